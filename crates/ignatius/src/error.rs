@@ -1,0 +1,87 @@
+use crate::Cell;
+
+/// Bad input, or a limit reached. "No route" is an answer, never an error.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A grid has no cells, or more than [`Grid::MAX_CELLS`](crate::Grid::MAX_CELLS).
+    #[error("a grid needs from 1 to 2^30 cells, and this one is {rows} x {cols}")]
+    #[non_exhaustive]
+    Size {
+        /// The number of rows asked for.
+        rows: usize,
+        /// The number of columns asked for.
+        cols: usize,
+    },
+    /// A slice does not hold one value for each cell.
+    #[error("expected {expected} values, one for each cell, but got {found}")]
+    #[non_exhaustive]
+    Length {
+        /// The number of cells.
+        expected: usize,
+        /// The number of values.
+        found: usize,
+    },
+    /// A position lies outside the grid.
+    #[error(
+        "{what} {},{} is outside the grid, whose rows are 0 to {} and columns 0 to {}",
+        cell.0, cell.1, shape.0 - 1, shape.1 - 1
+    )]
+    #[non_exhaustive]
+    Outside {
+        /// What the position was given as: "start", "goal", "station" or "cell".
+        what: &'static str,
+        /// The position.
+        cell: Cell,
+        /// The grid's rows and columns.
+        shape: (usize, usize),
+    },
+    /// A number is outside its range.
+    #[error("{name} must be {expected}, not {value:?}")]
+    #[non_exhaustive]
+    Range {
+        /// The setting's name.
+        name: &'static str,
+        /// What was given.
+        value: f64,
+        /// The range, in words.
+        expected: &'static str,
+    },
+    /// A word names none of a rule's choices.
+    #[error("{name} must be {expected}, not {word:?}")]
+    #[non_exhaustive]
+    Choice {
+        /// The rule's name.
+        name: &'static str,
+        /// What was given.
+        word: String,
+        /// The choices, in words.
+        expected: &'static str,
+    },
+    /// Something that only has a meaning under a budget was asked for without one.
+    #[error("{0} needs a budget: give a capacity")]
+    NeedsCapacity(&'static str),
+    /// The query does not fit the question that it was used for.
+    #[error("{0}")]
+    Query(&'static str),
+    /// A route's total could exceed the largest `f64`.
+    #[error("costs, drains or times this large could overflow a route's total: scale them down")]
+    Overflow,
+    /// A search under a budget needed more than [`Rules::memory_limit`](crate::Rules).
+    #[error("the search reached its memory limit of {0} MiB: raise the limit")]
+    MemoryLimit(usize),
+}
+
+/// Passes `value` if `holds`. Write the condition so that NaN fails it.
+pub(crate) fn require(
+    holds: bool,
+    name: &'static str,
+    value: f64,
+    expected: &'static str,
+) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Range { name, value, expected }) }
+}
+
+pub(crate) fn require_amount(name: &'static str, value: f64) -> Result<(), Error> {
+    require((0.0..f64::INFINITY).contains(&value), name, value, "a finite number, 0 or more")
+}

@@ -1,0 +1,83 @@
+//! Questions about every cell at once.
+
+use super::{Planner, Uses};
+use crate::search::{Scratch, Trip, range};
+use crate::{ALLOWANCE, Error, Field, Query, Reach, ReachClass};
+
+impl Planner {
+    /// The least cost from a start to each cell, within the budget if there is one.
+    ///
+    /// ```
+    /// use ignatius::{Grid, Planner, Query, Rules};
+    ///
+    /// let planner = Planner::new(Grid::from_bytes(1, 4, &[1, 2, 3, 4])?, Rules::new())?;
+    /// let one_turn = planner.field(&Query::default().starts([(0, 0)]).max_cost(5.0))?;
+    /// assert_eq!(one_turn.as_slice(), [0.0, 2.0, 5.0, f64::INFINITY]);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`route`](Self::route), except that no goal is needed and ending safe is refused.
+    pub fn field(&self, query: &Query) -> Result<Field, Error> {
+        self.ask(query, Uses::Starts, |trip| fill(trip, query))
+    }
+
+    /// The least cost from each cell to a goal. Any number of units can walk down one such field.
+    ///
+    /// # Errors
+    /// As for [`route`](Self::route), except that no start is needed. A budget is refused, since
+    /// the cost from a cell would depend on what is left there.
+    pub fn field_to(&self, query: &Query) -> Result<Field, Error> {
+        if self.rules.capacity.is_some() {
+            return Err(Error::Query(
+                "under a budget, the cost to a goal depends on what is left: lift the capacity",
+            ));
+        }
+        self.ask(query, Uses::Goals, |trip| {
+            fill(&Trip { board: trip.board.reversed(), starts: trip.goals, ..*trip }, query)
+        })
+    }
+
+    /// Which cells a start reaches, and from which of them a station can still be reached.
+    /// A query that ends safe has a route to exactly the [safe](ReachClass::Safe) cells.
+    ///
+    /// # Errors
+    /// As for [`route`](Self::route), except that no goal is needed and a budget is.
+    pub fn reach(&self, query: &Query) -> Result<Reach, Error> {
+        if query.max_cost.is_some() {
+            return Err(Error::Query("a max cost cuts off a field, not a reach"));
+        }
+        self.ask(query, Uses::Starts, |Trip { board, budget, starts, .. }| {
+            let budget = budget.as_ref().ok_or(Error::NeedsCapacity("reach"))?;
+            let values = Scratch::with(|Scratch { frontier, .. }| {
+                range::to_stations(board, budget, frontier);
+                let needed: Vec<f64> =
+                    board.layout.indices().map(|at| frontier.least(at)).collect();
+                range::search(board, budget, starts, frontier, |_, _| false);
+                let class = |(at, needed): (usize, f64)| match frontier.least(at) {
+                    f64::INFINITY => ReachClass::Unreachable,
+                    used if used + needed <= budget.limit => ReachClass::Safe,
+                    _ => ReachClass::Stranded,
+                };
+                board.layout.indices().zip(needed).map(class).collect()
+            });
+            Ok(Reach { cols: board.layout.cols, values })
+        })
+    }
+}
+
+fn fill(trip: &Trip, query: &Query) -> Result<Field, Error> {
+    if query.end_safe {
+        return Err(Error::Query("a field cannot end safe: ask for the reach instead"));
+    }
+    let layout = trip.board.layout;
+    let allowance = if trip.board.cost_scale().exact { 0.0 } else { ALLOWANCE };
+    let max_cost = query.max_cost.map_or(f64::INFINITY, |max_cost| max_cost * (1.0 + allowance));
+    let mut values = vec![f64::INFINITY; layout.cells()];
+    let repeats = trip.budget.is_some();
+    trip.flood(max_cost, |at, cost| {
+        let value = &mut values[layout.unpadded(at)];
+        *value = if repeats { value.min(cost) } else { cost };
+    })?;
+    Ok(Field { cols: layout.cols, values })
+}

@@ -1,0 +1,211 @@
+//! The public face of the engine. This file makes and edits a planner, and checks queries.
+
+mod areas;
+mod nearest;
+mod radius;
+mod routes;
+mod snap;
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use radius::Clearance;
+use smallvec::SmallVec;
+use snap::SnappedStations;
+
+use crate::board::Board;
+use crate::budget::Budget;
+use crate::error::{require, require_amount};
+use crate::grid::{Costs, Index};
+use crate::search::{Stops, Trip};
+use crate::{Cell, Edit, Error, Grid, Query, Rules};
+
+/// A grid under rules, ready for queries. Make one and reuse it, from any number of threads.
+///
+/// ```
+/// use ignatius::{Edit, Grid, Moves, Planner, Query, Reason, Rules};
+///
+/// let grid = Grid::from_bytes(3, 3, &[1; 9])?;
+/// let mut planner = Planner::new(grid, Rules::new().moves(Moves::Eight))?;
+/// let across = Query::new((0, 0), (2, 2));
+/// assert_eq!(planner.route(&across)?.unwrap().path, [(0, 0), (1, 1), (2, 2)]);
+///
+/// planner.set_cell((2, 2), Edit::new().cost(0.0))?;
+/// assert_eq!(planner.route(&across)?, None);
+/// assert_eq!(planner.explain(&across)?.unwrap().reason, Reason::GoalBlocked);
+/// # Ok::<(), ignatius::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Planner {
+    grid: Grid,
+    rules: Rules,
+    clearance: Option<Clearance>,
+    stops: OnceLock<Stops>,
+    snapped: SnappedStations,
+}
+
+/// The ends that a question uses.
+#[derive(Clone, Copy, PartialEq)]
+enum Uses {
+    Both,
+    Starts,
+    Goals,
+}
+
+impl Planner {
+    /// Joins a grid and rules. It takes constant time, or a few passes over the grid with a radius.
+    ///
+    /// # Errors
+    /// If a rule is out of its range, or a route's total could overflow.
+    pub fn new(grid: Grid, rules: Rules) -> Result<Self, Error> {
+        rules.check()?;
+        let layers = &grid.layers;
+        check_totals(&grid, &rules, layers.cost_spread.most.max(layers.drain_spread.most))?;
+        let clearance = Clearance::new(layers, rules.radius / rules.cell_size);
+        Ok(Self { grid, rules, clearance, stops: OnceLock::new(), snapped: Default::default() })
+    }
+
+    /// The grid, with this planner's edits and without its radius.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Whether a traveller may stand on a cell: it is in the grid, no wall, and clear of the radius.
+    pub fn is_open(&self, cell: Cell) -> bool {
+        self.grid.index(cell).is_some_and(|at| self.costs().is_open(at))
+    }
+
+    /// Changes one cell, for this planner only.
+    ///
+    /// The work is local. The exceptions happen once each: the first edit copies a grid that is
+    /// shared, and the first cost that is no byte, or the first drain, widens its storage.
+    ///
+    /// # Errors
+    /// As for [`Grid::set_cell`], or if a route's total could overflow. Nothing changes then.
+    pub fn set_cell(&mut self, cell: Cell, edit: Edit) -> Result<(), Error> {
+        let largest =
+            [edit.cost, edit.drain].into_iter().flatten().filter(|value| value.is_finite());
+        check_totals(&self.grid, &self.rules, largest.fold(0.0, f64::max))?;
+        self.grid.set_cell(cell, edit)?;
+        self.snapped = SnappedStations::default();
+        let Some(cost) = edit.cost else { return Ok(()) };
+        let layers = &self.grid.layers;
+        let mut follow = |at: Index, open: bool| {
+            if let Some(stops) = self.stops.get_mut() {
+                stops.set(&layers.layout, at, open);
+            }
+        };
+        match &mut self.clearance {
+            Some(clearance) => clearance.update(layers, cell, follow),
+            None => follow(layers.layout.index(cell), cost > 0.0),
+        }
+        Ok(())
+    }
+
+    fn costs(&self) -> &Costs {
+        self.clearance.as_ref().map_or(&self.grid.layers.costs, |clearance| &clearance.costs)
+    }
+
+    fn board(&self) -> Board<'_> {
+        Board::new(&self.grid.layers, self.costs(), &self.rules)
+    }
+
+    /// Checks a query, and hands it to `answer` in the kernels' terms.
+    #[inline]
+    fn ask<T>(
+        &self,
+        query: &Query,
+        uses: Uses,
+        answer: impl FnOnce(&Trip) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        check_query(query, uses, &self.rules)?;
+        let starts = self.open_ends(
+            "start",
+            if uses == Uses::Goals { &[] } else { &query.starts },
+            query.snap,
+        )?;
+        let goals = self.open_ends(
+            "goal",
+            if uses == Uses::Starts { &[] } else { &query.goals },
+            query.snap,
+        )?;
+        let board = self.board();
+        let snaps_stations = query.snap > 0.0 && self.rules.capacity.is_some();
+        let snapped = snaps_stations.then(|| self.snapped_stations(query.snap));
+        let stations = snapped.as_deref().unwrap_or(&self.grid.layers.stations);
+        let budget = |capacity| Budget::new(&board, stations, capacity, query.initial);
+        answer(&Trip {
+            board,
+            budget: self.rules.capacity.map(budget).transpose()?,
+            starts: &starts,
+            goals: &goals,
+            end_safe: query.end_safe,
+            stops: &self.stops,
+        })
+    }
+
+    #[inline]
+    fn open_ends(
+        &self,
+        what: &'static str,
+        cells: &[Cell],
+        snap: f64,
+    ) -> Result<SmallVec<[Index; 2]>, Error> {
+        let mut ends = SmallVec::new();
+        for &cell in cells {
+            if let Some(at) =
+                self.snap_index(self.grid.layers.layout.checked_index(what, cell)?, snap)
+            {
+                ends.push(at);
+            }
+        }
+        if ends.len() > 1 {
+            ends.sort_unstable();
+            ends.dedup();
+        }
+        Ok(ends)
+    }
+}
+
+fn check_query(query: &Query, uses: Uses, rules: &Rules) -> Result<(), Error> {
+    require_amount("snap", query.snap)?;
+    if let Some(max_cost) = query.max_cost {
+        require(max_cost >= 0.0, "max cost", max_cost, "0 or more")?;
+    }
+    let unbudgeted = rules.capacity.is_none();
+    if uses != Uses::Goals && query.starts.is_empty() {
+        Err(Error::Query("there is no start: give at least one"))
+    } else if uses != Uses::Starts && query.goals.is_empty() {
+        Err(Error::Query("there is no goal: give at least one"))
+    } else if uses == Uses::Both && query.max_cost.is_some() {
+        Err(Error::Query("a max cost cuts off a field, not a route"))
+    } else if unbudgeted && query.initial.is_some() {
+        Err(Error::NeedsCapacity("an initial budget"))
+    } else if unbudgeted && query.end_safe {
+        Err(Error::NeedsCapacity("ending safe"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Refuses values that could make a total infinite.
+fn check_totals(grid: &Grid, rules: &Rules, largest: f64) -> Result<(), Error> {
+    // A route enters a cell at most once on each leg, and has at most one leg a station.
+    let cells = grid.layers.layout.cells() as f64;
+    let steps = if rules.capacity.is_some() { cells * cells } else { cells };
+    let step = 2.0 * largest.max(1.0) * rules.cell_size.max(1.0) + rules.refill_time;
+    // An estimate can add as much again.
+    if (2.0 * steps * step).is_finite() { Ok(()) } else { Err(Error::Overflow) }
+}
+
+impl fmt::Debug for Planner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { grid, rules, .. } = self;
+        f.debug_struct("Planner").field("grid", grid).field("rules", rules).finish_non_exhaustive()
+    }
+}

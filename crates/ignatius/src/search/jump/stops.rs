@@ -1,0 +1,142 @@
+//! Bit maps of where a straight jump must stop, so that one word covers 64 cells.
+
+use crate::grid::{Costs, Index, Layout};
+
+/// The grid seen along its rows and, transposed, along its columns.
+#[derive(Clone)]
+pub(crate) struct Stops {
+    pub rows: Lanes,
+    pub cols: Lanes,
+}
+
+/// Parallel lanes of cells, laid end to end with walls between them.
+#[derive(Clone)]
+pub(crate) struct Lanes {
+    pub stride: usize,
+    open: Vec<u64>,
+    /// For jumps to lower and to higher indices: walls, and cells beside which a wall just ended.
+    stops: [Vec<u64>; 2],
+}
+
+impl Stops {
+    pub fn new(layout: &Layout, costs: &Costs) -> Self {
+        let open = match costs {
+            Costs::Bytes(costs) => pack(costs),
+            Costs::Floats(costs) => pack(costs),
+        };
+        let stride = layout.rows + 1;
+        let mut transposed = vec![0; ((layout.cols + 2) * stride).div_ceil(64) + 1];
+        for top in (1..=layout.rows).step_by(64) {
+            let height = (layout.rows + 1 - top).min(64);
+            for left in (1..=layout.cols).step_by(64) {
+                let mut block = [0; 64];
+                for (row, word) in block[..height].iter_mut().enumerate() {
+                    *word = window(&open, (top + row) * layout.stride + left);
+                }
+                transpose(&mut block);
+                for (col, word) in (left..=layout.cols).zip(block) {
+                    let at = col * stride + top;
+                    let spread = u128::from(word) << (at % 64);
+                    transposed[at / 64] |= spread as u64;
+                    transposed[at / 64 + 1] |= (spread >> 64) as u64;
+                }
+            }
+        }
+        Self { rows: Lanes::new(open, layout.stride), cols: Lanes::new(transposed, stride) }
+    }
+
+    pub fn set(&mut self, layout: &Layout, at: Index, open: bool) {
+        let (row, col) = layout.split(at);
+        self.rows.set(at, open);
+        self.cols.set(col * self.cols.stride + row, open);
+    }
+}
+
+impl Lanes {
+    fn new(open: Vec<u64>, stride: usize) -> Self {
+        let words = open.len();
+        let mut lanes = Self { stride, open, stops: [vec![0; words], vec![0; words]] };
+        (0..words).for_each(|word| lanes.find_stops(word));
+        lanes
+    }
+
+    fn set(&mut self, at: Index, open: bool) {
+        self.open[at / 64] = self.open[at / 64] & !(1 << (at % 64)) | u64::from(open) << (at % 64);
+        for lane in [at - self.stride, at, at + self.stride] {
+            let last = ((lane + 1) / 64).min(self.open.len() - 1);
+            ((lane - 1) / 64..=last).for_each(|word| self.find_stops(word));
+        }
+    }
+
+    fn find_stops(&mut self, word: usize) {
+        let sides = [(word * 64).wrapping_sub(self.stride), word * 64 + self.stride];
+        for (stops, behind) in self.stops.iter_mut().zip([1, -1]) {
+            let wall_ended = |side: usize| {
+                window(&self.open, side) & !window(&self.open, side.wrapping_add_signed(behind))
+            };
+            stops[word] = !self.open[word] | wall_ended(sides[0]) | wall_ended(sides[1]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_open(&self, at: Index) -> bool {
+        self.open[at / 64] >> (at % 64) & 1 == 1
+    }
+
+    /// The distance to the first stop in the direction `sign`. Past `bound`, it may instead be
+    /// the distance to any open cell before that stop.
+    #[inline(always)]
+    pub fn jump(&self, from: Index, sign: isize, bound: usize) -> usize {
+        let stops = &self.stops[usize::from(sign > 0)];
+        let mut at = from.wrapping_add_signed(sign);
+        loop {
+            if sign > 0 {
+                match stops[at / 64] >> (at % 64) {
+                    0 if at - from > bound => return at - from,
+                    0 => at = (at | 63) + 1,
+                    ahead => return at - from + ahead.trailing_zeros() as usize,
+                }
+            } else {
+                match stops[at / 64] << (63 - at % 64) {
+                    0 if from - at > bound => return from - at,
+                    0 => at = (at & !63) - 1,
+                    ahead => return from - at + ahead.leading_zeros() as usize,
+                }
+            }
+        }
+    }
+}
+
+/// One bit a cell, set where it is open.
+fn pack<T: Copy + Default + PartialEq>(costs: &[T]) -> Vec<u64> {
+    let word = |cells: &[T]| {
+        let mut flags = [0; 64];
+        flags
+            .iter_mut()
+            .zip(cells)
+            .for_each(|(flag, &cost)| *flag = u8::from(cost != T::default()));
+        // The product gathers the low bits of eight bytes in the top byte.
+        let gather = |eight| u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        flags.as_chunks().0.iter().rev().fold(0, |word, &eight| word << 8 | gather(eight))
+    };
+    costs.chunks(64).map(word).collect()
+}
+
+/// The 64 bits from `at` on. Bits outside the array, on either side, are clear.
+fn window(bits: &[u64], at: usize) -> u64 {
+    let word = |at: usize| u128::from(bits.get(at / 64).copied().unwrap_or(0));
+    ((word(at.wrapping_add(64)) << 64 | word(at)) >> (at % 64)) as u64
+}
+
+/// Transposes a square of bits by swapping ever smaller quarters.
+fn transpose(block: &mut [u64; 64]) {
+    let mut mask = u64::from(u32::MAX);
+    for half in [32, 16, 8, 4, 2, 1] {
+        for row in (0..64).filter(|row| row & half == 0) {
+            let difference = (block[row] >> half ^ block[row + half]) & mask;
+            block[row] ^= difference << half;
+            block[row + half] ^= difference;
+        }
+        mask ^= mask << (half / 2);
+    }
+}

@@ -1,0 +1,256 @@
+//! On seeded random mixes of all the rules, the planner agrees with a slow solver.
+
+mod slow;
+mod world;
+
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use fastrand::Rng;
+use ignatius::{Cell, Planner, Query, ReachClass, Reason};
+use slow::{Slow, close, distance};
+use world::{World, pick};
+
+/// Runs `test` on many worlds, and fails unless it met each of the `outcomes`.
+/// `IGNATIUS_SOAK=20` runs twenty times as many.
+fn for_worlds(
+    count: u64,
+    make: impl Fn(&mut Rng) -> World,
+    outcomes: &[&str],
+    test: impl Fn(&mut World, &mut Rng) -> &'static str,
+) {
+    let soak: u64 = std::env::var("IGNATIUS_SOAK").map_or(1, |factor| factor.parse().unwrap());
+    let mut met = BTreeSet::new();
+    for seed in 0..count * soak {
+        let mut rng = Rng::with_seed(seed);
+        let mut world = make(&mut rng);
+        match catch_unwind(AssertUnwindSafe(|| test(&mut world, &mut rng))) {
+            Ok(outcome) => _ = met.insert(outcome),
+            Err(_) => panic!("seed {seed} fails on {world:?}"),
+        }
+    }
+    for outcome in outcomes {
+        assert!(met.contains(outcome), "no world gave {outcome:?}, only {met:?}");
+    }
+}
+
+fn small(rng: &mut Rng) -> World {
+    let (rows, cols) = (rng.usize(1..=8), rng.usize(1..=8));
+    if rng.u8(..4) == 0 { World::free(rng, rows, cols) } else { World::budgeted(rng, rows, cols) }
+}
+
+/// Shapes that cross the words of a bit map, and the widths at which rows are padded further.
+fn wide(rng: &mut Rng) -> World {
+    let (long, short) = match rng.u8(..4) {
+        0 => (rng.usize(10..40), rng.usize(10..40)),
+        1 => (pick(rng, &[300, 495, 496, 512, 528]), rng.usize(1..4)),
+        _ => (pick(rng, &[62, 63, 64, 65, 127, 128, 129]), rng.usize(1..12)),
+    };
+    if rng.bool() { World::free(rng, long, short) } else { World::free(rng, short, long) }
+}
+
+fn expected_reason(slow: &Slow) -> Reason {
+    if slow.starts.is_empty() {
+        Reason::StartBlocked
+    } else if slow.goals.is_empty() {
+        Reason::GoalBlocked
+    } else if slow.cheapest(None).is_none() {
+        Reason::WalledOff
+    } else {
+        Reason::Budget
+    }
+}
+
+/// Checks the route or its explanation, and names the outcome.
+fn check_route(world: &World, planner: &Planner) -> &'static str {
+    let (slow, query) = (Slow::new(world), world.query());
+    let route = planner.route(&query).unwrap();
+    let why = planner.explain(&query).unwrap();
+    assert_eq!(planner.route_cost(&query).unwrap(), route.as_ref().map(|route| route.cost));
+    if let Some(cost) = slow.cheapest(slow.budget()) {
+        let route = route.expect("a route");
+        assert!(close(route.cost, cost), "{route:?} should cost {cost}");
+        assert!(slow.goals.contains(route.path.last().unwrap()));
+        assert_eq!((why, route.reason), (None, None));
+        slow.replay(&route);
+        let crosses_itself = BTreeSet::from_iter(&route.path).len() < route.path.len();
+        return match route.refills.as_deref() {
+            _ if crosses_itself => "detour",
+            Some([_, ..]) if world.rules.refill_time > 0.0 => "timed refill",
+            Some([_, ..]) => "refill",
+            _ if world.end_safe => "safe",
+            _ => "found",
+        };
+    }
+    assert_eq!(route, None);
+    let why = why.expect("a reason");
+    assert_eq!(why.reason, expected_reason(&slow));
+    let suffices = |capacity: f64| slow.cheapest(Some((capacity, capacity))).is_some();
+    match (why.reason, why.min_capacity) {
+        (Reason::StartBlocked, None) => "start blocked",
+        (Reason::GoalBlocked, None) => "goal blocked",
+        (Reason::WalledOff, None) => "walled off",
+        (Reason::Budget, None) if !suffices(1e12) => "no capacity will do",
+        (Reason::Budget, Some(least)) => {
+            let less = least * (1.0 - 1e-9) - 1e-6;
+            assert!(
+                suffices(least * (1.0 + 1e-12)) && (less < world.rules.reserve || !suffices(less))
+            );
+            if Some(least) <= world.rules.capacity { "low initial" } else { "low capacity" }
+        }
+        _ => panic!("{why:?}"),
+    }
+}
+
+const FREE_OUTCOMES: [&str; 4] = ["found", "start blocked", "goal blocked", "walled off"];
+const BUDGET_OUTCOMES: [&str; 7] = [
+    "detour",
+    "refill",
+    "timed refill",
+    "safe",
+    "low initial",
+    "low capacity",
+    "no capacity will do",
+];
+
+#[test]
+fn routes_under_any_rules() {
+    let outcomes = [&FREE_OUTCOMES[..], &BUDGET_OUTCOMES].concat();
+    for_worlds(12_000, small, &outcomes, |world, _| check_route(world, &world.planner()));
+}
+
+#[test]
+fn routes_on_wide_and_thin_maps() {
+    for_worlds(1500, wide, &FREE_OUTCOMES, |world, _| check_route(world, &world.planner()));
+}
+
+#[test]
+fn routes_on_a_budget_that_lasts_long() {
+    let long = |rng: &mut Rng| {
+        let (rows, cols) = (rng.usize(1..4), rng.usize(150..300));
+        let mut world = World::budgeted(rng, rows, cols);
+        world.rules.capacity = Some(pick(rng, &[110.0, 200.0]) * world.rules.cell_size);
+        world.stations.truncate(3);
+        world
+    };
+    let outcomes = ["found", "refill", "timed refill", "low capacity", "walled off"];
+    for_worlds(400, long, &outcomes, |world, _| check_route(world, &world.planner()));
+}
+
+#[test]
+fn edits_never_leave_a_stale_answer() {
+    let any = |rng: &mut Rng| if rng.u8(..10) == 0 { wide(rng) } else { small(rng) };
+    for_worlds(1500, any, &["found", "refill", "walled off"], |world, rng| {
+        let (mut planner, before) = (world.planner(), world.clone());
+        let untouched = planner.clone();
+        for _ in 0..3 {
+            check_route(world, &planner);
+            (0..rng.usize(1..12)).for_each(|_| world.edit(rng, &mut planner));
+        }
+        check_route(&before, &untouched);
+        check_route(world, &planner)
+    });
+}
+
+#[test]
+fn partial_routes_end_nearest_a_goal() {
+    for_worlds(4000, small, &["partial", "whole", "none"], |world, _| {
+        world.end_safe = false;
+        let (slow, planner) = (Slow::new(world), world.planner());
+        let nearest = planner.nearest(&world.query()).unwrap();
+        if slow.starts.is_empty() || slow.cheapest(slow.budget()).is_some() {
+            assert_eq!(nearest, planner.route(&world.query()).unwrap());
+            return if nearest.is_some() { "whole" } else { "none" };
+        }
+        let goals = world.goals.iter().map(|&goal| slow.snap(goal).unwrap_or(goal));
+        let goals: Vec<Cell> = goals.collect();
+        let gap = |cell| goals.iter().map(|&goal| distance(cell, goal)).fold(f64::MAX, f64::min);
+        let arrivals = slow.arrivals(&slow.starts, slow.budget());
+        let ranked = arrivals.iter().map(|(&cell, ways)| (gap(cell), ways[0].0, cell));
+        let better = |a: (f64, f64, Cell), b: (f64, f64, Cell)| {
+            if b.0 < a.0 || (b.0 == a.0 && b.1 < a.1 && !close(a.1, b.1)) { b } else { a }
+        };
+        let (_, cost, end) = ranked.reduce(better).unwrap();
+        let route = nearest.unwrap();
+        slow.replay(&route);
+        assert!(close(route.cost, cost));
+        assert_eq!((route.path.last(), route.reason), (Some(&end), Some(expected_reason(&slow))));
+        "partial"
+    });
+}
+
+#[test]
+fn fields_from_starts() {
+    let any = |rng: &mut Rng| if rng.u8(..10) == 0 { wide(rng) } else { small(rng) };
+    for_worlds(3000, any, &["cut off", "whole"], |world, rng| {
+        world.end_safe = false;
+        let max_cost =
+            pick(rng, &[f64::INFINITY, f64::INFINITY, 0.0, 0.9, 5.0]) * world.rules.cell_size;
+        let field = world.planner().field(&world.query().max_cost(max_cost)).unwrap();
+        assert_eq!(field.shape(), world.shape());
+        let slow = Slow::new(world);
+        let arrivals = slow.arrivals(&slow.starts, slow.budget());
+        let within = |&cost: &f64| cost <= max_cost || close(cost, max_cost);
+        for cell in world.cells() {
+            let cost = arrivals.get(&cell).map(|ways| ways[0].0).filter(within);
+            assert!(close(field[cell], cost.unwrap_or(f64::INFINITY)), "at {cell:?}");
+        }
+        if arrivals.values().all(|ways| within(&ways[0].0)) { "whole" } else { "cut off" }
+    });
+}
+
+#[test]
+fn fields_to_goals() {
+    let free = |rng: &mut Rng| World::free(rng, 5, 6);
+    for_worlds(600, free, &["some", "none"], |world, rng| {
+        let max_cost = pick(rng, &[f64::INFINITY, 4.0]) * world.rules.cell_size;
+        let planner = world.planner();
+        let field = planner.field_to(&world.query().max_cost(max_cost)).unwrap();
+        let mut slow = Slow::new(world);
+        for cell in world.cells() {
+            slow.starts = Vec::from_iter(slow.snap(cell).filter(|&snapped| snapped == cell));
+            let cost =
+                slow.cheapest(None).filter(|&cost| cost <= max_cost || close(cost, max_cost));
+            assert!(close(field[cell], cost.unwrap_or(f64::INFINITY)), "at {cell:?}");
+        }
+        if slow.goals.is_empty() { "none" } else { "some" }
+    });
+}
+
+#[test]
+fn reach_is_where_a_route_can_end_safe() {
+    let budgeted = |rng: &mut Rng| World::budgeted(rng, 5, 6);
+    for_worlds(800, budgeted, &["all three classes"], |world, _| {
+        let (slow, planner) = (Slow::new(world), world.planner());
+        let reach = planner.reach(&world.query()).unwrap();
+        let arrivals = slow.arrivals(&slow.starts, slow.budget());
+        for cell in world.cells() {
+            let class = match arrivals.get(&cell).and_then(|ways| ways.last()) {
+                None => ReachClass::Unreachable,
+                Some(&(_, left)) if slow.is_safe(cell, left) => ReachClass::Safe,
+                Some(_) => ReachClass::Stranded,
+            };
+            assert_eq!(reach[cell], class, "at {cell:?}");
+            if planner.is_open(cell) {
+                let safely = world.query().goals([cell]).end_safe(true);
+                assert_eq!(planner.route(&safely).unwrap().is_some(), class == ReachClass::Safe);
+            }
+        }
+        if BTreeSet::from_iter(reach.as_slice()).len() == 3 { "all three classes" } else { "fewer" }
+    });
+}
+
+#[test]
+fn threads_give_the_same_costs_in_order() {
+    for_worlds(40, wide, &["done"], |world, rng| {
+        let planner = world.planner();
+        let next = |_| {
+            world.move_ends(rng);
+            world.query()
+        };
+        let queries: Vec<Query> = (0..50).map(next).collect();
+        let one = |query| planner.route_cost(query).unwrap().unwrap_or(f64::INFINITY);
+        assert_eq!(planner.route_costs(&queries).unwrap(), Vec::from_iter(queries.iter().map(one)));
+        "done"
+    });
+}
