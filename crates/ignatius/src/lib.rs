@@ -28,6 +28,7 @@ mod budget;
 mod error;
 mod grid;
 mod planner;
+mod prepared;
 mod query;
 mod route;
 mod rules;

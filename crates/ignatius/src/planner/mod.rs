@@ -2,12 +2,13 @@
 
 mod areas;
 mod nearest;
+mod prepare;
 mod radius;
 mod routes;
 mod snap;
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use radius::Clearance;
 use smallvec::SmallVec;
@@ -17,6 +18,7 @@ use crate::board::Board;
 use crate::budget::Budget;
 use crate::error::{require, require_amount};
 use crate::grid::{Costs, Index};
+use crate::prepared::Prepared;
 use crate::search::{Stops, Trip};
 use crate::{Cell, Edit, Error, Grid, Query, Rules};
 
@@ -42,6 +44,7 @@ pub struct Planner {
     clearance: Option<Clearance>,
     stops: OnceLock<Stops>,
     snapped: SnappedStations,
+    prepared: Option<Arc<Prepared>>,
 }
 
 /// The ends that a question uses.
@@ -62,7 +65,14 @@ impl Planner {
         let layers = &grid.layers;
         check_totals(&grid, &rules, layers.cost_spread.most.max(layers.drain_spread.most))?;
         let clearance = Clearance::new(layers, rules.radius / rules.cell_size);
-        Ok(Self { grid, rules, clearance, stops: OnceLock::new(), snapped: Default::default() })
+        Ok(Self {
+            grid,
+            rules,
+            clearance,
+            stops: OnceLock::new(),
+            snapped: Default::default(),
+            prepared: None,
+        })
     }
 
     /// The grid, with this planner's edits and without its radius.
@@ -80,7 +90,7 @@ impl Planner {
         self.grid.index(cell).is_some_and(|at| self.costs().is_open(at))
     }
 
-    /// Changes one cell, for this planner only.
+    /// Changes one cell, for this planner only. It drops the index of [`prepare`](Self::prepare).
     ///
     /// The work is local. The exceptions happen once each: the first edit copies a grid that is
     /// shared, and the first cost that is no byte, or the first drain, widens its storage.
@@ -92,7 +102,7 @@ impl Planner {
             [edit.cost, edit.drain].into_iter().flatten().filter(|value| value.is_finite());
         check_totals(&self.grid, &self.rules, largest.fold(0.0, f64::max))?;
         self.grid.set_cell(cell, edit)?;
-        self.snapped = SnappedStations::default();
+        (self.snapped, self.prepared) = Default::default();
         let Some(cost) = edit.cost else { return Ok(()) };
         let layers = &self.grid.layers;
         let mut follow = |at: Index, open: bool| {
@@ -136,7 +146,7 @@ impl Planner {
         )?;
         let board = self.board();
         let snaps_stations = query.snap > 0.0 && self.rules.capacity.is_some();
-        let snapped = snaps_stations.then(|| self.snapped_stations(query.snap));
+        let snapped = snaps_stations.then(|| self.snapped_stations(query.snap)).flatten();
         let stations = snapped.as_deref().unwrap_or(&self.grid.layers.stations);
         let budget = |capacity| Budget::new(&board, stations, capacity, query.initial);
         answer(&Trip {
@@ -146,6 +156,7 @@ impl Planner {
             goals: &goals,
             end_safe: query.end_safe,
             stops: &self.stops,
+            prepared: self.prepared.as_deref(),
         })
     }
 

@@ -9,7 +9,7 @@ use crate::grid::{Bits, Index};
 
 /// The stations as the last query snapped them, with its distance.
 #[derive(Default)]
-pub(super) struct SnappedStations(Mutex<Option<(f64, Arc<Bits>)>>);
+pub(super) struct SnappedStations(Mutex<Option<(f64, Option<Arc<Bits>>)>>);
 
 /// A clone starts empty, and finds them again when asked.
 impl Clone for SnappedStations {
@@ -61,16 +61,18 @@ impl Planner {
         best.map(|(_, at)| at)
     }
 
-    pub(super) fn snapped_stations(&self, distance: f64) -> Arc<Bits> {
+    /// `None` if no station moves.
+    pub(super) fn snapped_stations(&self, distance: f64) -> Option<Arc<Bits>> {
         let mut kept = self.snapped.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, stations)) = kept.as_ref().filter(|(kept, _)| *kept == distance) {
-            return Arc::clone(stations);
+            return stations.clone();
         }
-        let mut stations = Bits::default();
-        for at in self.grid.layers.stations.iter().filter_map(|at| self.snap_index(at, distance)) {
-            stations.set(at, true);
+        let own = &self.grid.layers.stations;
+        let mut moved: Option<Bits> = None;
+        for at in own.iter().filter_map(|at| self.snap_index(at, distance).filter(|&to| to != at)) {
+            moved.get_or_insert_with(|| own.clone()).set(at, true);
         }
-        Arc::clone(&kept.insert((distance, Arc::new(stations))).1)
+        kept.insert((distance, moved.map(Arc::new))).1.clone()
     }
 }
 

@@ -1,7 +1,8 @@
 //! A*, for every search without a budget that no quicker kernel takes.
 //!
-//! It is exact because the estimate is consistent: cells leave the queue in order of cost plus
-//! estimate, so each leaves with its least cost.
+//! It is exact because cells leave the queue in order of cost plus an estimate that is never too
+//! high, and a cell that is reached more cheaply goes in again. With a consistent estimate, each
+//! leaves only once.
 
 use super::estimate::Estimate;
 use super::queue::{Entry, Ties};

@@ -4,7 +4,8 @@ use crate::Moves;
 use crate::board::Board;
 use crate::grid::{Index, Layout};
 
-/// A consistent estimate: it is 0 at a goal, and no step lowers it by more than the step costs.
+/// An estimate never exceeds the truth, so it is 0 at a goal. It is *consistent* if, besides, no
+/// step lowers it by more than the step costs.
 pub(crate) trait Estimate {
     fn to_go(&self, at: Index) -> f64;
 }
@@ -28,8 +29,8 @@ pub(crate) struct Beeline {
 }
 
 impl Beeline {
-    /// `straight` is the least that a straight step can add.
-    pub fn new(board: &Board, goals: &[Index], straight: f64) -> Self {
+    pub fn new(board: &Board, goals: &[Index]) -> Self {
+        let straight = board.cost_scale().least;
         let (mut rows, mut cols) = ([usize::MAX, 0], [usize::MAX, 0]);
         for &goal in goals {
             let (row, col) = board.layout.split(goal);

@@ -3,6 +3,7 @@
 mod astar;
 mod estimate;
 mod first_touch;
+mod hops;
 mod jump;
 mod labels;
 mod queue;
@@ -11,15 +12,16 @@ mod scratch;
 
 use std::sync::OnceLock;
 
-use estimate::{Beeline, Estimate};
+pub(crate) use estimate::{Beeline, Estimate};
 pub(crate) use jump::Stops;
 pub(crate) use scratch::Scratch;
 
 use crate::board::Board;
 use crate::budget::Budget;
 use crate::grid::Index;
+use crate::prepared::{Prepared, Sighting};
 use crate::route::Trail;
-use crate::{Error, Moves, StepCost};
+use crate::{Error, Moves, Rules, StepCost};
 
 /// A query, checked and ready for the kernels.
 #[derive(Clone, Copy)]
@@ -32,60 +34,76 @@ pub(crate) struct Trip<'a> {
     pub end_safe: bool,
     /// The planner's bit maps for jumps, made when first needed.
     pub stops: &'a OnceLock<Stops>,
+    pub prepared: Option<&'a Prepared>,
 }
 
 impl Trip<'_> {
     /// Finds a cheapest route, and hands it to `read`.
     pub fn find<T>(&self, read: impl FnOnce(Trail) -> T) -> Result<Option<T>, Error> {
-        if self.starts.is_empty() || self.goals.is_empty() {
+        let Self { starts, goals, prepared, .. } = *self;
+        let apart = prepared.is_some_and(|prepared| !prepared.regions.connect(starts, goals));
+        if starts.is_empty() || goals.is_empty() || apart {
             return Ok(None);
         }
         Scratch::with(|scratch| {
-            let beeline = Beeline::new(&self.board, self.goals, self.board.cost_scale().least);
             let found = match &self.budget {
-                Some(budget) => self.route_on_budget(budget, &beeline, scratch)?,
-                None => self.route_freely(&beeline, scratch),
+                Some(budget) => self.route_on_budget(budget, scratch)?,
+                None => self.route_freely(scratch),
             };
             Ok(found.then(|| read(self.trail(&scratch.trail))))
         })
     }
 
     /// The choice of kernel where no budget counts.
-    fn route_freely(&self, estimate: &impl Estimate, scratch: &mut Scratch) -> bool {
+    fn route_freely(&self, scratch: &mut Scratch) -> bool {
         let Self { board, starts, goals, .. } = self;
-        let Scratch { frontier, wave, trail } = scratch;
-        let four = board.rules.moves == Moves::Four;
-        match (*starts, *goals, board.byte_costs()) {
-            (_, &[goal], _) if jump::applies(board) => {
-                let stops = self.stops.get_or_init(|| Stops::new(&board.layout, board.costs));
-                let route = if four { jump::route::<false> } else { jump::route::<true> };
-                route(board, stops, (starts, goal), estimate, frontier, trail)
-            }
+        let takes_first_touch = board.rules.moves == Moves::Four && !jump::applies(board);
+        match (self.sighting(), *starts, *goals, board.byte_costs()) {
+            (Some(sighting), ..) => self.route_by(&sighting, scratch),
             // Between two given cells, mean costs shift every route's total by the same amount.
-            (&[start], &[goal], Some(costs)) if four => {
-                wave.route(board, costs, [start, goal], trail)
+            (None, &[start], &[goal], Some(costs)) if takes_first_touch => {
+                scratch.wave.route(board, costs, [start, goal], &mut scratch.trail)
             }
-            _ => astar::search(board, starts, estimate, frontier, |at, _| self.goal(at).is_some())
-                .map(|end| frontier.trace(&end, trail))
-                .is_some(),
+            _ => self.route_by(&Beeline::new(board, goals), scratch),
         }
     }
 
-    fn route_on_budget(
+    fn route_by(
         &self,
-        budget: &Budget,
         estimate: &impl Estimate,
-        scratch: &mut Scratch,
-    ) -> Result<bool, Error> {
+        Scratch { frontier, trail, .. }: &mut Scratch,
+    ) -> bool {
+        let Self { board, starts, goals, .. } = self;
+        if let (&[goal], true) = (*goals, jump::applies(board)) {
+            let stops = self.stops.get_or_init(|| Stops::new(&board.layout, board.costs));
+            let four = board.rules.moves == Moves::Four;
+            let route = if four { jump::route::<false> } else { jump::route::<true> };
+            return route(board, stops, (starts, goal), estimate, frontier, trail);
+        }
+        let end = astar::search(board, starts, estimate, frontier, |at, _| self.goal(at).is_some());
+        end.map(|end| frontier.trace(&end, trail)).is_some()
+    }
+
+    /// The choice of kernel under a budget.
+    fn route_on_budget(&self, budget: &Budget, scratch: &mut Scratch) -> Result<bool, Error> {
         let spares = self.spares(budget, scratch);
         let spare_at =
             |at: Index| self.goal(at).map(|goal| spares.get(goal).copied().unwrap_or(0.0));
         if self.end_safe && spares.iter().all(|spare| spare.is_infinite()) {
             return Ok(false);
         }
-        // A budget that lasts for many steps allows many labels a cell, and often does not bind.
-        if budget.limit >= 100.0 * self.board.drain_scale().least {
-            if !self.route_freely(estimate, scratch) {
+        let beeline = Beeline::new(&self.board, self.goals);
+        let legs = self.prepared.and_then(|prepared| prepared.legs.as_ref());
+        let legs = legs.filter(|_| {
+            self.goals.len() == 1 && std::ptr::eq(budget.stations, &self.board.layers.stations)
+        });
+        let may_not_bind = match legs {
+            Some(legs) => beeline.to_go(self.starts[0]) <= budget.limit * legs.cost_per_drain,
+            // A budget that lasts for many steps also allows many labels a cell.
+            None => budget.limit >= 100.0 * self.board.drain_scale().least,
+        };
+        if may_not_bind {
+            if !self.route_freely(scratch) {
                 return Ok(false);
             }
             let spare = scratch.trail.last().and_then(|&end| spare_at(end as Index));
@@ -93,41 +111,59 @@ impl Trip<'_> {
                 return Ok(true);
             }
         }
-        let Scratch { frontier, trail, .. } = scratch;
+        let (Self { board, starts, .. }, frontier) = (self, &mut scratch.frontier);
         let arrived = |at, _, used| spare_at(at).is_some_and(|spare| used + spare <= budget.limit);
-        let end = labels::search(&self.board, budget, self.starts, estimate, frontier, arrived)?;
-        Ok(end.map(|end| frontier.trace(&end, trail)).is_some())
+        let end = match (legs, self.sighting()) {
+            (Some(legs), Some(sighting)) => {
+                let spare = spares.first().copied().unwrap_or(0.0);
+                return Ok(hops::route(self, (budget, spare), legs, &sighting, scratch));
+            }
+            (_, Some(sighting)) if sighting.is_consistent() => {
+                labels::search(board, budget, starts, &sighting, frontier, arrived)?
+            }
+            _ => labels::search(board, budget, starts, &beeline, frontier, arrived)?,
+        };
+        Ok(end.map(|end| frontier.trace(&end, &mut scratch.trail)).is_some())
     }
 
     /// Reports each cell that a start reaches for at most `max_cost`. A cell's first report has
     /// its least cost; under a budget, dearer ones may follow.
     pub fn flood(&self, max_cost: f64, mut report: impl FnMut(Index, f64)) -> Result<(), Error> {
-        let Self { board, starts, .. } = self;
-        let small_steps =
-            board.rules.moves == Moves::Four && board.rules.step_cost == StepCost::Entered;
-        Scratch::with(|Scratch { frontier, wave, .. }| {
-            let mut past_max = |at: Index, cost: f64| {
-                if cost <= max_cost {
-                    report(at, cost);
-                }
-                cost > max_cost
+        Scratch::with(|scratch| {
+            let Some(budget) = &self.budget else {
+                self.flood_freely(max_cost, scratch, report);
+                return Ok(());
             };
-            match (&self.budget, board.byte_costs()) {
-                (Some(budget), _) => {
-                    labels::search(board, budget, starts, &(), frontier, |at, cost, _| {
-                        past_max(at, cost)
-                    })?;
-                }
-                (None, Some(costs)) if small_steps => {
-                    let size = board.rules.cell_size;
-                    wave.flood(board, costs, starts, max_cost / size, |at, cost| {
-                        report(at, cost * size)
-                    });
-                }
-                (None, _) => _ = astar::search(board, starts, &(), frontier, past_max),
-            }
-            Ok(())
+            let past_max = |at, cost, _| (cost <= max_cost).then(|| report(at, cost)).is_none();
+            labels::search(&self.board, budget, self.starts, &(), &mut scratch.frontier, past_max)
+                .map(drop)
         })
+    }
+
+    /// The same where no budget counts, so that each cell is reported once.
+    pub fn flood_freely(
+        &self,
+        max_cost: f64,
+        scratch: &mut Scratch,
+        mut report: impl FnMut(Index, f64),
+    ) {
+        let Self { board, starts, .. } = self;
+        let Rules { moves, step_cost, cell_size, .. } = *board.rules;
+        if let (Moves::Four, StepCost::Entered, Some(costs)) =
+            (moves, step_cost, board.byte_costs())
+        {
+            scratch.wave.flood(board, costs, starts, max_cost / cell_size, |at, cost| {
+                report(at, cost * cell_size)
+            });
+        } else {
+            let past_max = |at, cost| (cost <= max_cost).then(|| report(at, cost)).is_none();
+            astar::search(board, starts, &(), &mut scratch.frontier, past_max);
+        }
+    }
+
+    fn sighting(&self) -> Option<Sighting<'_>> {
+        let &[goal] = self.goals else { return None };
+        Some(self.prepared?.landmarks.towards(&self.board, goal))
     }
 
     /// The least capacity that has a route when starting full.

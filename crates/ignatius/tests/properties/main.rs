@@ -113,15 +113,23 @@ const BUDGET_OUTCOMES: [&str; 7] = [
     "no capacity will do",
 ];
 
+/// Checks a planner, and then the same planner prepared.
+fn check_both(world: &mut World, _: &mut Rng) -> &'static str {
+    let mut planner = world.planner();
+    check_route(world, &planner);
+    planner.prepare();
+    check_route(world, &planner)
+}
+
 #[test]
 fn routes_under_any_rules() {
     let outcomes = [&FREE_OUTCOMES[..], &BUDGET_OUTCOMES].concat();
-    for_worlds(12_000, small, &outcomes, |world, _| check_route(world, &world.planner()));
+    for_worlds(12_000, small, &outcomes, check_both);
 }
 
 #[test]
 fn routes_on_wide_and_thin_maps() {
-    for_worlds(1500, wide, &FREE_OUTCOMES, |world, _| check_route(world, &world.planner()));
+    for_worlds(1500, wide, &FREE_OUTCOMES, check_both);
 }
 
 #[test]
@@ -134,7 +142,21 @@ fn routes_on_a_budget_that_lasts_long() {
         world
     };
     let outcomes = ["found", "refill", "timed refill", "low capacity", "walled off"];
-    for_worlds(400, long, &outcomes, |world, _| check_route(world, &world.planner()));
+    for_worlds(400, long, &outcomes, check_both);
+}
+
+/// Few stations and drains in proportion to costs, so that preparing builds a graph of stations.
+#[test]
+fn routes_from_station_to_station() {
+    let sparse = |rng: &mut Rng| {
+        let (rows, cols) = (rng.usize(4..20), rng.usize(10..20));
+        let mut world = World::budgeted(rng, rows, cols);
+        world.drains.iter_mut().flatten().for_each(|drain| *drain = None);
+        world.rules.capacity = Some(pick(rng, &[5.0, 7.0, 9.0]) * world.rules.cell_size);
+        world.stations.truncate(rows * cols / 15);
+        world
+    };
+    for_worlds(2000, sparse, &BUDGET_OUTCOMES, check_both);
 }
 
 #[test]
@@ -144,6 +166,9 @@ fn edits_never_leave_a_stale_answer() {
         let (mut planner, before) = (world.planner(), world.clone());
         let untouched = planner.clone();
         for _ in 0..3 {
+            if rng.bool() {
+                planner.prepare();
+            }
             check_route(world, &planner);
             (0..rng.usize(1..12)).for_each(|_| world.edit(rng, &mut planner));
         }

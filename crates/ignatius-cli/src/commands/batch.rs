@@ -1,0 +1,154 @@
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use ignatius_draw::counted;
+use ignatius_maps::Pair;
+use rayon::prelude::*;
+
+use crate::failure::{Failure, Outcome};
+use crate::flags::MapFlags;
+use crate::json::Answer;
+use crate::output::{self, say};
+use crate::setup::{Setup, tell};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ignatius batch city.map city.map.scen --verify > answers.jsonl
+  ignatius batch costs.csv queries.csv --prepare --paths")]
+pub struct Args {
+    #[command(flatten)]
+    map: MapFlags,
+    /// A Moving AI .scen file, or a CSV of from_row,from_col,to_row,to_col (x,y on ROS and ESRI maps)
+    queries: PathBuf,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Build an index first: the same costs, in less time for each query
+    #[arg(long)]
+    prepare: bool,
+    /// Print whole routes, not only costs
+    #[arg(long)]
+    paths: bool,
+    /// Compare each cost with the .scen file's length, and exit with 1 if any differs
+    #[arg(long)]
+    verify: bool,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let mut setup = Setup::new(args.map, Some(&args.queries))?;
+    let pairs = setup.map.load_queries(&args.queries)?;
+    setup.map.warnings.drain(..).for_each(output::warn);
+    if args.verify && (pairs.is_empty() || pairs.iter().any(|pair| pair.length.is_none())) {
+        return Err("--verify needs a .scen file with lengths to compare with".into());
+    }
+    review_ends(&setup, &pairs);
+    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let threads = args.threads.map_or(cores, usize::from);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool = pool.map_err(|error| format!("cannot start {threads} threads: {error}"))?;
+    if args.prepare {
+        pool.install(|| prepare(&mut setup));
+    }
+    let began = Instant::now();
+    let costs = pool.install(|| answer_all(&setup, &pairs, args.paths))?;
+    let found = costs.iter().filter(|cost| cost.is_finite()).count();
+    say(format_args!(
+        "{} in {:.3} s on {}: {found} found, {} with no route",
+        if pairs.len() == 1 { "1 query".into() } else { format!("{} queries", pairs.len()) },
+        began.elapsed().as_secs_f64(),
+        counted(threads, "thread"),
+        pairs.len() - found,
+    ));
+    Ok(u8::from(args.verify && !verify(&pairs, &costs, setup.planner.rules().cell_size)))
+}
+
+fn review_ends(setup: &Setup, pairs: &[Pair]) {
+    setup.note_snaps("start", pairs.iter().map(|pair| pair.start));
+    setup.note_snaps("goal", pairs.iter().map(|pair| pair.goal));
+    let closed = |pair: &Pair| {
+        let why = setup
+            .all_closed("start", &[pair.start])
+            .or_else(|| setup.all_closed("goal", &[pair.goal]))?;
+        Some(format!("warning: line {}: {why}", pair.line))
+    };
+    tell(pairs.iter().filter_map(closed), "queries have a closed end", |line| line);
+}
+
+fn prepare(setup: &mut Setup) {
+    let (began, bar) = (Instant::now(), output::progress(100).with_message("preparing"));
+    setup.planner.prepare_with_progress(|share| bar.set_position((100.0 * share) as u64));
+    drop(bar);
+    say(format_args!("prepared in {:.3} s", began.elapsed().as_secs_f64()));
+}
+
+/// Prints the answers in order, and returns the costs.
+fn answer_all(setup: &Setup, pairs: &[Pair], paths: bool) -> Result<Vec<f64>, Failure> {
+    let (mut stdout, bar) = (output::stdout(), output::progress(pairs.len() as u64));
+    let least_chunk = 8 * rayon::current_num_threads();
+    let (mut costs, mut chunk) = (Vec::with_capacity(pairs.len()), least_chunk);
+    while costs.len() < pairs.len() {
+        let (began, next) =
+            (Instant::now(), &pairs[costs.len()..pairs.len().min(costs.len() + chunk)]);
+        let answers: Vec<_> =
+            next.par_iter().with_max_len(4).map(|pair| answer(setup, pair, paths)).collect();
+        // Chunks last long enough to keep all threads busy, and not so long that output stalls.
+        let quick = began.elapsed() < Duration::from_millis(100);
+        chunk = if quick { 2 * chunk } else { chunk / 2 }.clamp(least_chunk, 4096.max(least_chunk));
+        for (pair, answer) in next.iter().zip(answers) {
+            let (cost, line) = answer.map_err(|failure| match failure {
+                Failure::Other(message) => {
+                    format!("the query on line {}: {message}", pair.line).into()
+                }
+                other => other,
+            })?;
+            costs.push(cost.unwrap_or(f64::INFINITY));
+            stdout.write_all(&line)?;
+        }
+        bar.suspend(|| stdout.flush())?;
+        bar.set_position(costs.len() as u64);
+    }
+    Ok(costs)
+}
+
+/// One query's cost, and its line of output.
+fn answer(setup: &Setup, pair: &Pair, paths: bool) -> Result<(Option<f64>, Vec<u8>), Failure> {
+    let query = setup.query.clone().starts([pair.start]).goals([pair.goal]);
+    let route = if paths { setup.planner.route(&query)? } else { None };
+    let cost = if paths {
+        route.as_ref().map(|route| route.cost)
+    } else {
+        setup.planner.route_cost(&query)?
+    };
+    let mut line = Vec::new();
+    let whole = route.as_ref().map(|route| Answer::route(route, setup.map.frame.as_ref()));
+    whole.unwrap_or_else(|| Answer::cost(cost)).write_line(&mut line)?;
+    Ok((cost, line))
+}
+
+/// Whether all costs agree with the published lengths, which are in cells.
+fn verify(pairs: &[Pair], costs: &[f64], cell_size: f64) -> bool {
+    let rows = pairs
+        .iter()
+        .zip(costs)
+        .filter_map(|(pair, cost)| Some((pair, cost / cell_size, pair.length?)));
+    let wrong: Vec<_> = rows
+        .filter(|&(pair, cost, length)| cost != length && (cost - length).abs() > pair.tolerance)
+        .collect();
+    let words = |cost: f64| if cost.is_finite() { cost.to_string() } else { "no route".into() };
+    tell(wrong.iter(), "differ", |&(pair, cost, length)| {
+        format!(
+            "line {}: the file says {}, but the answer is {}",
+            pair.line,
+            words(length),
+            words(cost)
+        )
+    });
+    say(format_args!(
+        "verified: {} of {} agree with the file",
+        pairs.len() - wrong.len(),
+        pairs.len()
+    ));
+    wrong.is_empty()
+}

@@ -1,0 +1,145 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+use ignatius_judge::{Maze, Outcome as Verdict, Problem};
+use ignatius_maps::internal::{decode, open};
+
+use crate::failure::{Failure, Outcome};
+use crate::flags;
+use crate::output::say;
+
+pub const NOT_THE_CONTESTANTS_FAULT: u8 = 3;
+
+#[derive(clap::Args)]
+#[command(override_usage = "ignatius check <PROBLEM> <INPUT> <OUTPUT> [ANSWER [REPORT [-appes]]]
+       ignatius check --kattis <PROBLEM> <INPUT> <ANSWER> <FEEDBACK_DIR> [IGNORED]... < OUTPUT")]
+#[command(
+    after_help = "Exit codes are testlib's: 0 accepted, 1 wrong answer, 2 unreadable, cut or surplus output, \
+3 bad usage, input or answer. With --kattis they are 42 accepted, 43 not, and 3.
+
+Example:
+  ./solution < input.txt | ignatius check hdu1026 input.txt -"
+)]
+pub struct Args {
+    /// Follow the conventions of Kattis and DOMjudge
+    #[arg(long)]
+    kattis: bool,
+    /// The problem
+    #[arg(value_parser = flags::problem())]
+    problem: &'static Problem,
+    /// The judge's input
+    input: PathBuf,
+    /// The other files, as the usage shows; - is standard input
+    #[arg(required = true, allow_hyphen_values = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+/// Where a judge wants the sentence.
+enum Report {
+    Nowhere,
+    Plain(PathBuf),
+    /// The XML of testlib's `-appes`.
+    Xml(PathBuf),
+}
+
+pub fn run(Args { kattis, problem, input, mut files }: Args) -> Outcome {
+    // Polygon names the tests that it runs, which changes nothing here.
+    while let Some(flag) =
+        files.iter().position(|word| word == Path::new("--testset") || word == Path::new("--group"))
+    {
+        files.drain(flag..files.len().min(flag + 2));
+    }
+    let (output, answer, report) = match (kattis, &files[..]) {
+        (true, [answer, feedback, ..]) => {
+            (Path::new("-"), Some(answer), Report::Plain(feedback.join("judgemessage.txt")))
+        }
+        (false, [output]) => (output.as_path(), None, Report::Nowhere),
+        (false, [output, answer]) => (output.as_path(), Some(answer), Report::Nowhere),
+        (false, [output, answer, report]) => {
+            (output.as_path(), Some(answer), Report::Plain(report.clone()))
+        }
+        (false, [output, answer, report, flag])
+            if flag.as_os_str().eq_ignore_ascii_case("-appes") =>
+        {
+            (output.as_path(), Some(answer), Report::Xml(report.clone()))
+        }
+        _ => return Err("the files do not fit either form of `ignatius check --help`".into()),
+    };
+    if [input.as_path(), output]
+        .into_iter()
+        .chain(answer.map(PathBuf::as_path))
+        .filter(|path| *path == Path::new("-"))
+        .count()
+        > 1
+    {
+        return Err("only one file can be standard input".into());
+    }
+    let judged =
+        read_trusted(problem, &input, answer).and_then(|mazes| judge(problem, &mazes, output));
+    let (code, [words, outcome], sentence) = match judged {
+        Ok((Verdict::Accepted, sentence)) => {
+            (if kattis { 42 } else { 0 }, ["ok", "accepted"], sentence)
+        }
+        Ok((Verdict::WrongAnswer, sentence)) => {
+            (if kattis { 43 } else { 1 }, ["wrong answer", "wrong-answer"], sentence)
+        }
+        Ok((Verdict::Malformed, sentence)) => {
+            (if kattis { 43 } else { 2 }, ["wrong output format", "presentation-error"], sentence)
+        }
+        Err(sentence) => (NOT_THE_CONTESTANTS_FAULT, ["FAIL", "fail"], sentence),
+    };
+    say(format_args!("{words}: {sentence}"));
+    let (path, text) = match report {
+        Report::Nowhere => return Ok(code),
+        Report::Plain(path) => (path, format!("{sentence}\n")),
+        Report::Xml(path) => (
+            path,
+            format!(
+                "<?xml version=\"1.0\" encoding=\"windows-1251\"?><result outcome = \"{outcome}\">{}</result>\n",
+                xml_text(&sentence)
+            ),
+        ),
+    };
+    std::fs::write(&path, text).map_err(|error| Failure::cannot_write(&path, &error))?;
+    Ok(code)
+}
+
+/// Reads the input, and makes sure of the jury's own answer.
+fn read_trusted(
+    problem: &Problem,
+    input: &Path,
+    answer: Option<&PathBuf>,
+) -> Result<Vec<Maze>, String> {
+    let mazes = open(input)
+        .and_then(|bytes| problem.read(bytes))
+        .map_err(|error| error.in_file(input).to_string())?;
+    let Some(path) = answer else { return Ok(mazes) };
+    let text = open(path).and_then(|bytes| Ok(io::read_to_string(decode(bytes))?));
+    let text = text.map_err(|error| error.in_file(path).to_string())?;
+    let verdict = problem.check(&mazes, text.as_bytes()).map_err(|error| error.to_string())?;
+    if text.trim().is_empty() || verdict.outcome == Verdict::Accepted {
+        Ok(mazes)
+    } else {
+        Err(format!("the answer file {} is itself wrong: {verdict}", path.display()))
+    }
+}
+
+fn judge(problem: &Problem, mazes: &[Maze], output: &Path) -> Result<(Verdict, String), String> {
+    match open(output) {
+        Ok(bytes) => {
+            let verdict = problem.check(mazes, bytes).map_err(|error| error.to_string())?;
+            Ok((verdict.outcome, verdict.to_string()))
+        }
+        Err(error) => Ok((Verdict::Malformed, error.to_string())),
+    }
+}
+
+/// Character references keep the text ASCII, and so right in the encoding that testlib declares.
+fn xml_text(text: &str) -> String {
+    let write = |symbol: char| match symbol {
+        _ if symbol.is_control() => ".".into(),
+        '&' | '<' | '>' | '"' | '\u{80}'.. => format!("&#{};", u32::from(symbol)),
+        _ => symbol.to_string(),
+    };
+    text.chars().map(write).collect()
+}

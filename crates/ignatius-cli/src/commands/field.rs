@@ -1,0 +1,63 @@
+use ignatius_draw::Shading;
+
+use crate::failure::Outcome;
+use crate::flags::{Draw, From, MapFlags, Position, amount};
+use crate::json::Number;
+use crate::output;
+use crate::setup::{Setup, save};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ignatius field level.txt --from 4,4 --max-cost 6
+  ignatius field costs.asc --to 620000,3395000 --draw heat.png > field.csv")]
+pub struct Args {
+    #[command(flatten)]
+    from: From,
+    /// Instead, give the cost from each cell to this goal; may repeat
+    #[arg(long, value_name = "R,C", allow_hyphen_values = true, conflicts_with = "from")]
+    to: Vec<Position>,
+    /// Print inf for cells that cost more, and do not search them
+    #[arg(long, value_name = "X", value_parser = amount, allow_negative_numbers = true)]
+    max_cost: Option<f64>,
+    #[command(flatten)]
+    draw: Draw,
+    #[command(flatten)]
+    map: MapFlags,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let setup = Setup::new(args.map, None)?;
+    let query = setup.query.clone().max_cost(args.max_cost.unwrap_or(f64::INFINITY));
+    let (what, starts, goals) = if args.to.is_empty() {
+        ("start", setup.starts(&args.from.from)?, vec![])
+    } else if setup.planner.rules().capacity.is_none() {
+        ("goal", vec![], setup.goals(&args.to)?)
+    } else {
+        return Err("under a budget, the cost to a goal depends on what is left: use --from, or --capacity none".into());
+    };
+    let (field, ends, caption) = if goals.is_empty() {
+        (
+            setup.planner.field(&query.starts(starts.clone()))?,
+            &starts,
+            "The least cost from a start to each cell.",
+        )
+    } else {
+        (
+            setup.planner.field_to(&query.goals(goals.clone()))?,
+            &goals,
+            "The least cost from each cell to a goal.",
+        )
+    };
+    setup.all_closed(what, ends).into_iter().for_each(output::warn);
+    if let Some(file) = &args.draw.draw {
+        let mut scene = setup.scene(&starts, &goals, caption.into());
+        scene.shading = Shading::Field(&field);
+        save(&scene, file)?;
+    }
+    output::print_table(field.as_slice(), field.shape().1, |&cost, text| {
+        if cost.is_infinite() || serde_json::to_writer(&mut *text, &Number(cost)).is_err() {
+            text.extend(b"inf");
+        }
+    })?;
+    Ok(0)
+}

@@ -1,0 +1,46 @@
+use ignatius_draw::Shading;
+
+use crate::failure::Outcome;
+use crate::flags::{Draw, From, MapFlags};
+use crate::output;
+use crate::setup::{Setup, save};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Prints a CSV of the map's shape: 0 cannot be reached, 1 can but no station afterwards, \
+and 2 can with enough left to go on to a station.
+
+Example:
+  ignatius reach depot.yaml --from 2,3 --capacity 20 --stations docks.csv --draw reach.png > reach.csv"
+)]
+pub struct Args {
+    #[command(flatten)]
+    from: From,
+    #[command(flatten)]
+    draw: Draw,
+    #[command(flatten)]
+    map: MapFlags,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let setup = Setup::new(args.map, None)?;
+    if setup.planner.rules().capacity.is_none() {
+        return Err("reach needs a budget: add --capacity".into());
+    }
+    let starts = setup.starts(&args.from.from)?;
+    let reach = setup.planner.reach(&setup.query.clone().starts(starts.clone()))?;
+    setup.all_closed("start", &starts).into_iter().for_each(output::warn);
+    if let Some(file) = &args.draw.draw {
+        let mut scene = setup.scene(
+            &starts,
+            &[],
+            "Where the budget reaches, and where it still gets back to a station.".into(),
+        );
+        scene.shading = Shading::Reach(&reach);
+        save(&scene, file)?;
+    }
+    output::print_table(reach.as_slice(), reach.shape().1, |&class, text| {
+        text.push(b'0' + class as u8)
+    })?;
+    Ok(0)
+}

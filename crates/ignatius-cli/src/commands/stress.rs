@@ -1,0 +1,165 @@
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use ignatius_draw::{Course, Scene, counted};
+use ignatius_judge::stress::{Ending, Failure as Finding, Program, Progress, Stress};
+use ignatius_judge::{Maze, Problem};
+
+use crate::failure::{Failure, Outcome};
+use crate::{flags, output};
+
+/// A longer input or output is shown cut.
+const MOST_LINES: usize = 120;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  ignatius stress hdu1072 -- ./solution
+  ignatius stress hdu1026 --save failing.txt -- java Main
+  ignatius stress hdu1026 --seed 7 -- python3 solution.py")]
+pub struct Args {
+    /// The problem
+    #[arg(value_parser = flags::problem())]
+    problem: &'static Problem,
+    /// Repeat an earlier run [default: a new seed, which is printed]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How many files of many cases to try
+    #[arg(long, value_name = "K", default_value_t = 60, value_parser = clap::value_parser!(u64).range(1..))]
+    rounds: u64,
+    /// How long the program may take on one file
+    #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = seconds, allow_negative_numbers = true)]
+    time_limit: Duration,
+    /// Write the failing input here
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// The program to test, and its arguments
+    #[arg(last = true, required = true)]
+    command: Vec<OsString>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.filter(|duration| !duration.is_zero()).ok_or("write a number of seconds above 0")
+}
+
+pub fn run(args: Args) -> Outcome {
+    let Args { problem, rounds, time_limit, .. } = args;
+    let seed = args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
+    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))
+        .map_err(|error| error.to_string())?;
+    let program = Program { command: &args.command, interrupted: &INTERRUPTED };
+    let (bar, mut passed, mut shrinking) = (output::progress(rounds), 0, false);
+    bar.suspend(|| {
+        output::say(format_args!("Trying {} with --seed {seed}.", counted(rounds as usize, "file")))
+    });
+    let result =
+        Stress { problem, program, seed, rounds, time_limit }.run(|progress| match progress {
+            Progress::Passed(cases) => {
+                passed += cases;
+                bar.set_message(format!("{passed} cases passed"));
+                bar.inc(1);
+            }
+            Progress::Shrinking(cells) => {
+                if !std::mem::replace(&mut shrinking, true) && !io::stderr().is_terminal() {
+                    output::say("Found a failure; shrinking it.");
+                }
+                bar.set_message(format!("found a failure, and shrank it to {cells} cells so far"));
+            }
+        });
+    drop(bar);
+    let finding = match result {
+        Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(130),
+        Err(error) => {
+            let program = args.command[0].display();
+            return Err(format!("cannot run {program}: {error}; give a compiled program as ./NAME, or a script after its interpreter").into());
+        }
+        Ok(None) => {
+            output::show(&format!(
+                "Passed all {passed} cases in {}, with --seed {seed}.\n",
+                counted(rounds as usize, "file")
+            ))?;
+            return Ok(0);
+        }
+        Ok(Some(finding)) => finding,
+    };
+    let input = problem.input(&finding.mazes);
+    let saved = args.save.iter().try_for_each(|path| {
+        std::fs::write(path, &input).map_err(|error| Failure::cannot_write(path, &error))
+    });
+    let shown = output::show(&format!(
+        "{}Repeat this run with --seed {seed}.\n",
+        report(problem, &finding, &input, time_limit)?
+    ));
+    saved?;
+    shown?;
+    Ok(1)
+}
+
+fn report(
+    problem: &Problem,
+    finding: &Finding,
+    input: &str,
+    time_limit: Duration,
+) -> Result<String, Failure> {
+    let Finding { mazes, run, verdict } = finding;
+    let headline = match run.ending {
+        Ending::Exited(status) if status.success() => format!("Wrong answer: {verdict}."),
+        Ending::Exited(status) => format!("Crash: the program ended with {status}."),
+        Ending::TimedOut => format!(
+            "Time limit: the program was still running after {} s.",
+            time_limit.as_secs_f64()
+        ),
+        Ending::Flooded => "Endless output: the program kept writing, and was stopped.".into(),
+    };
+    let mut expected = Vec::new();
+    mazes.iter().try_for_each(|maze| problem.answer(maze, &mut expected))?;
+    let case = verdict.case.unwrap_or(mazes.len() - 1);
+    let mut text = format!("{headline}\n\n{}", section("Input", input.as_bytes()));
+    text += &picture(problem, &mazes[case], case)?;
+    text += &section("Expected", &expected);
+    text += &section("Got", &run.output);
+    if !run.errors.is_empty() {
+        text += &section("Its standard error", &run.errors);
+    }
+    if mazes.len() > 1 {
+        text += "No case fails alone, so look for state that one case leaves to the next.\n";
+    }
+    Ok(text)
+}
+
+fn picture(problem: &Problem, maze: &Maze, case: usize) -> Result<String, Failure> {
+    let ((planner, query), map) = (problem.plan(maze)?, problem.map(maze)?);
+    let route = planner.route(&query)?;
+    let course = route.as_ref().map(Course::from);
+    let scene = Scene {
+        course,
+        fights: problem.fights,
+        ..Scene::new(&planner, &map.starts, &map.goals, 0.0)
+    };
+    let answer = course
+        .map_or("has no route".into(), |course| format!("has a route of {}", course.summary()));
+    Ok(format!("Case {} {answer}:\n{}\n", case + 1, output::map(&scene)))
+}
+
+/// Somebody's bytes under a heading: cut if long, and with nothing that a terminal would obey.
+fn section(heading: &str, bytes: &[u8]) -> String {
+    let text = String::from_utf8_lossy(bytes);
+    let safe = |line: &str| {
+        let shown = line
+            .chars()
+            .take(200)
+            .map(|c| if c.is_control() && c != '\t' { '\u{fffd}' } else { c });
+        shown.chain(['\n']).collect::<String>()
+    };
+    let shown: String = text.lines().take(MOST_LINES).map(safe).collect();
+    match text.lines().count() {
+        0 => format!("{heading}: nothing\n\n"),
+        1..=MOST_LINES => format!("{heading}:\n{shown}\n"),
+        lines => format!("{heading}:\n{shown}... and {} more lines\n\n", lines - MOST_LINES),
+    }
+}

@@ -1,0 +1,85 @@
+//! Why a command could not do its job, and how that is told.
+
+use std::io;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::output::say;
+
+/// A command's exit code, or its failure.
+pub type Outcome = Result<u8, Failure>;
+
+pub enum Failure {
+    Usage(clap::Error),
+    /// A file that was read.
+    Input(ignatius_maps::Error),
+    /// Standard output.
+    Output(io::Error),
+    Other(String),
+}
+
+impl Failure {
+    pub fn cannot_write(path: &Path, error: &io::Error) -> Self {
+        Self::Other(format!("cannot write {}: {error}", path.display()))
+    }
+
+    /// Tells the user. False for a closed pipe, which only means that the reader has had enough.
+    pub fn report(&self) -> bool {
+        let (message, excerpt) = match self {
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return false,
+            Self::Usage(usage) => {
+                say(usage.render().ansi().to_string().trim_end());
+                return true;
+            }
+            Self::Output(error) => (format!("cannot write the output: {error}"), None),
+            Self::Input(error) => (error.to_string(), error.excerpt()),
+            Self::Other(message) => (message.clone(), None),
+        };
+        let mut report = Group::with_title(Level::ERROR.primary_title(message));
+        if let Some(excerpt) =
+            excerpt.filter(|excerpt| excerpt.before.len() + excerpt.after.len() > 0)
+        {
+            let line =
+                [&excerpt.before, &excerpt.after].map(|part| part.replace(char::is_control, " "));
+            let place = AnnotationKind::Primary.span(line[0].len()..line[0].len());
+            report = report
+                .element(Snippet::source(line.concat()).line_start(excerpt.line).annotation(place));
+        }
+        say(Renderer::styled().render(&[report]));
+        true
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+impl From<ignatius_maps::Error> for Failure {
+    fn from(error: ignatius_maps::Error) -> Self {
+        Self::Input(error)
+    }
+}
+
+impl From<ignatius::Error> for Failure {
+    fn from(error: ignatius::Error) -> Self {
+        Self::Other(match error {
+            ignatius::Error::MemoryLimit(_) => format!("{error} with --memory-limit"),
+            _ => error.to_string(),
+        })
+    }
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Other(message)
+    }
+}
+
+impl From<&str> for Failure {
+    fn from(message: &str) -> Self {
+        Self::Other(message.into())
+    }
+}

@@ -1,0 +1,152 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use ignatius::{CutCorners, Drain, Moves, StepCost};
+use ignatius_draw::Kind;
+use ignatius_judge::{PROBLEMS, Problem};
+use ignatius_maps::{Format, Unknown};
+
+/// A map, and the rules to cross it by.
+#[derive(clap::Args)]
+pub struct MapFlags {
+    /// The map: text, .csv, .map, .yaml, .asc, .png, .pgm or .bmp; - is standard input
+    #[arg(value_name = "MAP")]
+    pub path: PathBuf,
+
+    /// Read the map as this, whatever its extension
+    #[arg(long, help_heading = "Map")]
+    #[arg(value_parser = one_of::<Format>(&["text", "csv", "movingai", "ros", "esri", "image", "hdu1072", "hdu1026"]))]
+    pub format: Option<Format>,
+    /// Give a symbol or a value a meaning: wall, or any of a cost, start, goal, station and drain:D
+    #[arg(long, help_heading = "Map", value_name = "SYMBOL=MEANING", allow_hyphen_values = true)]
+    pub legend: Vec<String>,
+    /// The case of an HDU file, from 1 [default: 1]
+    #[arg(long, help_heading = "Map", value_name = "K")]
+    pub case: Option<usize>,
+    /// What a ROS map's unknown cells are [default: wall]
+    #[arg(long, help_heading = "Map", value_parser = one_of::<Unknown>(&["wall", "free"]))]
+    pub unknown: Option<Unknown>,
+    /// On ROS and ESRI maps, use row,col and steps of 1 instead of world units
+    #[arg(long, help_heading = "Map")]
+    pub cells: bool,
+
+    /// Neighbours [default: 4, or 8 on Moving AI, ROS and ESRI maps]
+    #[arg(long, help_heading = "Steps", value_parser = one_of::<Moves>(&["4", "8"]))]
+    pub moves: Option<Moves>,
+    /// The length of a diagonal step, from 1 to 2 [default: the square root of 2]
+    #[arg(long, help_heading = "Steps", value_name = "F", value_parser = amount, allow_negative_numbers = true)]
+    pub diagonal: Option<f64>,
+    /// How many of the cells beside a diagonal step may be walls [default: never]
+    #[arg(long, help_heading = "Steps", value_parser = one_of::<CutCorners>(&["never", "one-side", "always"]))]
+    pub cut_corners: Option<CutCorners>,
+    /// Which cell's cost a step pays [default: entered, or mean on ESRI maps]
+    #[arg(long, help_heading = "Steps", value_parser = one_of::<StepCost>(&["entered", "mean"]))]
+    pub step_cost: Option<StepCost>,
+    /// Also close every cell this near a wall [default: 0]
+    #[arg(long, help_heading = "Steps", value_name = "R", value_parser = amount, allow_negative_numbers = true)]
+    pub radius: Option<f64>,
+    /// Move closed starts, goals and stations to the nearest open cell within D
+    #[arg(long, help_heading = "Steps", value_name = "D", value_parser = amount, allow_negative_numbers = true)]
+    pub snap: Option<f64>,
+
+    /// What a full budget holds; none lifts the map's own budget
+    #[arg(long, help_heading = "Budget", value_name = "C", allow_negative_numbers = true)]
+    pub capacity: Option<Capacity>,
+    /// What it holds at the start [default: the capacity]
+    #[arg(long, help_heading = "Budget", value_name = "I", value_parser = amount, allow_negative_numbers = true)]
+    pub initial: Option<f64>,
+    /// What must be left after every step [default: 0]
+    #[arg(long, help_heading = "Budget", value_name = "R", value_parser = amount, allow_negative_numbers = true)]
+    pub reserve: Option<f64>,
+    /// What a step drains [default: cost, or distance on ROS maps]
+    #[arg(long, help_heading = "Budget", value_parser = one_of::<Drain>(&["cost", "distance"]))]
+    pub drain: Option<Drain>,
+    /// Instead, a CSV of what each cell drains
+    #[arg(long, help_heading = "Budget", value_name = "FILE", conflicts_with = "drain")]
+    pub drain_map: Option<PathBuf>,
+    /// Add a station, where the budget refills
+    #[arg(long, help_heading = "Budget", value_name = "R,C", allow_hyphen_values = true)]
+    pub station: Vec<Position>,
+    /// Add the stations of a CSV of positions
+    #[arg(long, help_heading = "Budget", value_name = "FILE")]
+    pub stations: Vec<PathBuf>,
+    /// What a refill adds to the cost [default: 0]
+    #[arg(long, help_heading = "Budget", value_name = "T", value_parser = amount, allow_negative_numbers = true)]
+    pub refill_time: Option<f64>,
+    /// Arrive with enough left to go on to a station
+    #[arg(long, help_heading = "Budget")]
+    pub end_safe: bool,
+    /// The most memory for one search under a budget, in MiB [default: 1024]
+    #[arg(long, help_heading = "Budget", value_name = "MIB")]
+    pub memory_limit: Option<usize>,
+}
+
+#[derive(clap::Args)]
+pub struct From {
+    /// A start, as row,col, or as x,y on ROS and ESRI maps; may repeat [default: the map's own]
+    #[arg(long, value_name = "R,C", allow_hyphen_values = true)]
+    pub from: Vec<Position>,
+}
+
+#[derive(clap::Args)]
+pub struct Draw {
+    /// Also write a picture: .png, .svg or .html
+    #[arg(long, value_name = "FILE", value_parser = clap::builder::PathBufValueParser::new().try_map(picture))]
+    pub draw: Option<(PathBuf, Kind)>,
+}
+
+fn picture(path: PathBuf) -> Result<(PathBuf, Kind), &'static str> {
+    Kind::of(&path).map(|kind| (path, kind))
+}
+
+/// Two numbers, whose meaning depends on the map.
+#[derive(Clone, Copy)]
+pub struct Position(pub [f64; 2]);
+
+impl FromStr for Position {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let number =
+            |word: &str| word.trim().parse().ok().filter(|number: &f64| number.is_finite());
+        let pair =
+            text.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']).split_once(',');
+        let numbers = pair.and_then(|(a, b)| Some([number(a)?, number(b)?]));
+        numbers.map(Self).ok_or("write two numbers with a comma between them, such as 3,4")
+    }
+}
+
+/// An amount, or `none`.
+#[derive(Clone, Copy)]
+pub struct Capacity(pub Option<f64>);
+
+impl FromStr for Capacity {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let capacity = (!text.eq_ignore_ascii_case("none")).then(|| amount(text)).transpose();
+        capacity.map(Self).map_err(|_| "write a finite number, 0 or more, or none")
+    }
+}
+
+pub fn amount(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim().parse().ok().filter(|number| (0.0..f64::INFINITY).contains(number));
+    number.map(f64::abs).ok_or("write a finite number, 0 or more")
+}
+
+/// Lists a type's words, for help and completion, and parses them with the type's own code.
+fn one_of<T>(words: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err: std::error::Error + Send + Sync> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(words).try_map(|word| word.parse::<T>())
+}
+
+pub fn problem() -> impl TypedValueParser<Value = &'static Problem> {
+    PossibleValuesParser::new(PROBLEMS.map(|problem| problem.name)).try_map(|name| {
+        PROBLEMS.into_iter().find(|problem| problem.name == name).ok_or("no such problem")
+    })
+}

@@ -1,0 +1,57 @@
+//! A route as a table for a person: one row for each straight stretch.
+
+use ignatius::Cell;
+use ignatius_draw::{Course, short};
+
+/// A longer table shows its first and last rows, and every refill.
+const MOST_ROWS: usize = 40;
+
+const HEADINGS: [[&str; 3]; 3] =
+    [["up-left", "up", "up-right"], ["left", "", "right"], ["down-left", "down", "down-right"]];
+
+pub fn table(course: &Course, name: impl Fn(Cell) -> String) -> String {
+    let Course { path, elapsed, left, refills } = *course;
+    let heading = |step: usize| {
+        HEADINGS[1 + path[step + 1].0 - path[step].0][1 + path[step + 1].1 - path[step].1]
+    };
+    let refills_at = |arrival: usize| refills.binary_search(&arrival).is_ok();
+    // Along a stretch of stations, only the first refill and the last get a row.
+    let is_stop = |at: usize| refills_at(at) && !(refills_at(at - 1) && refills_at(at + 1));
+    let ends_stretch = |&at: &usize| {
+        at == 0 || at + 1 == path.len() || is_stop(at) || heading(at - 1) != heading(at)
+    };
+    let arrivals: Vec<usize> = (0..path.len()).filter(ends_stretch).collect();
+
+    let budgeted = |text: String| if left.is_empty() { String::new() } else { text };
+    let mut rows =
+        vec![["go".into(), "to".into(), "elapsed".into(), budgeted("left".into()), String::new()]];
+    let is_shown = |number: usize| {
+        let from_an_end = number.min(arrivals.len() - 1 - number);
+        arrivals.len() <= MOST_ROWS || from_an_end < 5 || refills_at(arrivals[number])
+    };
+    for (number, &at) in arrivals.iter().enumerate().filter(|&(number, _)| is_shown(number)) {
+        let go = match number {
+            0 => "start".into(),
+            _ if is_shown(number - 1) => {
+                format!("{} {}", heading(at - 1), at - arrivals[number - 1])
+            }
+            _ => "...".into(),
+        };
+        let remains = left.get(at).map_or(String::new(), |&left| short(left));
+        rows.push([
+            go,
+            name(path[at]),
+            short(elapsed[at]),
+            remains,
+            if refills_at(at) { "refill" } else { "" }.into(),
+        ]);
+    }
+    let [go, to, time, remains, _] =
+        std::array::from_fn(|col| rows.iter().map(|row| row[col].len()).max().unwrap_or(0));
+    let line = |[a, b, c, d, e]: &[String; 5]| {
+        format!("{a:go$}  {b:to$}  {c:>time$}  {d:>remains$}  {e}").trim_end().to_owned() + "\n"
+    };
+    let abridged =
+        if arrivals.len() > MOST_ROWS { "(shortened; --json lists every cell)\n" } else { "" };
+    rows.iter().map(line).collect::<String>() + abridged
+}

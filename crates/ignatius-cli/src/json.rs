@@ -1,0 +1,97 @@
+//! The JSON that scripts read.
+
+use std::io::{self, Write};
+
+use ignatius::{Cell, NoRoute, Route};
+use ignatius_maps::Frame;
+use serde::{Serialize, Serializer};
+
+/// One query's answer. Keys that do not apply are left out.
+#[derive(Default, Serialize)]
+pub struct Answer<'a> {
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min_capacity: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<&'a [Cell]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    points: Option<Vec<[f64; 2]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    elapsed: Option<Numbers<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left: Option<Numbers<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    refills: Option<&'a [usize]>,
+}
+
+impl<'a> Answer<'a> {
+    pub fn cost(cost: Option<f64>) -> Self {
+        let status = if cost.is_some() { "found" } else { "no_route" };
+        Self { status, cost: cost.map(Number), ..Self::default() }
+    }
+
+    pub fn route(route: &'a Route, frame: Option<&Frame>) -> Self {
+        Self {
+            status: if route.reason.is_some() { "partial" } else { "found" },
+            reason: route.reason.map(|reason| reason.to_string()),
+            min_capacity: None,
+            cost: Some(Number(route.cost)),
+            path: Some(&route.path),
+            points: frame.map(|frame| route.path.iter().map(|&cell| frame.point(cell)).collect()),
+            elapsed: Some(Numbers(&route.elapsed)),
+            left: route.left.as_deref().map(Numbers),
+            refills: route.refills.as_deref(),
+        }
+    }
+
+    pub fn no_route(why: NoRoute) -> Self {
+        Self {
+            reason: Some(why.reason.to_string()),
+            min_capacity: why.min_capacity.map(Number),
+            ..Self::cost(None)
+        }
+    }
+
+    pub fn write_line(&self, mut output: impl Write) -> io::Result<()> {
+        serde_json::to_writer(&mut output, self)?;
+        output.write_all(b"\n")?;
+        output.flush()
+    }
+}
+
+/// Prints 3 rather than 3.0, and 0.3 rather than 0.30000000000000004.
+#[derive(Clone, Copy)]
+pub struct Number(pub f64);
+
+impl Number {
+    /// The nearest short decimal, where that differs by rounding alone.
+    pub fn tidy(self) -> f64 {
+        if self.0.fract() == 0.0 {
+            return self.0;
+        }
+        let scale = 10_f64.powi((9 - self.0.log10().floor() as i32).clamp(1, 22));
+        let short = (self.0 * scale).round() / scale;
+        if (short - self.0).abs() <= 1e-13 * self.0 { short } else { self.0 }
+    }
+}
+
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.tidy() {
+            whole if whole.fract() == 0.0 && whole < 1e18 => serializer.serialize_u64(whole as u64),
+            other => serializer.serialize_f64(other),
+        }
+    }
+}
+
+struct Numbers<'a>(&'a [f64]);
+
+impl Serialize for Numbers<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().copied().map(Number))
+    }
+}

@@ -1,0 +1,62 @@
+//! The two output streams. Colour shows only on a terminal, and never with `NO_COLOR`.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+
+use anstream::AutoStream;
+use ignatius_draw::Scene;
+use indicatif::{ProgressBar, ProgressStyle};
+use terminal_size::{Height, Width, terminal_size};
+
+/// Standard output, for data. Flush it, so that a failed write is noticed.
+pub fn stdout() -> BufWriter<io::StdoutLock<'static>> {
+    BufWriter::with_capacity(1 << 16, io::stdout().lock())
+}
+
+/// Writes text that may have colours to standard output.
+pub fn show(text: &str) -> io::Result<()> {
+    let mut stdout = AutoStream::auto(io::stdout().lock());
+    stdout.write_all(text.as_bytes())?;
+    stdout.flush()
+}
+
+/// Writes a line to standard error. If that fails there is nowhere left to say so.
+pub fn say(message: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+pub fn warn(message: impl Display) {
+    say(format_args!("warning: {message}"));
+}
+
+/// A bar on standard error, which shows only on a terminal.
+pub fn progress(len: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {msg}");
+    let bar = ProgressBar::new(len).with_finish(indicatif::ProgressFinish::AndClear);
+    bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// A scene's map, sized to the window.
+pub fn map(scene: &Scene) -> String {
+    let (Width(width), Height(height)) = terminal_size().unwrap_or((Width(100), Height(54)));
+    // The summary and the next prompt need their lines too.
+    scene.terminal(width.into(), usize::from(height).saturating_sub(4).max(10))
+}
+
+/// Prints one value a cell as a CSV.
+pub fn print_table<T>(
+    values: &[T],
+    cols: usize,
+    write: impl Fn(&T, &mut Vec<u8>),
+) -> io::Result<()> {
+    let (mut stdout, mut text) = (stdout(), Vec::new());
+    for row in values.chunks(cols) {
+        for (col, value) in row.iter().enumerate() {
+            text.clear();
+            write(value, &mut text);
+            text.push(if col + 1 < cols { b',' } else { b'\n' });
+            stdout.write_all(&text)?;
+        }
+    }
+    stdout.flush()
+}

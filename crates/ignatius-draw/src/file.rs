@@ -1,0 +1,47 @@
+//! Writing a picture, whole or not at all.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::Scene;
+
+/// A kind of picture file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// `.png`
+    Png,
+    /// `.svg`
+    Svg,
+    /// `.html`
+    Html,
+}
+
+impl Kind {
+    /// The kind that a file's extension names.
+    pub fn of(path: &Path) -> Result<Self, &'static str> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("png") => Ok(Self::Png),
+            Some("svg") => Ok(Self::Svg),
+            Some("html" | "htm") => Ok(Self::Html),
+            _ => Err("a picture's name must end in .png, .svg or .html"),
+        }
+    }
+}
+
+impl Scene<'_> {
+    /// Writes the picture beside `path`, and then moves it into place.
+    pub fn save(&self, path: &Path, kind: Kind) -> io::Result<()> {
+        let bytes = match kind {
+            Kind::Png => self.png()?,
+            Kind::Svg => self.svg()?.into_bytes(),
+            Kind::Html => self.html()?.into_bytes(),
+        };
+        let path = std::path::absolute(path)?;
+        // Made as any new file is, where the crate's default is readable by its owner alone.
+        let create = |path: &Path| std::fs::File::create_new(path);
+        let mut draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+        draft.as_file_mut().write_all(&bytes)?;
+        draft.persist(path)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,104 @@
+//! Pictures of routes, fields and reach: terminal text, SVG, PNG, and an HTML replay.
+//!
+//! This crate is internal to the `ignatius` command and package, and may change in any release.
+
+mod file;
+mod palette;
+mod png;
+mod replay;
+mod svg;
+mod terminal;
+mod words;
+
+pub use file::Kind;
+use ignatius::{Cell, Field, Planner, Reach, Route};
+use ignatius_maps::Frame;
+pub use words::{counted, short};
+
+/// Everything that a picture shows.
+pub struct Scene<'a> {
+    /// The map and the rules.
+    pub planner: &'a Planner,
+    /// The first line of a picture; any text.
+    pub title: String,
+    /// The second line; any text.
+    pub caption: String,
+    /// The starts.
+    pub starts: Vec<Cell>,
+    /// The goals.
+    pub goals: Vec<Cell>,
+    /// The stations in use, row by row.
+    pub stations: Vec<Cell>,
+    /// The route, if there is one.
+    pub course: Option<Course<'a>>,
+    /// What the open cells are coloured by.
+    pub shading: Shading<'a>,
+    /// World coordinates, for axes and positions.
+    pub frame: Option<Frame>,
+    /// Whether the time past a step's first second is a fight, as in HDU 1026.
+    pub fights: bool,
+}
+
+/// The parts of a route. `left` and `refills` are empty without a budget.
+#[derive(Clone, Copy)]
+#[allow(missing_docs, reason = "the fields are those of `Route`")]
+pub struct Course<'a> {
+    pub path: &'a [Cell],
+    pub elapsed: &'a [f64],
+    pub left: &'a [f64],
+    pub refills: &'a [usize],
+}
+
+/// What the open cells are coloured by.
+#[derive(Clone, Copy)]
+pub enum Shading<'a> {
+    /// Their own cost.
+    Terrain,
+    /// A field's value.
+    Field(&'a Field),
+    /// Their class.
+    Reach(&'a Reach),
+    /// Whether a field is finite there, which shows how far one gets.
+    Reached(&'a Field),
+}
+
+impl<'a> Scene<'a> {
+    /// The map alone, with the ends and the stations where `snap` puts them.
+    pub fn new(planner: &'a Planner, starts: &[Cell], goals: &[Cell], snap: f64) -> Self {
+        let snapped = |&cell: &Cell| planner.snap(cell, snap).unwrap_or(cell);
+        let stations = planner.grid().stations().filter(|_| planner.rules().capacity.is_some());
+        let mut stations: Vec<Cell> =
+            stations.filter_map(|cell| planner.snap(cell, snap)).collect();
+        stations.sort_unstable();
+        stations.dedup();
+        Self {
+            planner,
+            title: String::new(),
+            caption: String::new(),
+            starts: starts.iter().map(snapped).collect(),
+            goals: goals.iter().map(snapped).collect(),
+            stations,
+            course: None,
+            shading: Shading::Terrain,
+            frame: None,
+            fights: false,
+        }
+    }
+
+    /// The number that a cell shows for its cost: its monster where there are fights.
+    fn shown_cost(&self, cell: Cell) -> Option<f64> {
+        let cost = self.planner.grid().cost(cell).filter(|&cost| cost != 1.0)?;
+        Some(if self.fights { cost - 1.0 } else { cost })
+    }
+}
+
+impl<'a> From<&'a Route> for Course<'a> {
+    fn from(route: &'a Route) -> Self {
+        Self {
+            path: &route.path,
+            elapsed: &route.elapsed,
+            left: route.left.as_deref().unwrap_or_default(),
+            refills: route.refills.as_deref().unwrap_or_default(),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Colours. Classes come from Okabe and Ito's set and scales from Viridis and Plasma, all of which
+//! differ in lightness as well as hue, so that colour-blind people can tell them apart.
+
+use colorous::Color;
+use ignatius::{Cell, ReachClass};
+
+use crate::{Scene, Shading};
+
+const fn rgb(hex: u32) -> Color {
+    Color { r: (hex >> 16) as u8, g: (hex >> 8) as u8, b: hex as u8 }
+}
+
+pub(crate) const INK: Color = rgb(0x1c2330);
+pub(crate) const WALL: Color = rgb(0x39414f);
+pub(crate) const CLOSED: Color = rgb(0xb3bac6);
+pub(crate) const FLOOR: Color = rgb(0xf7f5f0);
+pub(crate) const ROUTE: Color = rgb(0x0072b2);
+pub(crate) const STATION: Color = rgb(0x007a5a);
+pub(crate) const STATION_AREA: Color = rgb(0x9fdcc6);
+pub(crate) const GOAL: Color = rgb(0xc44e00);
+pub(crate) const SAFE: Color = rgb(0x8fcdf0);
+pub(crate) const STRANDED: Color = rgb(0xe69f00);
+
+/// More stations than this are an area, not places.
+pub(crate) const MOST_MARKERS: usize = 1500;
+
+pub(crate) fn hex(colour: Color) -> String {
+    format!("#{colour:x}")
+}
+
+pub(crate) fn mix(from: Color, to: Color, share: f64) -> Color {
+    let channel = |from: u8, to: u8| {
+        (f64::from(from) + (f64::from(to) - f64::from(from)) * share).round() as u8
+    };
+    Color { r: channel(from.r, to.r), g: channel(from.g, to.g), b: channel(from.b, to.b) }
+}
+
+pub(crate) fn is_dark(colour: Color) -> bool {
+    3 * u32::from(colour.r) + 6 * u32::from(colour.g) + u32::from(colour.b) < 1300
+}
+
+/// Cheapest ground at 0, dearest at 1.
+pub(crate) fn terrain(share: f64) -> Color {
+    mix(FLOOR, rgb(0xb08d57), share)
+}
+
+pub(crate) fn heat(share: f64) -> Color {
+    colorous::VIRIDIS.eval_continuous(1.0 - 0.9 * share)
+}
+
+/// Empty at 0, full at 1.
+pub(crate) fn budget(share: f64) -> Color {
+    colorous::PLASMA.eval_continuous(0.88 * (1.0 - share.clamp(0.0, 1.0)))
+}
+
+/// The least and the greatest of some values.
+#[derive(Clone, Copy)]
+pub(crate) struct Span {
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Span {
+    pub fn of(values: impl Iterator<Item = f64>) -> Self {
+        let widen =
+            |span: Self, value: f64| Self { low: span.low.min(value), high: span.high.max(value) };
+        values.filter(|value| value.is_finite()).fold(Self { low: f64::INFINITY, high: 0.0 }, widen)
+    }
+
+    pub fn is_spread(self) -> bool {
+        self.low < self.high
+    }
+
+    pub fn linear(self, value: f64) -> f64 {
+        if self.is_spread() { (value - self.low) / (self.high - self.low) } else { 0.0 }
+    }
+
+    /// Costs are compared by ratio: 2 is to 1 as 200 is to 100.
+    pub fn logarithmic(self, value: f64) -> f64 {
+        if value > self.low {
+            (value.ln() - self.low.ln()) / (self.high.ln() - self.low.ln())
+        } else {
+            0.0
+        }
+    }
+}
+
+/// Gives each cell of a scene its colour.
+pub(crate) struct Painter<'a> {
+    scene: &'a Scene<'a>,
+    /// Of the field's values where a field is shown, and else of the costs.
+    pub span: Span,
+    /// Whether stations are too many for markers, and tint their cells instead.
+    pub tints_stations: bool,
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(scene: &'a Scene<'a>) -> Self {
+        let grid = scene.planner.grid();
+        let span = match scene.shading {
+            Shading::Field(field) => Span::of(field.as_slice().iter().copied()),
+            _ => Span::of(cells(grid.shape()).filter_map(|cell| grid.cost(cell))),
+        };
+        let (rows, cols) = grid.shape();
+        let tints_stations = scene.stations.len() > MOST_MARKERS.min(8 + rows * cols / 8);
+        Self { scene, span, tints_stations }
+    }
+
+    pub fn colour(&self, cell: Cell) -> Color {
+        let Scene { planner, shading, stations, .. } = self.scene;
+        let Some(cost) = planner.grid().cost(cell) else { return WALL };
+        if !planner.is_open(cell) {
+            return CLOSED;
+        }
+        let ground = || {
+            let bare = terrain(self.span.logarithmic(cost));
+            let tinted = self.tints_stations && stations.binary_search(&cell).is_ok();
+            if tinted { mix(bare, STATION_AREA, 0.75) } else { bare }
+        };
+        match shading {
+            Shading::Terrain => ground(),
+            Shading::Reached(field) if field[cell].is_finite() => mix(ground(), SAFE, 0.8),
+            Shading::Reached(_) => ground(),
+            Shading::Field(field) if field[cell].is_finite() => heat(self.span.linear(field[cell])),
+            Shading::Field(_) => FLOOR,
+            Shading::Reach(reach) => match reach[cell] {
+                ReachClass::Unreachable => FLOOR,
+                ReachClass::Stranded => STRANDED,
+                ReachClass::Safe => SAFE,
+            },
+        }
+    }
+}
+
+pub(crate) fn cells((rows, cols): (usize, usize)) -> impl Iterator<Item = Cell> {
+    (0..rows).flat_map(move |row| (0..cols).map(move |col| (row, col)))
+}

@@ -1,0 +1,118 @@
+//! The cells, as an embedded image, and the axes beside them.
+
+use std::io::{self, Cursor};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use image::{ImageFormat, Rgb, RgbImage};
+
+use super::{PIXELS_PER_UNIT, View, put, text_width};
+use crate::palette::{INK, Painter, cells, hex, is_dark};
+use crate::{Scene, Shading, short};
+
+pub(super) fn draw(scene: &Scene, painter: &Painter, view: View) -> io::Result<String> {
+    let shape = scene.planner.grid().shape();
+    let mut png = Cursor::new(Vec::new());
+    raster(painter, shape, view).write_to(&mut png, ImageFormat::Png).map_err(io::Error::other)?;
+    let ([width, height], ink) = (view.size, hex(INK));
+    let mut svg = format!(
+        r#"<image width="{width}" height="{height}" preserveAspectRatio="none" image-rendering="optimizeSpeed" style="image-rendering:pixelated" xlink:href="data:image/png;base64,{}"/>"#,
+        BASE64_STANDARD.encode(png.into_inner())
+    );
+    if view.is_close() {
+        let across = (1..shape.0).map(|row| format!("M0 {}H{width}", row as f64 * view.cell[1]));
+        let down = (1..shape.1).map(|col| format!("M{} 0V{height}", col as f64 * view.cell[0]));
+        put!(
+            svg,
+            r#"<path d="{}" stroke="{ink}" stroke-opacity="0.12"/>"#,
+            across.chain(down).collect::<String>()
+        );
+        numbers(scene, painter, view, &mut svg);
+    }
+    put!(
+        svg,
+        r#"<rect width="{width}" height="{height}" fill="none" stroke="{ink}" stroke-opacity="0.5"/>"#
+    );
+    Ok(svg)
+}
+
+/// One pixel a cell or, where cells are finer than pixels, the mean of the cells in each.
+fn raster(painter: &Painter, (rows, cols): (usize, usize), view: View) -> RgbImage {
+    let fit = |cells: usize, size: f64| cells.min((size * PIXELS_PER_UNIT) as usize);
+    let (width, height) = (fit(cols, view.size[0]), fit(rows, view.size[1]));
+    let share = |pixel: u32, pixels: usize, cells: usize| {
+        let edge = |pixel: u32| (u64::from(pixel) * cells as u64 / pixels as u64) as usize;
+        edge(pixel)..edge(pixel + 1)
+    };
+    RgbImage::from_fn(width as u32, height as u32, |x, y| {
+        let (mut sum, mut count) = ([0; 3], 0);
+        for row in share(y, height, rows) {
+            for colour in share(x, width, cols).map(|col| painter.colour((row, col)).into_array()) {
+                (0..3).for_each(|channel| sum[channel] += u64::from(colour[channel]));
+                count += 1;
+            }
+        }
+        Rgb(sum.map(|channel| (channel / count) as u8))
+    })
+}
+
+/// Writes a field's values in the cells, or else the costs in their corners, clear of the route.
+fn numbers(scene: &Scene, painter: &Painter, view: View, svg: &mut String) {
+    let side = view.side();
+    for cell in cells(scene.planner.grid().shape()) {
+        let (value, size, shift, anchor) = match scene.shading {
+            Shading::Field(field) => (Some(field[cell]), 0.32 * side, [0.0, 0.11], "middle"),
+            _ => (scene.shown_cost(cell), (0.22 * side).max(8.0), [-0.44, 0.44], "start"),
+        };
+        let Some(value) = value.filter(|value| value.is_finite()) else { continue };
+        let text = short(if value >= 1.0 { (value * 10.0).round() / 10.0 } else { value });
+        if text_width(&text, size) < 0.95 * side {
+            let [x, y] = view.centre(cell);
+            let (x, y) = (x + shift[0] * side, y + shift[1] * side);
+            let fill = if is_dark(painter.colour(cell)) { "white".into() } else { hex(INK) };
+            put!(
+                svg,
+                r#"<text x="{x:.1}" y="{y:.1}" font-size="{size:.1}" text-anchor="{anchor}" fill="{fill}" opacity="0.8">{text}</text>"#
+            );
+        }
+    }
+}
+
+/// Labels the top and left edges, in world units if there are any. Returns the room needed on the left.
+pub(super) fn axes(scene: &Scene, view: View, svg: &mut String) -> f64 {
+    let mut room = 0.0_f64;
+    for axis in [0, 1] {
+        let (length, cell) = (view.size[axis], view.cell[axis]);
+        // The value at the edge where the picture begins, and its change for each unit from there.
+        let (first, slope) = match scene.frame {
+            None => (-0.5, 1.0 / cell),
+            Some(frame) if axis == 0 => (frame.origin[0], frame.cell_size / cell),
+            Some(frame) => {
+                (frame.origin[1] + frame.cell_size * length / cell, -frame.cell_size / cell)
+            }
+        };
+        let last = first + slope * length;
+        let gap = if scene.frame.is_none() && view.is_close() { cell } else { 80.0 };
+        let step =
+            round_step((slope * gap).abs().max(if scene.frame.is_none() { 1.0 } else { 0.0 }));
+        let ticks =
+            (first.min(last) / step).ceil() as i64..=(first.max(last) / step).floor() as i64;
+        for value in ticks.take(60).map(|tick| tick as f64 * step) {
+            let (at, text) = ((value - first) / slope, short(value));
+            let (x, y, anchor) =
+                if axis == 0 { (at, -7.0, "middle") } else { (-7.0, at + 3.5, "end") };
+            put!(
+                svg,
+                r#"<text x="{x:.1}" y="{y:.1}" font-size="10" text-anchor="{anchor}" opacity="0.65">{text}</text>"#
+            );
+            room = room.max(if axis == 0 { 0.0 } else { text_width(&text, 11.0) + 7.0 });
+        }
+    }
+    room.ceil()
+}
+
+/// The least of 1, 2 or 5 times a power of ten that reaches `least`.
+fn round_step(least: f64) -> f64 {
+    let power = 10_f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power >= least * 0.999).unwrap_or(10.0)
+        * power
+}

@@ -1,0 +1,125 @@
+//! The legend: an entry for each thing that the picture shows, and for nothing else.
+
+use colorous::Color;
+
+use super::marks::Mark;
+use super::{put, text_width};
+use crate::palette::{
+    self, CLOSED, FLOOR, Painter, ROUTE, SAFE, STATION_AREA, STRANDED, Span, WALL, hex, mix,
+};
+use crate::{Scene, Shading, short};
+
+const ROW: f64 = 26.0;
+const BAR: usize = 110;
+
+enum Key {
+    Swatch(Color),
+    Mark(Mark),
+    Scale(Span, fn(f64) -> Color),
+}
+
+/// Returns the legend, and its height when wrapped to `width`.
+pub(super) fn draw(scene: &Scene, painter: &Painter, width: f64) -> (String, f64) {
+    let (mut svg, mut x, mut y) = (String::new(), 0.0, 0.0);
+    for (key, label) in entries(scene, painter) {
+        let (entry, entry_width) = key.draw(label);
+        if x > 0.0 && x + entry_width > width {
+            (x, y) = (0.0, y + ROW);
+        }
+        put!(svg, r#"<g transform="translate({x:.0} {y})">{entry}</g>"#);
+        x += entry_width + 18.0;
+    }
+    (svg, y + ROW)
+}
+
+fn entries(scene: &Scene, painter: &Painter) -> Vec<(Key, &'static str)> {
+    let rules = scene.planner.rules();
+    let on_terrain = matches!(scene.shading, Shading::Terrain | Shading::Reached(_));
+    let mut entries = Vec::new();
+    let mut add =
+        |shown: bool, key: Key, label: &'static str| entries.extend(shown.then_some((key, label)));
+    add(!scene.starts.is_empty(), Key::Mark(Mark::Start), "start");
+    add(!scene.goals.is_empty(), Key::Mark(Mark::Goal), "goal");
+    add(!scene.stations.is_empty() && !painter.tints_stations, Key::Mark(Mark::Station), "station");
+    add(
+        painter.tints_stations && on_terrain,
+        Key::Swatch(mix(FLOOR, STATION_AREA, 0.75)),
+        "stations",
+    );
+    if let Some(course) = scene.course {
+        add(!course.refills.is_empty(), Key::Mark(Mark::Stop(1)), "refill");
+        match rules.capacity {
+            Some(high) => {
+                add(true, Key::Scale(Span { low: 0.0, high }, palette::budget), "budget left")
+            }
+            None => add(true, Key::Swatch(ROUTE), "route"),
+        }
+    }
+    match scene.shading {
+        Shading::Terrain => {}
+        Shading::Reached(_) => add(true, Key::Swatch(mix(FLOOR, SAFE, 0.8)), "can be reached"),
+        Shading::Field(_) => {
+            add(
+                painter.span.low.is_finite(),
+                Key::Scale(painter.span, palette::heat),
+                "least cost",
+            );
+            add(true, Key::Swatch(FLOOR), "not reached");
+        }
+        Shading::Reach(_) => {
+            add(true, Key::Swatch(SAFE), "can go on to a station");
+            add(true, Key::Swatch(STRANDED), "stranded");
+            add(true, Key::Swatch(FLOOR), "not reached");
+        }
+    }
+    let Span { low, high } = painter.span;
+    let (costs, label) = if scene.fights {
+        (Span { low: low - 1.0, high: high - 1.0 }, "fight")
+    } else {
+        (painter.span, "cost")
+    };
+    add(on_terrain && costs.is_spread(), Key::Scale(costs, palette::terrain), label);
+    add(true, Key::Swatch(WALL), "wall");
+    add(rules.radius > 0.0, Key::Swatch(CLOSED), "within the radius");
+    entries
+}
+
+impl Key {
+    /// Returns the entry and its width.
+    fn draw(&self, label: &str) -> (String, f64) {
+        let mut svg = String::new();
+        let text = |svg: &mut String, x: f64, text: &str| {
+            put!(svg, r#"<text x="{x:.0}" y="12.5">{text}</text>"#);
+            x + text_width(text, 12.0)
+        };
+        let width = match *self {
+            Self::Swatch(colour) => {
+                put!(
+                    svg,
+                    r#"<rect y="1" width="14" height="14" rx="2" fill="{}" stroke="black" stroke-opacity="0.25"/>"#,
+                    hex(colour)
+                );
+                text(&mut svg, 21.0, label)
+            }
+            Self::Mark(mark) => {
+                mark.draw([8.0, 8.0], 8.0, &mut svg);
+                text(&mut svg, 22.0, label)
+            }
+            Self::Scale(span, colour) => {
+                let start =
+                    text(&mut svg, 0.0, &format!("{label}: {}", short(span.low))).round() + 4.0;
+                for slice in (0..BAR).step_by(2) {
+                    let fill = hex(colour(slice as f64 / (BAR - 2) as f64));
+                    put!(
+                        svg,
+                        r#"<rect x="{}" y="2" width="{}" height="12" fill="{fill}"/>"#,
+                        start + slice as f64,
+                        BAR - slice
+                    );
+                }
+                text(&mut svg, start + BAR as f64 + 6.0, &short(span.high))
+            }
+        };
+        (svg, width)
+    }
+}

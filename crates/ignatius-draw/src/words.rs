@@ -1,0 +1,41 @@
+//! Numbers and text for people.
+
+use crate::Course;
+
+/// A number as a person would say it: whole ones in full, others to three decimals or so.
+pub fn short(number: f64) -> String {
+    let size = number.abs();
+    if size >= 1e16 || (size < 1e-6 && size > 0.0) {
+        return format!("{number:.3e}");
+    }
+    let decimals = if size < 0.1 && size > 0.0 { 2 - size.log10().floor() as i32 } else { 3 };
+    let text = format!("{:.*}", decimals as usize, number + 0.0);
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+/// "1 step", "2 steps".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Text that stays text in XML and HTML. XML has no way to write most control characters.
+pub(crate) fn escaped(text: &str) -> String {
+    let unwritable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    html_escape::encode_quoted_attribute(&text.replace(unwritable, "\u{fffd}")).into_owned()
+}
+
+impl Course<'_> {
+    /// "cost 8, 8 steps, 1 refill, 2 left".
+    pub fn summary(&self) -> String {
+        let cost = self.elapsed.last().copied().unwrap_or(0.0);
+        let summary = format!("cost {}, {}", short(cost), counted(self.path.len() - 1, "step"));
+        match self.left.last() {
+            Some(&left) => format!(
+                "{summary}, {}, {} left",
+                counted(self.refills.len(), "refill"),
+                short(left)
+            ),
+            None => summary,
+        }
+    }
+}

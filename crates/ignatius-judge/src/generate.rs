@@ -1,0 +1,164 @@
+//! Test data. Only 32-bit draws and whole numbers are used, so a seed means the same everywhere.
+
+use std::ops::RangeInclusive;
+
+use fastrand::Rng;
+
+use crate::{Maze, Problem};
+
+/// A kind of test case.
+pub struct Kind {
+    /// What `--kind` calls it.
+    pub name: &'static str,
+    /// What its cases are like.
+    pub about: &'static str,
+    /// One case, or a few that belong together.
+    pub(crate) make: fn(&mut Dice) -> Vec<Maze>,
+}
+
+pub(crate) const RANDOM: Kind =
+    Kind { name: "random", about: "any size, any density", make: |dice| vec![dice.maze()] };
+
+pub(crate) const SMALLEST: Kind = Kind {
+    name: "smallest",
+    about: "as few rows or columns as the judge allows",
+    make: |dice| {
+        let least = *dice.problem.sides.start();
+        let other = if dice.chance(50) { 2 } else { dice.size().0.max(2) };
+        let (rows, cols) = if dice.chance(50) { (least, other) } else { (other, least) };
+        vec![dice.maze_of((rows, cols))]
+    },
+};
+
+pub(crate) const LARGEST: Kind = Kind {
+    name: "largest",
+    about: "the judge's largest size, with a route",
+    make: |dice| {
+        dice.until(
+            |dice| dice.maze_of(dice.largest()),
+            |problem, maze| problem.time(maze).is_some(),
+        )
+    },
+};
+
+pub(crate) const NO_ROUTE: Kind = Kind {
+    name: "no-route",
+    about: "there is no way through",
+    make: |dice| dice.until(Dice::maze, |problem, maze| problem.time(maze).is_none()),
+};
+
+pub(crate) const LARGE_THEN_SMALL: Kind = Kind {
+    name: "large-then-small",
+    about: "a large case, then a smaller one that shows what the first left behind",
+    make: |dice| {
+        let (large, (rows, cols)) = (dice.largest(), dice.size());
+        let shorter = |side: usize, limit: usize| side.min(limit - 1).max(2);
+        vec![dice.maze_of(large), dice.maze_of((shorter(rows, large.0), shorter(cols, large.1)))]
+    },
+};
+
+pub(crate) struct Dice {
+    rng: Rng,
+    problem: &'static Problem,
+    /// The most cells in a maze.
+    room: usize,
+}
+
+impl Dice {
+    pub fn roll(&mut self, range: RangeInclusive<usize>) -> usize {
+        self.rng.u32(*range.start() as u32..=*range.end() as u32) as usize
+    }
+
+    pub fn chance(&mut self, percent: usize) -> bool {
+        self.roll(0..=99) < percent
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.roll(0..=choices.len() - 1)]
+    }
+
+    /// Rows and columns within the limits, for two cells or more.
+    pub fn size(&mut self) -> (usize, usize) {
+        let (least, most) = (*self.problem.sides.start(), *self.problem.sides.end());
+        // Most mistakes show on small mazes, which are also the ones that people can read.
+        let most = most.min(self.pick(&[8, 8, 20, most]));
+        let rows = self.roll(least..=most.min(self.room / least));
+        let cols = self.roll(least.max(2 / rows)..=most.min(self.room / rows));
+        (rows, cols)
+    }
+
+    pub fn largest(&self) -> (usize, usize) {
+        let side = self.room.isqrt().clamp(2, *self.problem.sides.end());
+        (side, side)
+    }
+
+    pub fn maze(&mut self) -> Maze {
+        let size = self.size();
+        self.maze_of(size)
+    }
+
+    pub fn maze_of(&mut self, (rows, cols): (usize, usize)) -> Maze {
+        (self.problem.random)(self, rows, cols)
+    }
+
+    /// Makes mazes until one is `wanted`. Where room is short there may be none, so it gives up.
+    pub fn until(
+        &mut self,
+        make: impl Fn(&mut Self) -> Maze,
+        wanted: impl Fn(&Problem, &Maze) -> bool,
+    ) -> Vec<Maze> {
+        let mut tries = if self.room == usize::MAX { usize::MAX } else { 200 };
+        loop {
+            let maze = make(self);
+            tries -= 1;
+            if tries == 0 || wanted(self.problem, &maze) {
+                return vec![maze];
+            }
+        }
+    }
+}
+
+impl Problem {
+    /// Endless valid cases of one kind, or else of all the kinds in turn.
+    pub fn generate(
+        &'static self,
+        seed: u64,
+        kind: Option<&'static Kind>,
+    ) -> impl Iterator<Item = Maze> {
+        self.generate_within(usize::MAX, seed, kind.map_or(self.kinds, std::slice::from_ref))
+    }
+
+    /// The same, with at most `room` cells a maze, which must be 4 or more.
+    pub(crate) fn generate_within(
+        &'static self,
+        room: usize,
+        seed: u64,
+        kinds: &'static [Kind],
+    ) -> impl Iterator<Item = Maze> {
+        let mut dice = Dice { rng: Rng::with_seed(seed), problem: self, room };
+        let first = dice.roll(0..=kinds.len() - 1);
+        kinds.iter().cycle().skip(first).flat_map(move |kind| (kind.make)(&mut dice))
+    }
+
+    /// The route of a maze that was generated, and so cannot be refused.
+    pub(crate) fn route(&self, maze: &Maze) -> Option<ignatius::Route> {
+        let (planner, query) = self.plan(maze).ok()?;
+        planner.route(&query).ok()?
+    }
+
+    /// Likewise its least time.
+    pub(crate) fn time(&self, maze: &Maze) -> Option<u64> {
+        self.least_time(maze).ok()?
+    }
+
+    /// Whether a maze has a second cheapest route, which walling off the middle of the first shows.
+    pub(crate) fn has_tie(&self, maze: &Maze, wall: u8) -> bool {
+        let Some(route) = self.route(maze).filter(|route| route.path.len() > 2) else {
+            return false;
+        };
+        let (row, col) = route.path[route.path.len() / 2];
+        let mut walled = maze.clone();
+        walled.symbols[row * maze.cols + col] = wall;
+        self.breach(&walled).is_none() && self.time(&walled) == Some(route.cost as u64)
+    }
+}

@@ -1,0 +1,109 @@
+//! The contest side of Ignatius: answers, verdicts, test data and stress runs, returned as data.
+//!
+//! This crate is internal to the `ignatius` command, and may change in any release.
+
+mod check;
+mod generate;
+mod problems;
+pub mod stress;
+mod validate;
+
+use std::ops::RangeInclusive;
+
+use check::{Fault, Output};
+pub use check::{Outcome, Verdict};
+use generate::Dice;
+pub use generate::Kind;
+use ignatius::{Planner, Query};
+pub use ignatius_maps::Error;
+use ignatius_maps::Map;
+pub use ignatius_maps::internal::hdu::Maze;
+use ignatius_maps::internal::hdu::{Cases, Syntax};
+pub use problems::PROBLEMS;
+
+/// All that is particular to one problem.
+pub struct Problem {
+    /// What the command calls it.
+    pub name: &'static str,
+    /// The kinds of test case, each aimed at a mistake.
+    pub kinds: &'static [Kind],
+    /// Whether the time past a step's first second is a fight.
+    pub fights: bool,
+    syntax: &'static Syntax,
+    /// The judge's limits on the rows, and on the columns.
+    sides: RangeInclusive<usize>,
+    /// The first of the judge's other limits that a maze breaks.
+    breach: fn(&Maze) -> Option<&'static str>,
+    /// Appends the judge's output.
+    answer: fn(&Planner, &Query, &mut Vec<u8>) -> Result<(), ignatius::Error>,
+    /// Reads one case's part of somebody's output, given the least time.
+    check: fn(&Maze, Option<u64>, &mut Output) -> Result<(), Fault>,
+    /// A maze of the given size, with no aim.
+    random: fn(&mut Dice, usize, usize) -> Maze,
+    /// The symbols that a shrinker may swap, plainest first.
+    plain_to_odd: &'static [u8],
+    /// Brings a maze that was cut out of another back within the limits, if it can.
+    mend: fn(cut: &mut Maze, whole: &Maze),
+}
+
+impl Problem {
+    /// Reads a file case by case.
+    pub fn cases<'a>(&self, input: impl std::io::Read + 'a) -> Cases<'a> {
+        Cases::new(input, self.syntax)
+    }
+
+    /// A case as a map.
+    pub fn map(&self, maze: &Maze) -> Result<Map, Error> {
+        (self.syntax.translate)(maze)
+    }
+
+    /// A case in the engine's terms.
+    #[inline]
+    pub fn plan(&self, maze: &Maze) -> Result<(Planner, Query), Error> {
+        let Map { grid, rules, starts, goals, .. } = self.map(maze)?;
+        if goals.is_empty() {
+            // With no exit there is no way out. A planner wants a goal, so it gets a wall.
+            let walled = ignatius::Grid::from_bytes(1, 1, &[0])?;
+            return Ok((Planner::new(walled, rules)?, Query::new((0, 0), (0, 0))));
+        }
+        Ok((Planner::new(grid, rules)?, Query::default().starts(starts).goals(goals)))
+    }
+
+    /// Appends the judge's output for one case.
+    pub fn answer(&self, maze: &Maze, output: &mut Vec<u8>) -> Result<(), Error> {
+        let (planner, query) = self.plan(maze)?;
+        Ok((self.answer)(&planner, &query, output)?)
+    }
+
+    /// Writes cases as the judge's input.
+    pub fn input(&self, mazes: &[Maze]) -> String {
+        self.heading(mazes.len()) + &mazes.iter().map(|maze| self.case(maze)).collect::<String>()
+    }
+
+    /// What an input of so many cases begins with.
+    pub fn heading(&self, cases: usize) -> String {
+        if self.syntax.counted { format!("{cases}\n") } else { String::new() }
+    }
+
+    /// Writes one case.
+    pub fn case(&self, maze: &Maze) -> String {
+        let mut text = format!("{} {}\n", maze.rows, maze.cols);
+        for row in maze.symbols.chunks(maze.cols) {
+            for (col, &symbol) in row.iter().enumerate() {
+                text.extend((self.syntax.spaced && col > 0).then_some(' '));
+                text.push(char::from(symbol));
+            }
+            text.push('\n');
+        }
+        text
+    }
+
+    fn least_time(&self, maze: &Maze) -> Result<Option<u64>, Error> {
+        let (planner, query) = self.plan(maze)?;
+        Ok(planner.route_cost(&query)?.map(|cost| cost as u64))
+    }
+}
+
+fn push_number(output: &mut Vec<u8>, number: impl itoa::Integer) {
+    output.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}

@@ -1,0 +1,127 @@
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use crate::text;
+
+/// A file or an option that cannot be read. It prints as `file:line:column: cause; remedy`, less
+/// the parts that do not apply.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug, Default)]
+struct Details {
+    cause: String,
+    remedy: Option<String>,
+    path: Option<PathBuf>,
+    excerpt: Option<Excerpt>,
+    io_kind: Option<io::ErrorKind>,
+}
+
+/// The place of a fault, with the text around it.
+#[derive(Debug)]
+pub struct Excerpt {
+    /// From 1.
+    pub line: usize,
+    /// In characters, from 1.
+    pub column: usize,
+    /// The end of what precedes the fault on its line.
+    pub before: String,
+    /// The beginning of the rest of the line.
+    pub after: String,
+}
+
+impl Error {
+    /// The file at fault.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
+    /// The line and the column of the fault, both from 1.
+    pub fn position(&self) -> Option<(usize, usize)> {
+        self.excerpt().map(|excerpt| (excerpt.line, excerpt.column))
+    }
+
+    /// The kind of failure, if the file could not be opened or read at all.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.0.io_kind
+    }
+
+    #[doc(hidden)]
+    pub fn excerpt(&self) -> Option<&Excerpt> {
+        self.0.excerpt.as_ref()
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_file(mut self, path: &Path) -> Self {
+        self.0.path.get_or_insert_with(|| path.to_owned());
+        self
+    }
+
+    pub(crate) fn new(cause: impl Into<String>) -> Self {
+        Self(Box::new(Details { cause: cause.into(), ..Details::default() }))
+    }
+
+    pub(crate) fn remedy(mut self, remedy: impl Into<String>) -> Self {
+        self.0.remedy = Some(remedy.into());
+        self
+    }
+
+    /// Adds a remedy unless a more specific one is there.
+    pub(crate) fn or_remedy(self, remedy: impl Into<String>) -> Self {
+        if self.0.remedy.is_some() { self } else { self.remedy(remedy) }
+    }
+
+    pub(crate) fn within(mut self, context: impl fmt::Display) -> Self {
+        self.0.cause = format!("{context}: {}", self.0.cause);
+        self
+    }
+
+    /// Places the error where `part`, a slice of `whole`, begins.
+    pub(crate) fn at(self, whole: &str, part: &str) -> Self {
+        let starts_by = |line: &&str| line.as_ptr() <= part.as_ptr();
+        let (index, line) =
+            text::lines(whole).take_while(starts_by).enumerate().last().unwrap_or((0, part));
+        self.on_line(index + 1, line, part.as_ptr().addr() - line.as_ptr().addr())
+    }
+
+    /// Places the error `offset` bytes into a line.
+    pub(crate) fn on_line(mut self, number: usize, line: &str, offset: usize) -> Self {
+        let (before, after) = line.split_at_checked(offset).unwrap_or((line, ""));
+        let column = before.chars().count() + 1;
+        let before = before.chars().skip(column.saturating_sub(48)).collect();
+        let after = after.trim_end().chars().take(24).collect();
+        self.0.excerpt = Some(Excerpt { line: number, column, before, after });
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let file = self.path().map(text::file_name);
+        match (file, self.position()) {
+            (Some(file), Some((line, column))) => write!(f, "{file}:{line}:{column}: ")?,
+            (Some(file), None) => write!(f, "{file}: ")?,
+            (None, Some((line, column))) => write!(f, "line {line}, column {column}: ")?,
+            (None, None) => {}
+        }
+        f.write_str(&self.0.cause)?;
+        self.0.remedy.iter().try_for_each(|remedy| write!(f, "; {remedy}"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        let mut converted = Self::new(format!("cannot read it: {error}"));
+        converted.0.io_kind = Some(error.kind());
+        converted
+    }
+}
+
+impl From<ignatius::Error> for Error {
+    fn from(error: ignatius::Error) -> Self {
+        Self::new(error.to_string())
+    }
+}

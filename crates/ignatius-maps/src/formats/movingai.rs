@@ -1,0 +1,47 @@
+//! Moving AI benchmark maps: a short header, then one symbol a cell.
+
+use ignatius::{Moves, Rules};
+
+use super::symbols::Alphabet;
+use crate::legend::{Legend, Meaning};
+use crate::{Error, Map, text};
+
+pub(crate) fn parse(text: &str, legend: &Legend) -> Result<Map, Error> {
+    let mut lines = text::lines(text);
+    let mut header = |form: &str| {
+        let line = lines.find(|line| !line.trim().is_empty()).unwrap_or(&text[text.len()..]);
+        let (words, wanted): (Vec<_>, Vec<_>) =
+            (line.split_whitespace().collect(), form.split(' ').collect());
+        let fits =
+            |(word, wanted): (&&str, &&str)| *wanted == "N" || word.eq_ignore_ascii_case(wanted);
+        match words.last() {
+            Some(&last) if words.len() == wanted.len() && words.iter().zip(&wanted).all(fits) => {
+                Ok(last)
+            }
+            _ => Err(Error::new(format!("expected `{form}` in the header of a Moving AI map"))
+                .remedy("for a map with no header, say --format text")
+                .at(text, line)),
+        }
+    };
+    let size = |word: &str| text::dimension(word).map_err(|error| error.at(text, word));
+    header("type octile")?;
+    let height = header("height N")?;
+    let (rows, cols) = (size(height)?, size(header("width N")?)?);
+    header("map")?;
+    text::claimed_cells(rows, cols)?;
+    let alphabet = Alphabet::new(legend, usual_meaning)?;
+    let canvas = alphabet.paint(text, alphabet.rows(lines), cols)?;
+    if canvas.len() != rows * cols {
+        let cause = format!("the header says {rows} rows, but the map has {}", canvas.len() / cols);
+        return Err(Error::new(cause).at(text, height));
+    }
+    canvas.finish(cols, Rules::new().moves(Moves::Eight))
+}
+
+fn usual_meaning(symbol: char) -> Option<Meaning> {
+    match symbol {
+        '.' | 'G' | 'S' => Some(Meaning::FLOOR),
+        '@' | 'O' | 'T' | 'W' => Some(Meaning::WALL),
+        _ => None,
+    }
+}

@@ -1,0 +1,133 @@
+//! Text maps: one symbol a cell.
+
+use std::collections::BTreeMap;
+
+use ignatius::Rules;
+
+use crate::canvas::Canvas;
+use crate::legend::{Legend, Meaning};
+use crate::text::{self, quoted};
+use crate::{Error, Map};
+
+pub(crate) fn parse(text: &str, legend: &Legend) -> Result<Map, Error> {
+    let alphabet = Alphabet::new(legend, usual_meaning)?;
+    let is_comment = |line: &str| line.starts_with(';') && alphabet.get(';').is_none();
+    let rows = alphabet.rows(text::lines(text)).filter(|row| !is_comment(row));
+    let cols = rows.clone().next().map_or(0, |row| row.chars().count());
+    let canvas =
+        alphabet.paint(text, rows.clone(), cols).map_err(|error| match likely_format(rows) {
+            Some(format) => error.remedy(format!("this looks like a file for --format {format}")),
+            None => error,
+        })?;
+    canvas.finish(cols, Rules::new())
+}
+
+fn usual_meaning(symbol: char) -> Option<Meaning> {
+    let floor = Meaning::FLOOR;
+    Some(match symbol.to_ascii_uppercase() {
+        '#' => Meaning::WALL,
+        '.' => floor,
+        '1'..='9' => Meaning::costing(f64::from(symbol.to_digit(10)?)),
+        'S' => Meaning { start: true, ..floor },
+        'G' | 'E' => Meaning { goal: true, ..floor },
+        '+' => Meaning { station: true, ..floor },
+        _ => return None,
+    })
+}
+
+/// What a file that failed as a text map seems to be, by its first two lines.
+fn likely_format<'a>(mut rows: impl Iterator<Item = &'a str>) -> Option<&'static str> {
+    let (first, second) = (rows.next()?.to_lowercase(), rows.next().unwrap_or(""));
+    let numbers = |line: &str| {
+        let words = || line.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
+        if words().all(|word| word.parse::<f64>().is_ok()) { words().count() } else { 0 }
+    };
+    let openings =
+        [("type ", "movingai"), ("ncols", "esri"), ("image:", "ros"), ("\u{fffd}png", "image")];
+    match (numbers(&first), numbers(second)) {
+        (1, 2) => Some("hdu1072"),
+        (2, 0 | 1) if !first.contains(',') => Some("hdu1026"),
+        (2.., _) => Some("csv"),
+        _ => openings
+            .into_iter()
+            .find(|(opening, _)| first.starts_with(opening))
+            .map(|(_, format)| format),
+    }
+}
+
+/// A format's symbols, with the legend laid over them.
+pub(super) struct Alphabet {
+    ascii: [Option<Meaning>; 128],
+    others: BTreeMap<char, Meaning>,
+}
+
+impl Alphabet {
+    pub fn new(legend: &Legend, usual: fn(char) -> Option<Meaning>) -> Result<Self, Error> {
+        let others = legend.symbols()?;
+        let meaning = |symbol: char| others.get(&symbol).copied().or_else(|| usual(symbol));
+        Ok(Self { ascii: std::array::from_fn(|code| meaning(char::from(code as u8))), others })
+    }
+
+    #[inline]
+    fn get(&self, symbol: char) -> Option<&Meaning> {
+        match self.ascii.get(symbol as usize) {
+            Some(meaning) => meaning.as_ref(),
+            None => self
+                .others
+                .get(&symbol)
+                .or_else(|| self.get(' ').filter(|_| symbol.is_whitespace())),
+        }
+    }
+
+    /// The lines that hold cells, less the blanks at their ends that mean nothing.
+    pub fn rows<'a>(
+        &self,
+        lines: impl Iterator<Item = &'a str> + Clone,
+    ) -> impl Iterator<Item = &'a str> + Clone {
+        let is_padding = |symbol: char| symbol.is_whitespace() && self.get(symbol).is_none();
+        lines.map(move |line| line.trim_end_matches(is_padding)).filter(|row| !row.is_empty())
+    }
+
+    /// Reads rows of `cols` symbols, which are slices of `text`.
+    pub fn paint<'a>(
+        &self,
+        text: &str,
+        rows: impl Iterator<Item = &'a str>,
+        cols: usize,
+    ) -> Result<Canvas, Error> {
+        let mut canvas = Canvas::default();
+        for (number, row) in rows.enumerate() {
+            text::claimed_cells(number + 1, cols)?;
+            let before = canvas.len();
+            for (offset, symbol) in row.char_indices() {
+                canvas.push(
+                    self.get(symbol).ok_or_else(|| unknown(symbol).at(text, &row[offset..]))?,
+                );
+            }
+            let count = canvas.len() - before;
+            if count != cols {
+                let end = row.char_indices().nth(cols).map_or(row.len(), |(offset, _)| offset);
+                let error =
+                    Error::new(format!("this row has {count} cells, but the map is {cols} wide"));
+                return Err(error
+                    .remedy("make all rows the same length, or check --format")
+                    .at(text, &row[end..]));
+            }
+        }
+        Ok(canvas)
+    }
+}
+
+fn unknown(symbol: char) -> Error {
+    let error = Error::new(format!("unknown symbol {}", quoted(&symbol.to_string())));
+    error.remedy(match symbol {
+        '\t' => "remove the tabs, or use --format csv".into(),
+        _ if symbol.is_whitespace() => "if spaces are floor, say --legend space=1".into(),
+        _ if symbol.is_control() || symbol == char::REPLACEMENT_CHARACTER => {
+            "this is not UTF-8 or UTF-16 text: save it as such, or give --format".into()
+        }
+        '0' => "if 0 is floor and 1 is a wall, say --legend 0=1 --legend 1=wall".into(),
+        '"' => "say what it is, as in --legend '\"=wall'".into(),
+        _ => format!("say what it is, as in --legend \"{symbol}=wall\" or --legend \"{symbol}=1\""),
+    })
+}

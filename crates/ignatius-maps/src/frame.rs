@@ -1,0 +1,61 @@
+use ignatius::Cell;
+
+/// Where a grid lies in the world: x runs to the right and y upward, so row 0 is furthest north.
+///
+/// ```
+/// let frame = ignatius_maps::Frame::new([-1.0, 2.0], 0.5, (4, 4));
+/// assert_eq!(frame.cell([-1.0, 2.0]), Some((3, 0)));
+/// assert_eq!(frame.point((3, 0)), [-0.75, 2.25]);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The lower left corner of the lower left cell, as `[x, y]`.
+    pub origin: [f64; 2],
+    /// The side of a cell.
+    pub cell_size: f64,
+    /// The grid's rows and columns.
+    pub shape: (usize, usize),
+}
+
+impl Frame {
+    /// Makes a frame from its fields.
+    pub fn new(origin: [f64; 2], cell_size: f64, shape: (usize, usize)) -> Self {
+        Self { origin, cell_size, shape }
+    }
+
+    /// The cell that holds a point, or `None` outside the grid. A point on an edge belongs to the
+    /// cell above or to the right.
+    pub fn cell(&self, [x, y]: [f64; 2]) -> Option<Cell> {
+        let along = |value: f64, origin: f64, cells: usize| {
+            // A point that is on an edge in decimal may fall just short of it in binary.
+            let rounding =
+                1e-9 + 2.0 * f64::EPSILON * (value.abs() + origin.abs()) / self.cell_size;
+            let steps = (value - origin) / self.cell_size + rounding.min(1e-3);
+            (0.0..cells as f64).contains(&steps).then_some(steps as usize)
+        };
+        let (rows, cols) = self.shape;
+        let up = along(y, self.origin[1], rows)?;
+        Some((rows - 1 - up, along(x, self.origin[0], cols)?))
+    }
+
+    /// The centre of a cell, as `[x, y]`.
+    pub fn point(&self, (row, col): Cell) -> [f64; 2] {
+        self.place([col as f64 + 0.5, self.shape.0 as f64 - row as f64 - 0.5])
+    }
+
+    /// The upper right corner of the grid.
+    pub(crate) fn far_corner(&self) -> [f64; 2] {
+        self.place([self.shape.1 as f64, self.shape.0 as f64])
+    }
+
+    /// Rounds far below the size of a cell, so that 0.025 does not come out as 0.025000000000000355.
+    fn place(&self, steps: [f64; 2]) -> [f64; 2] {
+        let scale = 10_f64.powi((10 - self.cell_size.log10().floor() as i32).clamp(0, 22));
+        [0, 1].map(|axis| {
+            let value = self.origin[axis] + steps[axis] * self.cell_size;
+            let roundable = (value * scale).abs() < 1e15 && self.cell_size > 1e-12;
+            if roundable { (value * scale).round() / scale + 0.0 } else { value }
+        })
+    }
+}

@@ -1,0 +1,42 @@
+//! Reads map files into grids for the [`ignatius`] route planner.
+//!
+//! ```
+//! use ignatius::{Planner, Query};
+//! use ignatius_maps::{Map, Options};
+//!
+//! let options = Options::new().legend("~=5")?;
+//! let map = Map::read("S~G\n...\n".as_bytes(), &options)?;
+//! let query = Query::default().starts(map.starts).goals(map.goals);
+//! let route = Planner::new(map.grid, map.rules)?.route(&query)?.expect("a route");
+//! assert_eq!(route.cost, 4.0); // round the swamp
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Text may be UTF-8, or UTF-16 with a byte order mark, with any line ending. The path `-` is
+//! standard input.
+
+mod canvas;
+mod error;
+mod formats;
+mod frame;
+mod legend;
+mod lists;
+mod map;
+mod options;
+mod scenario;
+mod table;
+mod text;
+
+pub use error::Error;
+pub use frame::Frame;
+pub use lists::Pair;
+pub use map::Map;
+pub use options::{Format, Options, Unknown};
+
+/// What the project's other crates share with this one. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::error::Excerpt;
+    pub use crate::formats::hdu;
+    pub use crate::text::{decode, lines, open, quoted};
+}

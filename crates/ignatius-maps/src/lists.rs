@@ -1,0 +1,153 @@
+//! The files that go with a map: stations, drains and queries.
+
+use std::path::Path;
+
+use ignatius::Cell;
+
+use crate::legend::Legend;
+use crate::table::{Row, Table};
+use crate::text::{file_name, parse_file};
+use crate::{Error, Map, scenario};
+
+/// One row of a file of queries.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pair {
+    /// Where from.
+    pub start: Cell,
+    /// Where to.
+    pub goal: Cell,
+    /// The row's line in its file, from 1.
+    pub line: usize,
+    /// The length that a `.scen` file publishes; infinite where it says that there is no route.
+    pub length: Option<f64>,
+    /// How far a cost may be from `length` and still agree, given the digits of the file.
+    pub tolerance: f64,
+}
+
+impl Map {
+    /// Adds the stations of a CSV that has one position a row.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or a row is not a position on the map.
+    pub fn load_stations(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        let rows = parse_file(path, |text| self.positions(text, path, [""]))?;
+        if rows.is_empty() {
+            self.warnings.push(format!("{} lists no stations", file_name(path)));
+        }
+        self.grid = self.grid.clone().with_stations(rows.into_iter().map(|(_, [cell])| cell))?;
+        Ok(())
+    }
+
+    /// Gives each cell the drain that a CSV of the grid's shape has for it.
+    ///
+    /// # Errors
+    /// If the file cannot be read, has another shape, or has a value that is no drain.
+    pub fn load_drain_map(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        self.grid = parse_file(path, |text| {
+            let (mut drains, mut rows) = (Vec::new(), 0);
+            Table::new(text, &Legend::default()).for_each(|row| {
+                let numbers = row.numbers()?;
+                if let Some(column) =
+                    numbers.iter().position(|drain| !(0.0..f64::INFINITY).contains(drain))
+                {
+                    let error = Error::new("a drain must be a finite number, 0 or more");
+                    return Err(row.place(column, error.remedy("walls belong in the map itself")));
+                }
+                rows += 1;
+                drains.extend(numbers);
+                Ok(())
+            })?;
+            let (cols, shape) = (drains.len() / rows.max(1), self.grid.shape());
+            if (rows, cols) != shape {
+                return Err(Error::new(format!(
+                    "the drain map is {rows} x {cols}, but the map is {} x {}",
+                    shape.0, shape.1
+                )));
+            }
+            Ok(self.grid.clone().with_drain_map(&drains)?)
+        })?;
+        Ok(())
+    }
+
+    /// Reads a Moving AI `.scen` file, or a CSV that has two positions a row. It may add a warning.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or a row is not a query on this map.
+    pub fn load_queries(&mut self, path: impl AsRef<Path>) -> Result<Vec<Pair>, Error> {
+        let path = path.as_ref();
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        parse_file(path, |text| {
+            if extension == "scen"
+                || (extension != "csv" && text.trim_start().starts_with("version"))
+            {
+                return scenario::parse(text, self.grid.shape());
+            }
+            let pair = |(line, [start, goal]): (usize, [Cell; 2])| Pair {
+                start,
+                goal,
+                line,
+                length: None,
+                tolerance: 0.0,
+            };
+            Ok(self.positions(text, path, ["from_", "to_"])?.into_iter().map(pair).collect())
+        })
+    }
+
+    /// Reads `N` positions a row, with each row's line. A header may name the columns in any order.
+    fn positions<const N: usize>(
+        &mut self,
+        text: &str,
+        path: &Path,
+        prefixes: [&str; N],
+    ) -> Result<Vec<(usize, [Cell; N])>, Error> {
+        let names_with = |axes: [&str; 2]| {
+            prefixes.map(|prefix| axes.map(|axis| format!("{prefix}{axis}"))).concat()
+        };
+        let (mut names, mut other_names) = (names_with(["row", "col"]), names_with(["x", "y"]));
+        if self.frame.is_some() {
+            std::mem::swap(&mut names, &mut other_names);
+        }
+        let (mut rows, mut order) = (Vec::new(), None);
+        Table::new(text, &Legend::default()).for_each(|row| {
+            let numbers = row.numbers()?;
+            if numbers.len() != 2 * N {
+                let cause = format!(
+                    "expected the {} numbers {}, but found {}",
+                    2 * N,
+                    names.join(","),
+                    numbers.len()
+                );
+                return Err(row.place(0, Error::new(cause)));
+            }
+            let order: &Vec<usize> = order.get_or_insert_with(|| {
+                if columns_named(row, &other_names).is_some() {
+                    let (said, read) = (row.header.join(","), names.join(","));
+                    self.warnings.push(format!(
+                        "{}: the header says {said}, but on this map rows are read as {read}",
+                        file_name(path)
+                    ));
+                }
+                columns_named(row, &names).unwrap_or_else(|| (0..2 * N).collect())
+            });
+            let mut cells = [(0, 0); N];
+            for (cell, pair) in cells.iter_mut().zip(order.chunks(2)) {
+                *cell = self
+                    .cell([numbers[pair[0]], numbers[pair[1]]])
+                    .map_err(|error| row.place(pair[0], error))?;
+            }
+            rows.push((row.line, cells));
+            Ok(())
+        })?;
+        Ok(rows)
+    }
+}
+
+/// Where each name stands in the header, if the header has just those.
+fn columns_named(row: &Row, names: &[String]) -> Option<Vec<usize>> {
+    let plain = |title: &str| title.replace([' ', '-'], "_").replace("column", "col");
+    let column = |name: &String| row.header.iter().position(|title| plain(title) == *name);
+    names.iter().map(column).collect::<Option<_>>().filter(|_| row.header.len() == names.len())
+}

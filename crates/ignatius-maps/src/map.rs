@@ -1,0 +1,113 @@
+use std::io::Read;
+use std::path::Path;
+
+use ignatius::{Cell, Grid, Rules};
+
+use crate::formats::{csv, esri, hdu, image, movingai, ros, symbols};
+use crate::{Error, Format, Frame, Options, text};
+
+/// A grid, with all else that its file says.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Map {
+    /// Costs, drains and stations.
+    pub grid: Grid,
+    /// The starts that the file marks; often none.
+    pub starts: Vec<Cell>,
+    /// The goals that the file marks; often none.
+    pub goals: Vec<Cell>,
+    /// The rules that are usual for the format, with the cell size of a map in world units.
+    pub rules: Rules,
+    /// Where the grid lies in the world, for ROS and ESRI maps.
+    pub frame: Option<Frame>,
+    /// What was read, but may not be what the file's author meant.
+    pub warnings: Vec<String>,
+    /// The format that the map was read as.
+    pub format: Option<Format>,
+    /// Whether a CSV had walls written as 0, which in many exports means free.
+    #[doc(hidden)]
+    pub has_zero_walls: bool,
+}
+
+impl Map {
+    /// A map with no ends and no frame.
+    pub fn new(grid: Grid, rules: Rules) -> Self {
+        let (starts, goals, warnings) = (vec![], vec![], vec![]);
+        Self {
+            grid,
+            starts,
+            goals,
+            rules,
+            frame: None,
+            warnings,
+            format: None,
+            has_zero_walls: false,
+        }
+    }
+
+    /// Reads a map file. Its extension picks the format, unless the options do.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is not a map of that format.
+    pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
+        let path = path.as_ref();
+        Self::read_as(text::open(path)?, path, options).map_err(|error| error.in_file(path))
+    }
+
+    /// Reads a map that is not in a file: a text map, unless the options name another format.
+    /// A ROS map's image is looked for from the working directory.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load).
+    pub fn read(bytes: impl Read, options: &Options) -> Result<Self, Error> {
+        Self::read_as(bytes, Path::new(""), options)
+    }
+
+    fn read_as(bytes: impl Read, path: &Path, options: &Options) -> Result<Self, Error> {
+        let format = options.format.unwrap_or_else(|| Format::of(path));
+        options.check(format)?;
+        let map = match format {
+            Format::Text => symbols::parse(&text::read(bytes)?, &options.legend),
+            Format::Csv => csv::parse(&text::read(bytes)?, &options.legend),
+            Format::MovingAi => movingai::parse(&text::read(bytes)?, &options.legend),
+            Format::Esri => esri::parse(&text::read(bytes)?, &options.legend),
+            Format::Ros => ros::parse(&text::read(bytes)?, path, options.unknown),
+            Format::Image => image::read(bytes),
+            Format::Hdu1072 => hdu::read_case(bytes, &hdu::HDU1072, options.case),
+            Format::Hdu1026 => hdu::read_case(bytes, &hdu::HDU1026, options.case),
+        }?;
+        Ok(Self { format: Some(format), ..map })
+    }
+
+    /// Leaves world units: positions become `row,col`, and a straight step is 1 long.
+    #[must_use]
+    pub fn in_cells(self) -> Self {
+        Self { frame: None, rules: self.rules.cell_size(1.0), ..self }
+    }
+
+    /// The cell at a position as a user gives it: `[x, y]` on a map with a frame, and else
+    /// `[row, col]`.
+    ///
+    /// # Errors
+    /// If the position is outside the map, or a row or a column is not whole.
+    pub fn cell(&self, [a, b]: [f64; 2]) -> Result<Cell, Error> {
+        let outside = |extent: String| Error::new(format!("{a},{b} is outside the map, {extent}"));
+        if let Some(frame) = &self.frame {
+            return frame.cell([a, b]).ok_or_else(|| {
+                let ([left, bottom], [right, top]) = (frame.origin, frame.far_corner());
+                outside(format!("where x is {left} to {right} and y is {bottom} to {top}")).remedy(
+                    "positions on this map are x,y in its own units, or row,col with --cells",
+                )
+            });
+        }
+        let (rows, cols) = self.grid.shape();
+        if a.fract() != 0.0 || b.fract() != 0.0 {
+            Err(Error::new(format!("{a},{b} is no cell"))
+                .remedy("positions on this map are row,col in whole numbers"))
+        } else if (0.0..rows as f64).contains(&a) && (0.0..cols as f64).contains(&b) {
+            Ok((a as usize, b as usize))
+        } else {
+            Err(outside(format!("whose rows are 0 to {} and columns 0 to {}", rows - 1, cols - 1)))
+        }
+    }
+}

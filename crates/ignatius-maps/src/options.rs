@@ -1,0 +1,159 @@
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use crate::Error;
+use crate::legend::Legend;
+use crate::text::quoted;
+
+/// How to read a map. An option that does not apply to the map's format is an error.
+///
+/// ```
+/// use ignatius_maps::{Format, Options};
+///
+/// let occupancy = Options::new().format(Format::Csv).legend("0=1")?.legend("1=wall")?;
+/// # Ok::<(), ignatius_maps::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub(crate) format: Option<Format>,
+    pub(crate) legend: Legend,
+    pub(crate) case: Option<usize>,
+    pub(crate) unknown: Option<Unknown>,
+}
+
+impl Options {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Overrides the format that the extension implies.
+    #[must_use]
+    pub fn format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Gives a meaning to a symbol of a text or Moving AI map, or to a value of a CSV or ESRI map.
+    ///
+    /// The entry is `SYMBOL=MEANING`. The meaning is `wall`, or any of a cost, `start`, `goal`,
+    /// `station` and `drain:D`, joined by commas. The symbol `space` names a space.
+    ///
+    /// # Errors
+    /// If the entry is not of that form.
+    pub fn legend(mut self, entry: &str) -> Result<Self, Error> {
+        self.legend.add(entry)?;
+        Ok(self)
+    }
+
+    /// Picks the case of an HDU file, from 1. Default: the first.
+    #[must_use]
+    pub fn case(self, case: usize) -> Self {
+        Self { case: Some(case), ..self }
+    }
+
+    /// Says what the unknown cells of a ROS map are. Default: walls.
+    #[must_use]
+    pub fn unknown(self, unknown: Unknown) -> Self {
+        Self { unknown: Some(unknown), ..self }
+    }
+
+    pub(crate) fn check(&self, format: Format) -> Result<(), Error> {
+        let misfit = match format {
+            Format::Ros | Format::Image | Format::Hdu1072 | Format::Hdu1026
+                if !self.legend.is_empty() =>
+            {
+                "--legend is for text, CSV, Moving AI and ESRI maps"
+            }
+            _ if self.case.is_some() && !matches!(format, Format::Hdu1072 | Format::Hdu1026) => {
+                "--case is for the formats hdu1072 and hdu1026"
+            }
+            _ if self.unknown.is_some() && format != Format::Ros => "--unknown is for ROS maps",
+            _ => return Ok(()),
+        };
+        Err(Error::new(format!("{misfit}, and this one is read as {format}"))
+            .remedy("drop it, or give --format"))
+    }
+}
+
+/// A file format. It prints as, and parses from, its name in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// One symbol a cell; the format of every extension not named here.
+    Text,
+    /// One cost a cell: `.csv`, `.tsv`.
+    Csv,
+    /// A Moving AI benchmark map: `.map`.
+    MovingAi,
+    /// A ROS occupancy map: `.yaml`, `.yml`.
+    Ros,
+    /// An ESRI ASCII raster: `.asc`.
+    Esri,
+    /// A picture, dark for walls: `.png`, `.pgm`, `.bmp`.
+    Image,
+    /// The input of HDU problem 1072.
+    Hdu1072,
+    /// The input of HDU problem 1026.
+    Hdu1026,
+}
+
+const FORMATS: [(Format, &str, &[&str]); 8] = [
+    (Format::Text, "text", &[]),
+    (Format::Csv, "csv", &["csv", "tsv"]),
+    (Format::MovingAi, "movingai", &["map"]),
+    (Format::Ros, "ros", &["yaml", "yml"]),
+    (Format::Esri, "esri", &["asc"]),
+    (Format::Image, "image", &["png", "pgm", "bmp"]),
+    (Format::Hdu1072, "hdu1072", &[]),
+    (Format::Hdu1026, "hdu1026", &[]),
+];
+
+impl Format {
+    pub(crate) fn of(path: &Path) -> Self {
+        let extension = path.extension().unwrap_or_default();
+        let claims =
+            |known: &[&str]| known.iter().any(|known| extension.eq_ignore_ascii_case(known));
+        FORMATS.iter().find(|(.., known)| claims(known)).map_or(Self::Text, |entry| entry.0)
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        FORMATS.iter().filter(|entry| entry.0 == *self).try_for_each(|entry| f.pad(entry.1))
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        FORMATS.iter().find(|entry| entry.1 == name).map(|entry| entry.0).ok_or_else(|| {
+            let names = FORMATS.map(|entry| entry.1).join(", ");
+            Error::new(format!("{} is no format", quoted(name)))
+                .remedy(format!("use one of {names}"))
+        })
+    }
+}
+
+/// What the unknown cells of a ROS map are. It parses from `wall` or `free`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Unknown {
+    /// Walls, to the radius too.
+    Wall,
+    /// Open at cost 1.
+    Free,
+}
+
+impl FromStr for Unknown {
+    type Err = Error;
+
+    fn from_str(word: &str) -> Result<Self, Error> {
+        match word {
+            "wall" => Ok(Self::Wall),
+            "free" => Ok(Self::Free),
+            _ => Err(Error::new(format!("unknown must be wall or free, not {}", quoted(word)))),
+        }
+    }
+}

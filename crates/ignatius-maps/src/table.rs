@@ -1,0 +1,193 @@
+//! The syntax of every CSV that the product reads: any usual separator, quotes, empty rows, and
+//! lines of words above the data.
+
+use std::borrow::Cow;
+
+use csv::StringRecord;
+
+use crate::Error;
+use crate::legend::Legend;
+use crate::text::{self, quoted};
+
+pub(crate) struct Table<'a> {
+    text: Cow<'a, str>,
+    legend: &'a Legend,
+    separator: u8,
+    /// The number of cells in the last row. A title above the data usually has another.
+    width: usize,
+}
+
+/// One row of data.
+pub(crate) struct Row<'a> {
+    table: &'a Table<'a>,
+    record: &'a StringRecord,
+    /// The cells of the last line of words above the data.
+    pub header: &'a [String],
+    pub line: usize,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(text: &'a str, legend: &'a Legend) -> Self {
+        let odd_space = |c: char| c.is_whitespace() && !c.is_ascii();
+        let plain = text.is_ascii() || !text.contains(odd_space);
+        let text = if plain { Cow::from(text) } else { text.replace(odd_space, " ").into() };
+        let filled = || {
+            text::lines(&text)
+                .map(str::trim)
+                .filter(|line| line.contains(|c| !",;\t \"".contains(c)))
+        };
+        let numeric =
+            |line: &&str| line.starts_with(|c: char| c.is_ascii_digit() || "-\"".contains(c));
+        let last =
+            filled().filter(numeric).last().or_else(|| filled().last()).unwrap_or("").to_owned();
+        let mut table = Self { separator: separator(&last), text, legend, width: 0 };
+        if let Some(Ok(record)) = table.reader(&last).records().next() {
+            table.width = table.cells(&record).count();
+        }
+        table
+    }
+
+    /// Visits each row of data. All have the same number of cells, and none is empty.
+    pub fn for_each(&self, mut visit: impl FnMut(&Row) -> Result<(), Error>) -> Result<(), Error> {
+        let mut reader = self.reader(&self.text);
+        let mut lines = text::lines(&self.text).zip(1..).peekable();
+        let (mut record, mut header, mut width) = (StringRecord::new(), Vec::new(), None);
+        while reader.read_record(&mut record).map_err(|error| Error::new(error.to_string()))? {
+            if self.cells(&record).all(str::is_empty) {
+                continue;
+            }
+            if width.is_none() && self.is_words(&record) {
+                header = self.cells(&record).map(str::to_lowercase).collect();
+                continue;
+            }
+            let start = self.line_of(&record).as_ptr();
+            while lines.next_if(|(line, _)| line.as_ptr() < start).is_some() {}
+            let line = lines.peek().map_or(0, |&(_, number)| number);
+            let row = Row { table: self, record: &record, header: &header, line };
+            row.check(*width.get_or_insert(row.cells().count()))?;
+            visit(&row)?;
+        }
+        Ok(())
+    }
+
+    fn reader<'t>(&self, text: &'t str) -> csv::Reader<&'t [u8]> {
+        let mut builder = csv::ReaderBuilder::new();
+        builder
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(self.separator)
+            .from_reader(text.as_bytes())
+    }
+
+    fn cells<'r>(&self, record: &'r StringRecord) -> impl Iterator<Item = &'r str> + use<'r> {
+        // Blanks at the end of a line are no cells, even where blanks separate cells.
+        let blanks = record
+            .iter()
+            .rev()
+            .take_while(|cell| self.separator == b'\t' && cell.trim().is_empty());
+        let (count, keeps_empty) = (record.len() - blanks.count(), self.separator != b' ');
+        let cells = record.iter().take(count).map(|cell| cell.trim().trim_matches('"'));
+        cells.filter(move |cell| keeps_empty || !cell.is_empty())
+    }
+
+    fn line_of(&self, record: &StringRecord) -> &str {
+        let start = record.position().map_or(0, |position| position.byte() as usize);
+        text::lines(self.text[start..].trim_start_matches(['\r', '\n'])).next().unwrap_or("")
+    }
+
+    /// Whether a line is a title or a header. A row of data with a typo must never pass for one.
+    fn is_words(&self, record: &StringRecord) -> bool {
+        let cells: Vec<&str> = self.cells(record).filter(|cell| !cell.is_empty()).collect();
+        let letters = |cell: &str| cell.chars().filter(|c| c.is_alphabetic()).count();
+        let is_word = |cell: &str| {
+            let numeric = cell.contains(|c: char| c.is_ascii_digit())
+                && !cell.starts_with(char::is_alphabetic);
+            let is_data = cell.parse::<f64>().is_ok() || self.legend.word(cell).is_some();
+            !is_data && letters(cell) >= if numeric { 3 } else { 1 }
+        };
+        let words = cells.iter().filter(|cell| is_word(cell)).count();
+        if cells.len() != self.width {
+            return 2 * words >= cells.len() || is_word(cells[0]) || (words > 0 && cells[0] == "#");
+        }
+        // `NA,NA,NA` is data that cannot be read, and `Floor 2` is a title even over two columns.
+        let all_alike = cells.len() > 1 && cells.iter().all(|cell| *cell == cells[0]);
+        let sentence = self.separator == b' ' && is_word(cells[0]) && letters(cells[0]) >= 5;
+        !all_alike && (words == cells.len() || (sentence && 2 * words >= cells.len()))
+    }
+}
+
+/// The separator of one line of data.
+fn separator(line: &str) -> u8 {
+    let unquoted: String = line.split('"').step_by(2).collect();
+    let comma_then_tab = unquoted.contains(",\t") || unquoted.contains("\t,");
+    let found = |separator: &u8| {
+        unquoted.contains(char::from(*separator)) && !(*separator == b'\t' && comma_then_tab)
+    };
+    [b';', b'\t', b','].into_iter().find(found).unwrap_or(b' ')
+}
+
+impl<'a> Row<'a> {
+    pub fn cells(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.table.cells(self.record)
+    }
+
+    /// Reads every cell as a number.
+    pub fn numbers(&self) -> Result<Vec<f64>, Error> {
+        self.cells().enumerate().map(|(column, cell)| self.number(column, cell)).collect()
+    }
+
+    pub fn number(&self, column: usize, cell: &str) -> Result<f64, Error> {
+        let number = text::number(cell).or_else(|| text::number(&self.with_decimal_point(cell)?));
+        let number =
+            number.unwrap_or_else(|| Err(Error::new(format!("{} is not a number", quoted(cell)))));
+        let grouped = self.table.separator == b';'
+            && is_grouped(cell, '.')
+            && self.record.as_slice().contains(',');
+        if grouped {
+            let error = Error::new(format!(
+                "{} stands among decimal commas, so its point is ambiguous",
+                quoted(cell)
+            ));
+            return Err(
+                self.place(column, error.remedy("save the file without thousands separators"))
+            );
+        }
+        number.map_err(|error| self.place(column, error))
+    }
+
+    /// Between semicolons a comma is a decimal one. Elsewhere it is too, unless it may group thousands.
+    fn with_decimal_point(&self, cell: &str) -> Option<String> {
+        (self.table.separator == b';' || !is_grouped(cell, ',')).then(|| cell.replacen(',', ".", 1))
+    }
+
+    /// Places an error at one of the row's cells.
+    pub fn place(&self, column: usize, error: Error) -> Error {
+        let (line, separator) = (self.table.line_of(self.record), self.table.separator);
+        let cell = line
+            .split(char::from(separator))
+            .filter(|cell| separator != b' ' || !cell.is_empty())
+            .nth(column);
+        error.at(&self.table.text, cell.map_or(&line[line.len()..], str::trim_start))
+    }
+
+    fn check(&self, width: usize) -> Result<(), Error> {
+        if let Some(column) = self.cells().position(str::is_empty) {
+            let error = Error::new(format!("cell {} of this row is empty", column + 1));
+            return Err(self
+                .place(column, error.remedy("fill it in, or delete a column that holds no data")));
+        }
+        let count = self.cells().count();
+        if count == width {
+            return Ok(());
+        }
+        let error = Error::new(format!("this row has {count} cells, but the first has {width}"));
+        Err(self.place(count.min(width), error.remedy("make all rows the same length")))
+    }
+}
+
+/// Whether a number reads as thousands, as `1,250` does.
+fn is_grouped(cell: &str, mark: char) -> bool {
+    cell.trim_start_matches('-').split_once(mark).is_some_and(|(high, low)| {
+        (1..=3).contains(&high.len()) && !high.starts_with('0') && low.len() == 3
+    })
+}

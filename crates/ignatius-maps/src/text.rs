@@ -1,0 +1,92 @@
+//! From paths to bytes, from bytes to text, and from text to lines.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::Error;
+
+/// Opens a file, or standard input for `-`.
+pub fn open(path: &Path) -> Result<Box<dyn Read>, Error> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(File::open(path).map_err(|error| Error::from(error).in_file(path))?))
+}
+
+/// Gives valid UTF-8, whatever the bytes are: what cannot be decoded becomes U+FFFD.
+pub fn decode(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding_rs::UTF_8))
+        .bom_override(true)
+        .build(bytes)
+}
+
+pub(crate) fn read(bytes: impl Read) -> Result<String, Error> {
+    Ok(io::read_to_string(decode(bytes))?)
+}
+
+/// Parses a file's text, and names the file in any error.
+pub(crate) fn parse_file<T>(
+    path: &Path,
+    parse: impl FnOnce(&str) -> Result<T, Error>,
+) -> Result<T, Error> {
+    read(open(path)?).and_then(|text| parse(&text)).map_err(|error| error.in_file(path))
+}
+
+/// Like `str::lines`, except that a lone carriage return ends a line too.
+pub fn lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
+    std::iter::from_fn(move || {
+        let end = memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
+        let (line, rest) = (!text.is_empty()).then(|| text.split_at(end))?;
+        text = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or(rest);
+        Some(line)
+    })
+}
+
+/// The user's text for a message: short, in quotes, and with no control character left raw.
+pub fn quoted(text: &str) -> String {
+    let mut shown = String::from("`");
+    for symbol in text.chars().take(40) {
+        if matches!(symbol, '"' | '\'' | '\\') {
+            shown.push(symbol);
+        } else {
+            shown.extend(symbol.escape_debug());
+        }
+    }
+    shown + if text.chars().nth(40).is_some() { "...`" } else { "`" }
+}
+
+pub(crate) fn file_name(path: &Path) -> String {
+    if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() }
+}
+
+/// Reads a number. One too large or too small for an `f64` is an error, where `str::parse` would
+/// make a wall of it. `None` if the word is no number at all.
+pub(crate) fn number(word: &str) -> Option<Result<f64, Error>> {
+    let value: f64 = word.parse().ok()?;
+    let mantissa = || word.split(['e', 'E']).next().unwrap_or(word);
+    let lost =
+        (value.is_infinite() || value == 0.0) && mantissa().contains(|c| matches!(c, '1'..='9'));
+    Some(if lost {
+        Err(Error::new(format!("the number {} is out of range", quoted(word))))
+    } else {
+        Ok(value)
+    })
+}
+
+/// Reads a number of rows or columns.
+pub(crate) fn dimension(word: &str) -> Result<usize, Error> {
+    let size = word.parse().ok().filter(|size| (1..=ignatius::Grid::MAX_CELLS).contains(size));
+    size.ok_or_else(|| {
+        Error::new(format!("expected a size from 1 to 2^30, but found {}", quoted(word)))
+    })
+}
+
+/// The number of cells that a header claims, if that is within the limit.
+pub(crate) fn claimed_cells(rows: usize, cols: usize) -> Result<usize, Error> {
+    let cells = rows.checked_mul(cols).filter(|&cells| cells <= ignatius::Grid::MAX_CELLS);
+    cells.ok_or_else(|| Error::new(format!("{rows} x {cols} is past the limit of 2^30 cells")))
+}

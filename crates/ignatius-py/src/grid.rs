@@ -1,0 +1,72 @@
+//! Arrays to grids and back. The arrays that come in are C-contiguous and of the right shape.
+
+use ignatius::{Cell, Edit};
+use numpy::{IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
+use pyo3::prelude::*;
+
+use crate::errors::Result;
+
+#[pyclass(frozen, module = "ignatius._native")]
+pub struct Grid(pub ignatius::Grid);
+
+#[pymethods]
+impl Grid {
+    #[staticmethod]
+    fn from_floats(costs: PyReadonlyArray2<f64>) -> Result<Self> {
+        let values = costs.as_slice().map_err(PyErr::from)?;
+        Ok(Self(ignatius::Grid::new(costs.shape()[0], costs.shape()[1], values)?))
+    }
+
+    #[staticmethod]
+    fn from_bytes(costs: PyReadonlyArray2<u8>) -> Result<Self> {
+        let values = costs.as_slice().map_err(PyErr::from)?;
+        Ok(Self(ignatius::Grid::from_bytes(costs.shape()[0], costs.shape()[1], values)?))
+    }
+
+    fn with_stations(&self, cells: Vec<Cell>) -> Result<Self> {
+        Ok(Self(self.0.clone().with_stations(cells)?))
+    }
+
+    fn with_drain_map(&self, drains: PyReadonlyArray2<f64>) -> Result<Self> {
+        Ok(Self(self.0.clone().with_drain_map(drains.as_slice().map_err(PyErr::from)?)?))
+    }
+
+    fn with_drains(&self, cells: Vec<Cell>, drains: Vec<f64>) -> Result<Self> {
+        let mut grid = self.0.clone();
+        cells
+            .into_iter()
+            .zip(drains)
+            .try_for_each(|(cell, drain)| grid.set_cell(cell, Edit::new().drain(drain)))?;
+        Ok(Self(grid))
+    }
+
+    fn shape(&self) -> (usize, usize) {
+        self.0.shape()
+    }
+
+    /// Infinite for a wall.
+    fn costs<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f64>>> {
+        self.layer(py, |cell| self.0.cost(cell).unwrap_or(f64::INFINITY))
+    }
+
+    /// NaN for a cell that has no drain of its own.
+    fn drains<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f64>>> {
+        self.layer(py, |cell| self.0.drain(cell).unwrap_or(f64::NAN))
+    }
+
+    fn stations(&self) -> Vec<Cell> {
+        self.0.stations().collect()
+    }
+}
+
+impl Grid {
+    fn layer<'py>(
+        &self,
+        py: Python<'py>,
+        value: impl Fn(Cell) -> f64,
+    ) -> PyResult<Bound<'py, PyArray2<f64>>> {
+        let (rows, cols) = self.0.shape();
+        let values: Vec<f64> = (0..rows * cols).map(|at| value((at / cols, at % cols))).collect();
+        values.into_pyarray(py).reshape([rows, cols])
+    }
+}

@@ -1,0 +1,21 @@
+//! The private native module of the Python package. It only converts; `python/ignatius` is the
+//! face that users see.
+
+mod errors;
+mod grid;
+mod map;
+mod picture;
+mod planner;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        grid::Grid,
+        map::{cell_at, load, point_of},
+        planner::Planner,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

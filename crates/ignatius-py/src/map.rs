@@ -1,0 +1,132 @@
+//! Map files, rules and positions.
+
+use std::path::PathBuf;
+
+use ignatius::Cell;
+use ignatius_maps::{Format, Frame, Map, Options};
+use pyo3::exceptions::{PyIndexError, PyValueError};
+use pyo3::prelude::*;
+
+use crate::errors::{Result, for_python};
+use crate::grid::Grid;
+
+/// A frame as Python holds it: the origin and the cell size.
+pub type Placement = Option<([f64; 2], f64)>;
+
+/// Rules as a dict.
+#[derive(FromPyObject, IntoPyObject)]
+#[pyo3(from_item_all)]
+pub struct Rules {
+    moves: u8,
+    diagonal: f64,
+    cut_corners: String,
+    step_cost: String,
+    cell_size: f64,
+    radius: f64,
+    capacity: Option<f64>,
+    reserve: f64,
+    drain: String,
+    refill_time: f64,
+    memory_limit: usize,
+}
+
+impl From<&ignatius::Rules> for Rules {
+    fn from(rules: &ignatius::Rules) -> Self {
+        Self {
+            moves: if rules.moves == ignatius::Moves::Four { 4 } else { 8 },
+            diagonal: rules.diagonal,
+            cut_corners: rules.cut_corners.to_string(),
+            step_cost: rules.step_cost.to_string(),
+            cell_size: rules.cell_size,
+            radius: rules.radius,
+            capacity: rules.capacity,
+            reserve: rules.reserve,
+            drain: rules.drain.to_string(),
+            refill_time: rules.refill_time,
+            memory_limit: rules.memory_limit,
+        }
+    }
+}
+
+impl Rules {
+    pub fn parse(self) -> Result<ignatius::Rules> {
+        let mut rules = ignatius::Rules::new()
+            .moves(self.moves.to_string().parse()?)
+            .diagonal(self.diagonal)
+            .cut_corners(self.cut_corners.parse()?)
+            .step_cost(self.step_cost.parse()?)
+            .cell_size(self.cell_size)
+            .radius(self.radius)
+            .reserve(self.reserve)
+            .drain(self.drain.parse()?)
+            .refill_time(self.refill_time)
+            .memory_limit(self.memory_limit);
+        rules.capacity = self.capacity;
+        Ok(rules)
+    }
+}
+
+/// The grid, starts, goals, rules, frame and warnings, and whether slow cells are fights.
+type Loaded = (Grid, Vec<Cell>, Vec<Cell>, Rules, Placement, Vec<String>, bool);
+
+#[pyfunction]
+pub fn load(
+    py: Python,
+    path: PathBuf,
+    format: Option<&str>,
+    legend: Vec<String>,
+    case: Option<usize>,
+    unknown: Option<&str>,
+    cells: bool,
+) -> Result<Loaded> {
+    let options = legend.iter().try_fold(Options::new(), |options, entry| options.legend(entry))?;
+    let options = format.map(str::parse).transpose()?.into_iter().fold(options, Options::format);
+    let options = unknown.map(str::parse).transpose()?.into_iter().fold(options, Options::unknown);
+    let options = case.into_iter().fold(options, Options::case);
+    let map = py.detach(|| Map::load(path, &options))?;
+    let map = if cells { map.in_cells() } else { map };
+    let placement = map.frame.map(|frame| (frame.origin, frame.cell_size));
+    let warnings = map.warnings.iter().map(for_python).collect();
+    let fights = map.format == Some(Format::Hdu1026);
+    Ok((
+        Grid(map.grid),
+        map.starts,
+        map.goals,
+        Rules::from(&map.rules),
+        placement,
+        warnings,
+        fights,
+    ))
+}
+
+/// A map that is only good for reading positions.
+pub fn locator(grid: &Grid, placement: Placement) -> Map {
+    let mut map = Map::new(grid.0.clone(), ignatius::Rules::new());
+    map.frame = placement.map(|(origin, cell_size)| Frame::new(origin, cell_size, grid.0.shape()));
+    map
+}
+
+pub fn locate(map: &Map, position: [f64; 2]) -> PyResult<Cell> {
+    map.cell(position).map_err(|error| {
+        let is_position = |value: &f64| {
+            if map.frame.is_some() { value.is_finite() } else { value.fract() == 0.0 }
+        };
+        let message = for_python(error);
+        if position.iter().all(is_position) {
+            PyIndexError::new_err(message)
+        } else {
+            PyValueError::new_err(message)
+        }
+    })
+}
+
+#[pyfunction]
+pub fn cell_at(grid: &Grid, placement: Placement, positions: Vec<[f64; 2]>) -> PyResult<Vec<Cell>> {
+    let map = locator(grid, placement);
+    positions.into_iter().map(|position| locate(&map, position)).collect()
+}
+
+#[pyfunction]
+pub fn point_of(grid: &Grid, placement: ([f64; 2], f64), cell: Cell) -> (f64, f64) {
+    Frame::new(placement.0, placement.1, grid.0.shape()).point(cell).into()
+}

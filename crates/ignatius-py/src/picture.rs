@@ -1,0 +1,51 @@
+//! A Python route, as the draw crate wants it.
+
+use ignatius::Cell;
+use ignatius_draw::{Course, Scene};
+use ignatius_maps::Map;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Picture {
+    title: String,
+    path: Vec<Cell>,
+    elapsed: Vec<f64>,
+    left: Vec<f64>,
+    refills: Vec<usize>,
+    goals: Vec<[f64; 2]>,
+    snap: f64,
+    fights: bool,
+}
+
+impl Picture {
+    pub fn scene<'a>(&'a self, planner: &'a ignatius::Planner, map: &Map) -> PyResult<Scene<'a>> {
+        let Self { path, elapsed, left, refills, .. } = self;
+        // The arrays are the user's, who may have changed them.
+        let (rows, cols) = planner.grid().shape();
+        let is_step =
+            |step: &[Cell]| step[0].0.abs_diff(step[1].0).max(step[0].1.abs_diff(step[1].1)) == 1;
+        let intact = !path.is_empty()
+            && path.iter().all(|&(row, col)| row < rows && col < cols)
+            && path.windows(2).all(is_step)
+            && elapsed.len() == path.len()
+            && left.len() == if planner.rules().capacity.is_some() { path.len() } else { 0 }
+            && refills.iter().all(|&stop| stop < path.len() - 1);
+        if !intact {
+            return Err(PyValueError::new_err(
+                "the route's arrays were changed, so it cannot be drawn",
+            ));
+        }
+        let goals: Vec<Cell> = self.goals.iter().filter_map(|&goal| map.cell(goal).ok()).collect();
+        let course = Course { path, elapsed, left, refills };
+        Ok(Scene {
+            title: self.title.clone(),
+            caption: course.summary(),
+            course: Some(course),
+            frame: map.frame,
+            fights: self.fights,
+            ..Scene::new(planner, &path[..1], &goals, self.snap)
+        })
+    }
+}

@@ -1,0 +1,51 @@
+//! Building the index.
+
+use std::sync::Arc;
+
+use super::Planner;
+use crate::budget::Budget;
+use crate::prepared::Prepared;
+use crate::search::Trip;
+
+impl Planner {
+    /// Builds an index that makes routes quicker to find. Every cost stays as it was, though the
+    /// choice among equally cheap routes may change.
+    ///
+    /// It takes about as long as 35 fields, shared among the threads of the current [rayon] pool,
+    /// and keeps about 72 bytes a cell, which clones of the planner share.
+    /// [`set_cell`](Self::set_cell) drops it.
+    ///
+    /// ```
+    /// use ignatius::{Grid, Planner, Query, Rules};
+    ///
+    /// let mut planner = Planner::new(Grid::from_bytes(8, 8, &[2; 64])?, Rules::new())?;
+    /// planner.prepare();
+    /// let queries = [Query::new((0, 0), (7, 7)), Query::new((3, 3), (3, 4))];
+    /// assert_eq!(planner.route_costs(&queries)?, [28.0, 2.0]);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    pub fn prepare(&mut self) {
+        self.prepare_with_progress(|_| {});
+    }
+
+    /// Like [`prepare`](Self::prepare), and tells `progress` now and then what share of the work
+    /// is done, from 0 to 1.
+    pub fn prepare_with_progress(&mut self, progress: impl Fn(f64) + Sync) {
+        if self.prepared.is_some() {
+            return progress(1.0);
+        }
+        let board = self.board();
+        let full = |capacity| Budget::new(&board, &board.layers.stations, capacity, None).ok();
+        let budget = self.rules.capacity.and_then(full);
+        let blank = Trip {
+            board,
+            budget,
+            starts: &[],
+            goals: &[],
+            end_safe: false,
+            stops: &self.stops,
+            prepared: None,
+        };
+        self.prepared = Some(Arc::new(Prepared::new(&blank, &progress)));
+    }
+}

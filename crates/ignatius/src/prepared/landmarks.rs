@@ -1,0 +1,164 @@
+//! Landmarks: a far better estimate than the beeline, from the triangle inequality.
+//!
+//! If a landmark is 90 from the goal and 50 from a cell, the cell is at least 40 from the goal.
+//! Each cell keeps its cost from 32 landmarks round the rim of its region, in one cache line.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rayon::prelude::*;
+
+use super::regions::{Extent, Regions};
+use crate::board::Board;
+use crate::grid::{Costs, Index};
+use crate::search::{Beeline, Estimate, Scratch, Trip};
+use crate::{Moves, StepCost};
+
+const LANES: usize = 32;
+
+/// Any search in a smaller region is quick as it is.
+const LEAST_REGION: u32 = 16;
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Lanes([u16; LANES]);
+
+pub(crate) struct Landmarks {
+    /// Costs in whole `unit`s, rounded down and capped. Capping only weakens a bound.
+    table: Vec<Lanes>,
+    unit: f64,
+    /// Whether nothing was rounded. If something was, estimates are a unit lower to make up for
+    /// it. They then stay below the truth, but are no longer consistent.
+    exact: bool,
+}
+
+/// Whether the cost of going somewhere gives the cost of coming back.
+fn is_mirrored(board: &Board) -> bool {
+    board.rules.moves == Moves::Four
+        || board.rules.step_cost == StepCost::Mean
+        || board.uniform_cost().is_some()
+}
+
+/// Where it does not, every other lane holds costs *to* its landmark.
+fn is_backward(board: &Board, lane: usize) -> bool {
+    lane % 2 == 1 && !is_mirrored(board)
+}
+
+impl Landmarks {
+    pub fn new(blank: &Trip, regions: &Regions, progress: &(dyn Fn(f64) + Sync)) -> Self {
+        let board = blank.board;
+        let flood = |lane: usize, report: &mut dyn FnMut(Index, f64)| {
+            let board = if is_backward(&board, lane) { board.reversed() } else { board };
+            let trip = Trip { board, starts: &on_rims(&board, regions, lane), ..*blank };
+            Scratch::with(|scratch| trip.flood_freely(f64::INFINITY, scratch, report));
+        };
+        let mut furthest = board.cost_scale().least;
+        flood(0, &mut |_, cost| furthest = furthest.max(cost));
+        let finest = 1.5 * furthest / f64::from(u16::MAX);
+        let grain = if board.rules.step_cost == StepCost::Mean { 0.5 } else { 1.0 };
+        let exact = board.cost_scale().exact && finest <= grain;
+        let unit = if exact { grain } else { finest.max(f64::MIN_POSITIVE) };
+
+        let (mut table, done) = (vec![Lanes([0; LANES]); board.layout.len()], AtomicUsize::new(0));
+        // A few lanes at a time, which keeps the peak of memory near the table's own size.
+        for first in (0..LANES).step_by(8) {
+            let measure = |lane: usize| {
+                let mut column = vec![0; board.layout.len()];
+                flood(lane, &mut |at, cost| column[at] = (cost / unit) as u16);
+                progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / LANES as f64);
+                column
+            };
+            let columns: Vec<Vec<u16>> = (first..first + 8).into_par_iter().map(measure).collect();
+            table.par_iter_mut().enumerate().for_each(|(at, Lanes(lanes))| {
+                lanes[first..]
+                    .iter_mut()
+                    .zip(&columns)
+                    .for_each(|(lane, column)| *lane = column[at]);
+            });
+        }
+        Self { table, unit, exact }
+    }
+
+    pub fn towards<'a>(&'a self, board: &Board<'a>, goal: Index) -> Sighting<'a> {
+        let Lanes(lanes) = self.table[goal];
+        let select = |used: &dyn Fn(usize) -> bool, unused: u16| {
+            Lanes(std::array::from_fn(|lane| if used(lane) { lanes[lane] } else { unused }))
+        };
+        // With four moves, going and coming back differ by the costs of the two ends alone.
+        let Board { rules, .. } = board;
+        let tilted = rules.moves == Moves::Four
+            && rules.step_cost == StepCost::Entered
+            && board.uniform_cost().is_none();
+        Sighting {
+            table: &self.table,
+            beyond: select(&|lane| !is_backward(board, lane), 0),
+            before: select(&|lane| is_mirrored(board) || is_backward(board, lane), u16::MAX),
+            unit: self.unit,
+            rounding: if self.exact { 0.0 } else { 1.001 * self.unit },
+            tilt: tilted.then(|| (board.costs, board.costs.get(goal), rules.cell_size)),
+            beeline: Beeline::new(board, &[goal]),
+        }
+    }
+}
+
+/// For each region, its cell nearest to a point that goes round its bounding box with `lane`.
+fn on_rims(board: &Board, regions: &Regions, lane: usize) -> Vec<Index> {
+    let aim = |&Extent { rows, cols, .. }: &Extent| {
+        let (height, width) = (u64::from(rows[1] - rows[0]), u64::from(cols[1] - cols[0]));
+        let mut way = 2 * (height + width) * lane as u64 / LANES as u64;
+        let [right, down, left, up] = [width, height, width, height].map(|side| {
+            let part = way.min(side);
+            way -= part;
+            part
+        });
+        ((u64::from(rows[0]) + down - up) as usize, (u64::from(cols[0]) + right - left) as usize)
+    };
+    let aims: Vec<_> = regions.extents.iter().map(aim).collect();
+    let mut nearest = vec![(usize::MAX, 0); aims.len()];
+    for at in board.layout.indices() {
+        let Some(region) = regions.of(at) else { continue };
+        let ((row, col), aim) = (board.layout.cell(at), aims[region]);
+        nearest[region] = nearest[region].min((row.abs_diff(aim.0) + col.abs_diff(aim.1), at));
+    }
+    let large = nearest
+        .into_iter()
+        .zip(&regions.extents)
+        .filter(|(_, extent)| extent.cells >= LEAST_REGION);
+    large.map(|((_, at), _)| at).collect()
+}
+
+/// The landmarks' estimate for one goal.
+pub(crate) struct Sighting<'a> {
+    table: &'a [Lanes],
+    /// The goal's lanes, for a goal further from a landmark than the cell is, and for one nearer.
+    /// A lane that gives no such bound holds a value that makes it 0.
+    beyond: Lanes,
+    before: Lanes,
+    unit: f64,
+    rounding: f64,
+    /// The costs, the goal's cost and the cell size.
+    tilt: Option<(&'a Costs, f64, f64)>,
+    beeline: Beeline,
+}
+
+impl Sighting<'_> {
+    pub fn is_consistent(&self) -> bool {
+        self.rounding == 0.0
+    }
+}
+
+impl Estimate for Sighting<'_> {
+    #[inline(always)]
+    fn to_go(&self, at: Index) -> f64 {
+        let widest_gap = |Lanes(high): &Lanes, Lanes(low): &Lanes| {
+            f64::from(
+                (0..LANES).fold(0, |widest, lane| widest.max(high[lane].saturating_sub(low[lane]))),
+            )
+        };
+        let here = &self.table[at];
+        let tilt = self.tilt.map_or(0.0, |(costs, goal, size)| (goal - costs.get(at)) * size);
+        let beyond = widest_gap(&self.beyond, here) * self.unit;
+        let before = widest_gap(here, &self.before) * self.unit + tilt;
+        let larger = |a: f64, b: f64| if a > b { a } else { b };
+        larger(larger(beyond, before) - self.rounding, self.beeline.to_go(at))
+    }
+}

@@ -1,0 +1,79 @@
+//! A* from station to station, for one goal on a planner that has a graph of stations.
+//!
+//! Two floods join the starts and the goal to the graph. The search then picks the refills, and
+//! the cells between them are found again leg by leg. [`Legs`] says why that is exact.
+
+use super::Trip;
+use super::estimate::Estimate;
+use super::queue::Ties;
+use super::scratch::{ROOT, Scratch};
+use crate::budget::Budget;
+use crate::grid::Index;
+use crate::prepared::Legs;
+
+/// Writes a cheapest route into the scratch's trail, if there is one. `spare` must be left at the goal.
+pub(super) fn route(
+    trip: &Trip,
+    (budget, spare): (&Budget, f64),
+    legs: &Legs,
+    estimate: &impl Estimate,
+    scratch: &mut Scratch,
+) -> bool {
+    let goal = trip.goals[0];
+    let range = |used: f64| (budget.limit - used) * legs.cost_per_drain;
+    let (mut first_legs, mut last_legs) = (Vec::new(), Vec::new());
+    trip.flood_freely(range(budget.used_at_start()), scratch, |at, cost| {
+        if budget.stations.contains(at)
+            || (at == goal && cost <= range(budget.used_at_start() + spare))
+        {
+            first_legs.push((at, cost));
+        }
+    });
+    let backward = Trip { board: trip.board.reversed(), starts: trip.goals, ..*trip };
+    backward.flood_freely(range(spare), scratch, |at, cost| {
+        if budget.stations.contains(at) {
+            last_legs.push((at, cost));
+        }
+    });
+    last_legs.sort_unstable_by_key(|&(at, _)| at);
+
+    let frontier = &mut scratch.frontier;
+    frontier.reset(&trip.board, trip.board.cost_scale(), Ties::Newest);
+    for (at, cost) in first_legs {
+        frontier.offer(at, cost, ROOT, || estimate.to_go(at));
+    }
+    while let Some(entry) = frontier.take() {
+        let station = entry.at as Index;
+        if station == goal {
+            let mut stops = Vec::new();
+            frontier.trace(&entry, &mut stops);
+            join(trip, &stops, budget.refill_time > 0.0, scratch);
+            return true;
+        }
+        let (node, full_at) = (frontier.keep(&entry), entry.value + budget.refill_time);
+        let last_leg = last_legs
+            .binary_search_by_key(&station, |&(at, _)| at)
+            .map(|leg| (goal, last_legs[leg].1));
+        for (to, cost) in legs.from(station).iter().copied().chain(last_leg) {
+            frontier.offer(to, full_at + cost, node, || estimate.to_go(to));
+        }
+    }
+    false
+}
+
+/// Fills in the cells from a start through each stop.
+fn join(trip: &Trip, stops: &[u32], timed: bool, scratch: &mut Scratch) {
+    let mut trail = Vec::new();
+    for &stop in stops {
+        let before = trail.last().map(|&at| [at as Index]);
+        let leg = Trip {
+            starts: before.as_ref().map_or(trip.starts, |start| start),
+            goals: &[stop as Index],
+            ..*trip
+        };
+        leg.route_freely(scratch);
+        // A cell twice in a row is a refill that takes time.
+        trail.extend(&scratch.trail[usize::from(before.is_some() && !timed)..]);
+    }
+    scratch.trail = trail;
+}

@@ -1,0 +1,101 @@
+"""What people pass, in the few forms that the native module takes."""
+
+from __future__ import annotations
+
+import numbers
+import operator
+from collections.abc import Iterator, Sequence, Set
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Cell: TypeAlias = tuple[int, int]
+Pairs: TypeAlias = list[Sequence[float]]
+# A frame's origin and cell size.
+Placement: TypeAlias = tuple[Sequence[float], float]
+
+_MOST_CELLS = 2**30
+_PLAIN = (int, float, np.int64, np.int32, np.float64)
+
+
+def numeric(name: str, values: object) -> NDArray[Any]:
+    """An array of real numbers or bools; a masked array stays one."""
+    try:
+        array = np.asanyarray(list(values) if isinstance(values, Set | Iterator) else values)
+    except ValueError as error:
+        raise ValueError(f"{name} must be rectangular: make all rows the same length") from error
+    if array.dtype == object and all(isinstance(value, numbers.Real) for value in array.flat):
+        return np.array([number(name, value) for value in array.flat]).reshape(array.shape)
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"{name} must hold real numbers, not {array.dtype}")
+    return array
+
+
+def layer(name: str, values: ArrayLike) -> NDArray[Any]:
+    """One value a cell."""
+    array = numeric(name, values)
+    if array.ndim != 2:
+        raise ValueError(f"{name} must be a 2-D array of rows, but has shape {array.shape}")
+    if array.size > _MOST_CELLS:
+        raise ValueError(f"{name} has shape {array.shape}, which is past the limit of 2^30 cells")
+    return array
+
+
+def floats(name: str, array: NDArray[Any]) -> NDArray[np.float64]:
+    converted = np.require(array, np.float64, "CAE")
+    # Only a long double can turn into a wall here, by becoming 0 or infinite.
+    if array.itemsize > 8 and np.any((converted == 0) & (array > 0) | (np.isinf(converted) != np.isinf(array))):
+        raise ValueError(f"{name} has values outside the range of a float64: scale them")
+    return converted
+
+
+def positions(name: str, value: object) -> Pairs:
+    """One position, or any number of them."""
+    if type(value) is tuple and len(value) == 2:
+        first, second = value
+        # The usual case, spared the cost of an array.
+        if type(first) in _PLAIN and type(second) in _PLAIN and abs(first) < 1e15 > abs(second):
+            return [value]
+    array = numeric(name, value)
+    if array.size == 0:
+        return []
+    if array.dtype == bool or array.ndim not in (1, 2) or array.shape[-1] != 2:
+        found = f"{array.dtype} of shape {array.shape}"
+        raise ValueError(f"{name} must be a pair of numbers, or a list of pairs, not {found}")
+    if np.ma.is_masked(array):
+        raise ValueError(f"{name} has masked positions: remove them")
+    pairs: Pairs = np.asarray(array, np.float64).reshape(-1, 2).tolist()
+    return pairs
+
+
+def position(name: str, value: object) -> Sequence[float]:
+    found = positions(name, value)
+    if len(found) != 1:
+        raise ValueError(f"{name} must be one position, not {len(found)}")
+    return found[0]
+
+
+def number(name: str, value: object) -> float:
+    if type(value) is float:
+        return value
+    if not isinstance(value, int | numbers.Real | np.bool_):
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+    try:
+        return float(value)
+    except OverflowError as error:
+        raise ValueError(f"{name} is too large for a float") from error
+
+
+def optional_number(name: str, value: object) -> float | None:
+    return None if value is None else number(name, value)
+
+
+def whole(name: str, value: Any, least: int, most: int) -> int:
+    try:
+        count = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a whole number, not {type(value).__name__}") from None
+    if not least <= count <= most:
+        raise ValueError(f"{name} must be from {least} to {most}, not {count}")
+    return count

@@ -1,0 +1,110 @@
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from numpy.typing import ArrayLike
+
+from . import _convert, _native
+from ._convert import Cell, Placement
+from ._grid import Grid, wrap
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Map:
+    """A grid with all else that its file says. `load` makes one.
+
+    Positions on a ROS or ESRI map are (x, y) in the map's own units; on others they are (row, col).
+
+    Attributes:
+        grid: Costs, drains and stations. A planner made from it works in cells.
+        starts: The starts that the file marks, as positions.
+        goals: The goals that the file marks, as positions.
+        rules: The rules that are usual for the format, by `Planner`'s keywords.
+        origin: The (x, y) of the lower left corner, or None if the map has no world units.
+    """
+
+    grid: Grid
+    starts: list[tuple[float, float]]
+    goals: list[tuple[float, float]]
+    rules: Mapping[str, Any]
+    origin: tuple[float, float] | None
+    _name: str = ""
+    _fights: bool = False
+
+    @property
+    def cell_size(self) -> float:
+        """The side of a cell, in the map's units."""
+        return float(self.rules["cell_size"])
+
+    @property
+    def _placement(self) -> Placement | None:
+        return None if self.origin is None else (self.origin, self.cell_size)
+
+    def cell(self, position: ArrayLike) -> Cell:
+        """The (row, col) at a position."""
+        place = _convert.position("position", position)
+        return _native.cell_at(self.grid._native, self._placement, [place])[0]
+
+    def point(self, cell: ArrayLike) -> tuple[float, float]:
+        """The position of a cell's centre."""
+        [found] = _native.cell_at(self.grid._native, None, [_convert.position("cell", cell)])
+        return _position(self.grid._native, self._placement, found)
+
+    def __repr__(self) -> str:
+        world = f", cells of {self.cell_size:g} from {self.origin}" if self.origin else ""
+        return f"<Map {self._name!r}: {self.grid.shape[0]} x {self.grid.shape[1]}{world}>"
+
+
+def load(
+    path: str | os.PathLike[str],
+    *,
+    format: Literal["text", "csv", "movingai", "ros", "esri", "image", "hdu1072", "hdu1026"] | None = None,
+    legend: Mapping[Any, str | float] | Iterable[str] = (),
+    case: int | None = None,
+    unknown: Literal["wall", "free"] | None = None,
+    cells: bool = False,
+) -> Map:
+    """Reads a map file. What may not be as its author meant raises a `UserWarning`.
+
+    Args:
+        path: The file. Its extension picks the format.
+        format: Overrides the extension.
+        legend: What symbols or values mean, as `{"~": 5, "^": "9,station"}` or `["~=5"]`.
+        case: The case of an HDU file, from 1.
+        unknown: What a ROS map's unknown cells are. Default: walls.
+        cells: Use (row, col) and steps of 1 on a ROS or ESRI map too.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "swamp.txt")
+    ...     _ = path.write_text("S~G")
+    ...     swamp = load(path, legend={"~": 5})
+    >>> swamp, swamp.starts, swamp.grid.costs.tolist()
+    (<Map 'swamp.txt': 1 x 3>, [(0, 0)], [[1.0, 5.0, 1.0]])
+    """
+    if isinstance(legend, Mapping):
+        entries = [f"{symbol}={meaning}" for symbol, meaning in legend.items()]
+    else:
+        entries = [legend] if isinstance(legend, str) else list(legend or ())
+    case = None if case is None else _convert.whole("case", case, 1, 2**31 - 1)
+    name = os.fsdecode(path)
+    grid, starts, goals, rules, placement, notes, fights = _native.load(name, format, entries, case, unknown, bool(cells))
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+    return Map(
+        grid=wrap(grid),
+        starts=[_position(grid, placement, cell) for cell in starts],
+        goals=[_position(grid, placement, cell) for cell in goals],
+        rules=rules,
+        origin=None if placement is None else (placement[0][0], placement[0][1]),
+        _name=os.path.basename(name).encode(errors="replace").decode(),
+        _fights=fights,
+    )
+
+
+def _position(grid: _native.Grid, placement: Placement | None, cell: Cell) -> tuple[float, float]:
+    return cell if placement is None else _native.point_of(grid, placement, cell)

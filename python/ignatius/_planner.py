@@ -1,0 +1,323 @@
+from __future__ import annotations
+
+import warnings
+from types import EllipsisType
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _convert, _native
+from ._convert import Pairs, Placement
+from ._grid import Grid, counted, with_layers, wrap
+from ._map import Map
+from ._results import NoRoute, Route
+
+_DEFAULT_RULES = _native.Planner.default_rules()
+_NO_BUDGET = {"capacity": None, "reserve": 0.0, "refill_time": 0.0}
+
+
+class Planner:
+    """A grid under rules, ready for queries. Make one and reuse it, from any number of threads.
+
+    A keyword that is left out takes the map's own value, or else the default given here.
+
+    Args:
+        grid: A `Grid`, an array of costs, or a `Map`. With a map in world units, positions are
+            (x, y) and all lengths and costs are in those units.
+        moves: 4 or 8 neighbours. Default: 4.
+        diagonal: The length of a diagonal step, from 1 to 2. Default: the square root of 2.
+        cut_corners: How many cells beside a diagonal step may be walls. Default: "never".
+        step_cost: Whether a step pays for the cell it enters, or the mean of both cells.
+        cell_size: The length of a straight step, on a grid without world units. Default: 1.
+        radius: Also closes every cell this near a wall. Default: 0.
+        capacity: What a full budget holds. None lifts a map's own budget. Default: no budget.
+        reserve: What must be left after every step. Default: 0.
+        drain: Whether a step drains its "cost", the default, or its "distance".
+        drain_map: Instead, what each cell drains, as for `Grid`.
+        stations: More stations: positions, or a bool mask.
+        refill_time: What a refill adds to the cost. Default: 0.
+        memory_limit: The most MiB for one search under a budget. Default: 1024.
+
+    Queries share three keywords:
+        initial: What the budget holds at the start. Default: the capacity.
+        end_safe: A goal counts only with enough left to go on to a station.
+        snap: Moves closed starts, goals and stations to the nearest open cell within this distance.
+
+    A start or a goal is one position or a list of them. Left out, it is the map's own.
+
+    >>> planner = Planner(Grid(np.ones((1, 9)), stations=[(0, 4)]), capacity=4)
+    >>> planner
+    <Planner: 1 x 9, capacity=4.0>
+    >>> planner.route((0, 0), (0, 8)).left.tolist()
+    [4.0, 3.0, 2.0, 1.0, 0.0, 3.0, 2.0, 1.0, 0.0]
+    """
+
+    __slots__ = ("_closed_stations", "_ends", "_fights", "_name", "_native", "_placement", "_rules")
+
+    def __init__(
+        self,
+        grid: Grid | Map | ArrayLike,
+        *,
+        moves: Literal[4, 8] | None = None,
+        diagonal: float | None = None,
+        cut_corners: Literal["never", "one-side", "always"] | None = None,
+        step_cost: Literal["entered", "mean"] | None = None,
+        cell_size: float | None = None,
+        radius: float | None = None,
+        capacity: float | Literal["none"] | EllipsisType | None = ...,
+        reserve: float | None = None,
+        drain: Literal["cost", "distance"] | None = None,
+        drain_map: ArrayLike | None = None,
+        stations: ArrayLike | None = None,
+        refill_time: float | None = None,
+        memory_limit: int | None = None,
+    ) -> None:
+        self._placement: Placement | None = None
+        self._ends: dict[str, Pairs] = {"start": [], "goal": []}
+        self._name, self._fights = "", False
+        rules = dict(_DEFAULT_RULES)
+        if isinstance(grid, Map):
+            self._placement, self._name = grid._placement, grid._name
+            self._fights = grid._fights and moves in (None, 4) and step_cost in (None, "entered")
+            self._ends = {"start": list(grid.starts), "goal": list(grid.goals)}
+            rules.update(grid.rules)
+            grid = grid.grid
+        elif not isinstance(grid, Grid):
+            grid = Grid(grid)
+
+        if capacity is None or (isinstance(capacity, str) and capacity == "none"):
+            rules.update(_NO_BUDGET)
+        elif capacity is not ...:
+            rules["capacity"] = _convert.number("capacity", capacity)
+        amounts = {"diagonal": diagonal, "cell_size": cell_size, "radius": radius, "reserve": reserve, "refill_time": refill_time}
+        for name, amount in amounts.items():
+            if amount is not None:
+                rules[name] = _convert.number(name, amount)
+        for name, word in ("cut_corners", cut_corners), ("step_cost", step_cost), ("drain", drain):
+            if word is not None:
+                rules[name] = str(word)
+        if moves is not None:
+            if moves not in (4, 8):
+                raise ValueError(f"moves must be 4 or 8, not {moves!r}")
+            rules["moves"] = int(moves)
+        if memory_limit is not None:
+            rules["memory_limit"] = _convert.whole("memory_limit", memory_limit, 0, 2**31 - 1)
+
+        if cell_size is not None and self._placement is not None:
+            raise ValueError("this map has its own cell size: pass its grid to choose another")
+        if drain is not None and drain_map is not None:
+            raise ValueError("drain_map takes the place of drain: give one of the two")
+        if rules["capacity"] is None and (drain is not None or drain_map is not None):
+            raise ValueError("a drain needs a budget: give a capacity")
+        self._rules = rules
+        self._build(with_layers(grid._native, self._placement, stations, drain_map))
+
+    def _build(self, grid: _native.Grid) -> None:
+        self._native = _native.Planner(grid, self._placement, self._rules)
+        budgeted = self._rules["capacity"] is not None
+        self._closed_stations = self._native.closed_stations() if budgeted else []
+
+    @property
+    def grid(self) -> Grid:
+        """The grid as it is now, with this planner's edits and without its radius."""
+        return wrap(self._native.grid())
+
+    def route(
+        self,
+        start: ArrayLike | None = None,
+        goal: ArrayLike | None = None,
+        *,
+        initial: float | None = None,
+        end_safe: bool = False,
+        snap: float = 0.0,
+    ) -> Route | None:
+        """The cheapest route from any start to any goal, or None.
+
+        >>> Planner([[1, 9, 1], [1, 1, 1]]).route((0, 0), (0, 2)).path.tolist()
+        [[0, 0], [1, 0], [1, 1], [1, 2], [0, 2]]
+        """
+        asked = self._ask(start, goal, initial, end_safe, snap)
+        found = self._native.route(asked, False)
+        return found and Route(*found, self, asked[1], asked[4])
+
+    def nearest(
+        self,
+        start: ArrayLike | None = None,
+        goal: ArrayLike | None = None,
+        *,
+        initial: float | None = None,
+        end_safe: bool = False,
+        snap: float = 0.0,
+    ) -> Route | None:
+        """The route, or else a partial one to the reachable cell nearest a goal.
+
+        It is None only if every start is closed. It cannot end safe.
+
+        >>> Planner([[1, 1, 0, 1]]).nearest((0, 0), (0, 3))
+        <Route: cost 1, from (0, 0) to (0, 1), 1 step, partial (walled_off)>
+        """
+        asked = self._ask(start, goal, initial, end_safe, snap)
+        found = self._native.route(asked, True)
+        return found and Route(*found, self, asked[1], asked[4])
+
+    def explain(
+        self,
+        start: ArrayLike | None = None,
+        goal: ArrayLike | None = None,
+        *,
+        initial: float | None = None,
+        end_safe: bool = False,
+        snap: float = 0.0,
+    ) -> NoRoute | None:
+        """Why there is no route, or None if there is one.
+
+        >>> Planner(np.ones((1, 8)), capacity=5).explain((0, 0), (0, 7))
+        NoRoute(reason='budget', min_capacity=7.0)
+        """
+        why = self._native.explain(self._ask(start, goal, initial, end_safe, snap))
+        return why and NoRoute(*why)
+
+    def field(
+        self,
+        start: ArrayLike | None = None,
+        *,
+        initial: float | None = None,
+        snap: float = 0.0,
+        max_cost: float | None = None,
+    ) -> NDArray[np.float64]:
+        """The least cost from a start to each cell; inf with no route, or past `max_cost`.
+
+        >>> Planner([[1, 2, 3, 4]]).field((0, 0), max_cost=5).tolist()
+        [[0.0, 2.0, 5.0, inf]]
+        """
+        asked = self._ask(start, [], initial, False, snap)
+        return self._native.field(asked, _convert.optional_number("max_cost", max_cost), False)
+
+    def field_to(
+        self, goal: ArrayLike | None = None, *, snap: float = 0.0, max_cost: float | None = None
+    ) -> NDArray[np.float64]:
+        """The least cost from each cell to a goal. It needs a planner without a budget.
+
+        >>> Planner([[1, 2, 3, 4]]).field_to((0, 3)).tolist()
+        [[9.0, 7.0, 4.0, 0.0]]
+        """
+        asked = self._ask([], goal, None, False, snap)
+        return self._native.field(asked, _convert.optional_number("max_cost", max_cost), True)
+
+    def reach(
+        self, start: ArrayLike | None = None, *, initial: float | None = None, snap: float = 0.0
+    ) -> NDArray[np.uint8]:
+        """For each cell, 0 if it cannot be reached, 1 if it can but no station afterwards, else 2.
+
+        >>> Planner(np.ones((1, 6)), capacity=4, stations=[(0, 0)]).reach((0, 0)).tolist()
+        [[2, 2, 2, 1, 1, 0]]
+        """
+        return self._native.reach(self._ask(start, [], initial, False, snap))
+
+    def route_costs(
+        self,
+        starts: ArrayLike,
+        goals: ArrayLike,
+        *,
+        threads: int | None = None,
+        initial: float | None = None,
+        end_safe: bool = False,
+        snap: float = 0.0,
+    ) -> NDArray[np.float64]:
+        """The cost from each start to the goal in the same place; inf where there is no route.
+
+        It uses all cores unless `threads` says otherwise, and Ctrl-C stops it.
+
+        >>> Planner([[1, 1, 0, 1]]).route_costs([(0, 0), (0, 0)], [(0, 1), (0, 3)]).tolist()
+        [1.0, inf]
+        """
+        asked = self._ask(starts, goals, initial, end_safe, snap)
+        if len(asked[0]) != len(asked[1]):
+            found = f"{counted(len(asked[0]), 'start')} and {counted(len(asked[1]), 'goal')}"
+            raise ValueError(f"starts and goals go in pairs, but there are {found}")
+        return self._native.route_costs(asked, _threads(threads))
+
+    def set_cell(
+        self,
+        position: ArrayLike,
+        *,
+        cost: float | None = None,
+        drain: float | None = None,
+        station: bool | None = None,
+    ) -> None:
+        """Changes one cell, for this planner only. It waits for running queries, and drops the
+        index of `prepare`.
+
+        >>> planner = Planner([[1, 1, 1]])
+        >>> planner.set_cell((0, 1), cost=0)
+        >>> planner.route((0, 0), (0, 2)) is None
+        True
+        """
+        self._native.set_cell(
+            _convert.position("position", position),
+            _convert.optional_number("cost", cost),
+            _convert.optional_number("drain", drain),
+            None if station is None else bool(station),
+        )
+        self._closed_stations = []
+
+    def prepare(self, *, threads: int | None = None) -> None:
+        """Builds an index that makes routes quicker to find, and leaves every cost as it was.
+
+        It keeps about 72 bytes a cell. `set_cell` drops it, and a pickle leaves it out.
+        """
+        self._native.prepare(_threads(threads))
+
+    def _ask(
+        self, start: object, goal: object, initial: object, end_safe: object, snap: object
+    ) -> tuple[Pairs, Pairs, float | None, bool, float]:
+        distance = _convert.number("snap", snap)
+        if self._closed_stations and distance == 0:
+            closed, self._closed_stations = self._closed_stations, []
+            warnings.warn(
+                f"passing over {counted(len(closed), 'station')} that a wall or the radius closes, "
+                f"the first in cell {closed[0]}; snap= moves them to open cells",
+                stacklevel=3,
+            )
+        return (
+            self._ends["start"] if start is None else _convert.positions("start", start),
+            self._ends["goal"] if goal is None else _convert.positions("goal", goal),
+            _convert.optional_number("initial", initial),
+            bool(end_safe),
+            distance,
+        )
+
+    def __repr__(self) -> str:
+        rows, cols = self.grid.shape
+        unusual = (f", {name}={value!r}" for name, value in self._rules.items() if value != _DEFAULT_RULES[name])
+        return f"<Planner: {rows} x {cols}{''.join(unusual)}>"
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self.grid, self._placement, self._rules, self._ends, self._name, self._fights
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        grid, self._placement, self._rules, self._ends, self._name, self._fights = state
+        self._build(grid._native)
+
+
+def route(
+    costs: Grid | Map | ArrayLike,
+    start: ArrayLike | None = None,
+    goal: ArrayLike | None = None,
+    *,
+    initial: float | None = None,
+    end_safe: bool = False,
+    snap: float = 0.0,
+    **rules: Any,
+) -> Route | None:
+    """Makes a `Planner` with the keywords in `rules`, and asks it for one route.
+
+    >>> route(np.ones((3, 3)), (0, 0), (2, 2), moves=8, diagonal=1.5)
+    <Route: cost 3, from (0, 0) to (2, 2), 2 steps>
+    """
+    return Planner(costs, **rules).route(start, goal, initial=initial, end_safe=end_safe, snap=snap)
+
+
+def _threads(threads: int | None) -> int:
+    return 0 if threads is None else _convert.whole("threads", threads, 1, 1024)

@@ -1,0 +1,88 @@
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._convert import Pairs
+from ._grid import counted
+
+if TYPE_CHECKING:
+    from ._planner import Planner
+
+Reason: TypeAlias = Literal["start_blocked", "goal_blocked", "walled_off", "budget"]
+
+
+@dataclass(repr=False, eq=False, slots=True)
+class Route:
+    """A cheapest route. Its arrays are its own. Only a planner makes one.
+
+    Attributes:
+        cost: The total of its steps and refill times.
+        path: Every cell as (row, col), in an array of shape (n, 2).
+        elapsed: The cost so far on arrival at each cell, before any refill there.
+        left: The budget on arrival at each cell, before any refill; None without a budget.
+        refills: The indices into `path` at which the budget refills; None without a budget.
+        points: Each cell's centre as (x, y); None unless the map has world units.
+        reason: Why the route ends short of a goal. Only `Planner.nearest` sets it.
+    """
+
+    cost: float
+    path: NDArray[np.intp]
+    elapsed: NDArray[np.float64]
+    left: NDArray[np.float64] | None
+    refills: NDArray[np.intp] | None
+    points: NDArray[np.float64] | None
+    reason: Reason | None
+    _planner: Planner
+    _goals: Pairs
+    _snap: float
+
+    def draw(self, path: str | os.PathLike[str]) -> None:
+        """Writes a picture of the route on its planner's map as that is now.
+
+        The extension picks the kind: .png, .svg, or .html for a replay.
+        """
+        self._planner._native.draw(self._picture(), os.fsdecode(path))
+
+    def _repr_svg_(self) -> str:
+        """How a notebook shows it."""
+        return self._planner._native.svg(self._picture())
+
+    def _picture(self) -> dict[str, Any]:
+        return {
+            "title": self._planner._name or ("Partial route" if self.reason else "Route"),
+            "path": [tuple(cell) for cell in self.path.tolist()],
+            "elapsed": self.elapsed.tolist(),
+            "left": [] if self.left is None else self.left.tolist(),
+            "refills": [] if self.refills is None else self.refills.tolist(),
+            "goals": self._goals,
+            "snap": self._snap,
+            "fights": self._planner._fights,
+        }
+
+    def __repr__(self) -> str:
+        first, last = (tuple(self.path[end].tolist()) for end in (0, -1))
+        parts = [f"cost {self.cost:.10g}", f"from {first} to {last}", counted(len(self.path) - 1, "step")]
+        if self.refills is not None:
+            parts.append(counted(len(self.refills), "refill"))
+        if self.reason is not None:
+            parts.append(f"partial ({self.reason})")
+        return f"<Route: {', '.join(parts)}>"
+
+
+@dataclass(frozen=True)
+class NoRoute:
+    """Why a query has no route.
+
+    Attributes:
+        reason: The first of "start_blocked", "goal_blocked", "walled_off" and "budget" that holds.
+        min_capacity: With "budget", the least capacity that has a route when starting full, if any
+            has. Where it is no more than the capacity, the initial budget is the cause.
+    """
+
+    reason: Reason
+    min_capacity: float | None
