@@ -24,6 +24,31 @@ pub(crate) struct Step {
     pub length: f64,
 }
 
+/// Some of the steps from one cell: the four straight ones, then the four diagonal ones.
+pub(crate) struct Steps {
+    from: Index,
+    to: [Index; 8],
+    costs: [f64; 8],
+    lengths: [f64; 2],
+    chosen: u32,
+}
+
+impl Iterator for Steps {
+    type Item = Step;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Step> {
+        let way = std::num::NonZero::new(self.chosen)?.trailing_zeros() as usize % 8;
+        self.chosen &= self.chosen - 1;
+        Some(Step {
+            from: self.from,
+            to: self.to[way],
+            cost: self.costs[way],
+            length: self.lengths[way / 4],
+        })
+    }
+}
+
 /// What a search knows in advance of the amounts that it adds up.
 #[derive(Clone, Copy)]
 pub(crate) struct Scale {
@@ -48,37 +73,49 @@ impl<'a> Board<'a> {
         Self { backward: !self.backward, shares: [self.shares[1], self.shares[0]], ..self }
     }
 
-    /// Visits every legal step from an open cell.
+    /// The legal steps from an open cell that are `wanted`.
+    ///
+    /// `wanted` is also asked about steps into walls, so that nothing here branches on the map.
     #[inline(always)]
-    pub fn steps(&self, from: Index, mut visit: impl FnMut(Step)) {
+    pub fn steps(&self, from: Index, wanted: impl Fn(Step) -> bool) -> Steps {
         let (above, below) = (from - self.layout.stride, from + self.layout.stride);
         let here = self.costs.get(from);
-        let sides = [above, from - 1, from + 1, below];
-        let side_costs = self.costs.gather(sides);
-        let mut step = |to: Index, there: f64, length: f64| {
-            visit(Step { from, to, cost: self.price(here, there) * length, length });
-        };
-        for (to, there) in sides.into_iter().zip(side_costs) {
-            if there > 0.0 {
-                step(to, there, self.rules.cell_size);
-            }
+        let mut steps = Steps { from, to: [0; 8], costs: [0.0; 8], lengths: [0.0; 2], chosen: 0 };
+        let mut consider = inlined(
+            #[inline(always)]
+            |group: usize, cells: [Index; 4], allowed: [bool; 4], length: f64| {
+                let costs = self.costs.gather(cells);
+                steps.lengths[group] = length;
+                for way in 0..4 {
+                    let step = Step {
+                        from,
+                        to: cells[way],
+                        cost: self.price(here, costs[way]) * length,
+                        length,
+                    };
+                    (steps.to[4 * group + way], steps.costs[4 * group + way]) =
+                        (step.to, step.cost);
+                    steps.chosen |= u32::from((costs[way] > 0.0) & allowed[way] & wanted(step))
+                        << (4 * group + way);
+                }
+                costs
+            },
+        );
+        let sides =
+            consider(0, [above, from - 1, from + 1, below], [true; 4], self.rules.cell_size);
+        if self.rules.moves == Moves::Eight {
+            let most_walls = match self.rules.cut_corners {
+                CutCorners::Never => 0,
+                CutCorners::OneSide => 1,
+                CutCorners::Always => 2,
+            };
+            let [up, left, right, down] = sides.map(|cost| u8::from(cost == 0.0));
+            let allowed =
+                [up + left, up + right, down + left, down + right].map(|walls| walls <= most_walls);
+            let length = self.rules.cell_size * self.rules.diagonal;
+            consider(1, [above - 1, above + 1, below - 1, below + 1], allowed, length);
         }
-        if self.rules.moves == Moves::Four {
-            return;
-        }
-        let [up, left, right, down] = side_costs.map(|cost| u8::from(cost == 0.0));
-        let walls_beside = [up + left, up + right, down + left, down + right];
-        let most_walls = match self.rules.cut_corners {
-            CutCorners::Never => 0,
-            CutCorners::OneSide => 1,
-            CutCorners::Always => 2,
-        };
-        let corners = [above - 1, above + 1, below - 1, below + 1];
-        for (corner, there) in self.costs.gather(corners).into_iter().enumerate() {
-            if there > 0.0 && walls_beside[corner] <= most_walls {
-                step(corners[corner], there, self.rules.cell_size * self.rules.diagonal);
-            }
-        }
+        steps
     }
 
     /// What a step pays for each unit of its length, from the costs of its two cells.
@@ -103,14 +140,6 @@ impl<'a> Board<'a> {
         (spread.least == spread.most).then_some(spread.least)
     }
 
-    /// The costs, if every one of the grid's is a byte.
-    pub fn byte_costs(&self) -> Option<&'a [u8]> {
-        match (self.costs, &self.layers.costs) {
-            (Costs::Bytes(costs), Costs::Bytes(_)) => Some(costs),
-            _ => None,
-        }
-    }
-
     pub fn cost_scale(&self) -> Scale {
         let spread = self.layers.cost_spread;
         self.scale(spread.least, spread.typical, spread.whole && is_whole(self.rules.refill_time))
@@ -132,4 +161,9 @@ impl<'a> Board<'a> {
         let exact = whole && is_whole(cell_size) && (moves == Moves::Four || is_whole(diagonal));
         Scale { least: least * cell_size, typical: typical * cell_size, exact }
     }
+}
+
+/// An attribute can only stand on a closure that is an argument.
+fn inlined<F>(closure: F) -> F {
+    closure
 }

@@ -8,7 +8,7 @@ mod routes;
 mod snap;
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use radius::Clearance;
 use smallvec::SmallVec;
@@ -19,7 +19,7 @@ use crate::budget::Budget;
 use crate::error::{require, require_amount};
 use crate::grid::{Costs, Index};
 use crate::prepared::Prepared;
-use crate::search::{Stops, Trip};
+use crate::search::{Trip, Views};
 use crate::{Cell, Edit, Error, Grid, Query, Rules};
 
 /// A grid under rules, ready for queries. Make one and reuse it, from any number of threads.
@@ -42,7 +42,7 @@ pub struct Planner {
     grid: Grid,
     rules: Rules,
     clearance: Option<Clearance>,
-    stops: OnceLock<Stops>,
+    views: Views,
     snapped: SnappedStations,
     prepared: Option<Arc<Prepared>>,
 }
@@ -69,7 +69,7 @@ impl Planner {
             grid,
             rules,
             clearance,
-            stops: OnceLock::new(),
+            views: Views::default(),
             snapped: Default::default(),
             prepared: None,
         })
@@ -105,14 +105,10 @@ impl Planner {
         (self.snapped, self.prepared) = Default::default();
         let Some(cost) = edit.cost else { return Ok(()) };
         let layers = &self.grid.layers;
-        let mut follow = |at: Index, open: bool| {
-            if let Some(stops) = self.stops.get_mut() {
-                stops.set(&layers.layout, at, open);
-            }
-        };
+        let mut follow = |at: Index, cost: f64| self.views.follow_edit(layers, at, cost);
         match &mut self.clearance {
             Some(clearance) => clearance.update(layers, cell, follow),
-            None => follow(layers.layout.index(cell), cost > 0.0),
+            None => follow(layers.layout.index(cell), cost),
         }
         Ok(())
     }
@@ -155,7 +151,7 @@ impl Planner {
             starts: &starts,
             goals: &goals,
             end_safe: query.end_safe,
-            stops: &self.stops,
+            views: &self.views,
             prepared: self.prepared.as_deref(),
         })
     }

@@ -43,7 +43,7 @@ impl Planner {
             starts: &[],
             goals: &[],
             end_safe: false,
-            stops: &self.stops,
+            views: &self.views,
             prepared: None,
         };
         self.prepared = Some(Arc::new(Prepared::new(&blank, &progress)));

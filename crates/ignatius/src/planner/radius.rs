@@ -38,8 +38,8 @@ impl Clearance {
         })
     }
 
-    /// Follows an edit of one cell, and reports each cell that it may have opened or closed.
-    pub fn update(&mut self, layers: &Layers, edited: Cell, mut report: impl FnMut(Index, bool)) {
+    /// Follows an edit of one cell, and reports the cost of each cell that this may have changed.
+    pub fn update(&mut self, layers: &Layers, edited: Cell, mut report: impl FnMut(Index, f64)) {
         let layout = layers.layout;
         let reach = self.squared.isqrt() as usize;
         let around = |centre: usize, len: usize| {
@@ -51,8 +51,9 @@ impl Clearance {
             // Further out, the window may lack a wall that closes the cell.
             if cell.0.abs_diff(edited.0) <= reach && cell.1.abs_diff(edited.1) <= reach {
                 let at = layout.index(cell);
-                self.costs.set(at, if closed { 0.0 } else { layers.costs.get(at) });
-                report(at, !closed);
+                let cost = if closed { 0.0 } else { layers.costs.get(at) };
+                self.costs.set(at, cost);
+                report(at, cost);
             }
         });
     }

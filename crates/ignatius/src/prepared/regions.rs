@@ -40,11 +40,10 @@ impl Regions {
                     rows: widen(extent.rows, row),
                     cols: widen(extent.cols, col),
                 };
-                board.steps(at as Index, |step| {
-                    if std::mem::replace(&mut numbers[step.to], number) == 0 {
-                        stack.push(step.to as u32);
-                    }
-                });
+                for step in board.steps(at as Index, |step| numbers[step.to] == 0) {
+                    numbers[step.to] = number;
+                    stack.push(step.to as u32);
+                }
             }
             extents.push(extent);
         }

@@ -10,6 +10,9 @@ use super::scratch::{Frontier, ROOT};
 use crate::board::Board;
 use crate::grid::Index;
 
+/// So many entries that tie are taken together, which lets their waits for memory overlap.
+const BATCH: usize = 8;
+
 /// Reports each cell with its least cost, in order, and returns the first that `stop` accepts.
 pub(crate) fn search(
     board: &Board,
@@ -22,17 +25,26 @@ pub(crate) fn search(
     for &start in starts {
         frontier.offer(start, 0.0, ROOT, || estimate.to_go(start));
     }
-    while let Some(entry) = frontier.take() {
-        let (at, cost) = (entry.at as Index, entry.value);
-        if stop(at, cost) {
-            return Some(entry);
+    let mut found = [Entry { key: 0.0, value: 0.0, at: 0, parent: 0 }; 8 * BATCH];
+    loop {
+        let (mut count, mut next) = (0, Some(frontier.take()?));
+        for taken in 1..=BATCH {
+            let Some(entry) = next else { break };
+            if stop(entry.at as Index, entry.value) {
+                return Some(entry);
+            }
+            let parent = frontier.keep(&entry);
+            for step in board.steps(entry.at as Index, |step| {
+                frontier.improves(step.to, entry.value + step.cost)
+            }) {
+                let cost = entry.value + step.cost;
+                frontier.set_least(step.to, cost);
+                found[count] = Entry { key: cost, value: cost, at: step.to as u32, parent };
+                count += 1;
+            }
+            next = if taken < BATCH { frontier.take_tied(&entry) } else { None };
         }
-        let node = frontier.keep(&entry);
-        board.steps(
-            at,
-            #[inline(always)]
-            |step| frontier.offer(step.to, cost + step.cost, node, || estimate.to_go(step.to)),
-        );
+        found[..count].iter_mut().for_each(|entry| entry.key += estimate.to_go(entry.at as Index));
+        found[..count].iter().for_each(|&entry| frontier.queue.push(entry));
     }
-    None
 }

@@ -11,14 +11,14 @@ use crate::budget::Budget;
 use crate::grid::Index;
 use crate::prepared::Legs;
 
-/// Writes a cheapest route into the scratch's trail, if there is one. `spare` must be left at the goal.
-pub(super) fn route(
+/// The refills of a cheapest route, then its goal. `spare` must be left there.
+pub(super) fn stops(
     trip: &Trip,
     (budget, spare): (&Budget, f64),
     legs: &Legs,
     estimate: &impl Estimate,
     scratch: &mut Scratch,
-) -> bool {
+) -> Option<Vec<u32>> {
     let goal = trip.goals[0];
     let range = |used: f64| (budget.limit - used) * legs.cost_per_drain;
     let (mut first_legs, mut last_legs) = (Vec::new(), Vec::new());
@@ -47,8 +47,7 @@ pub(super) fn route(
         if station == goal {
             let mut stops = Vec::new();
             frontier.trace(&entry, &mut stops);
-            join(trip, &stops, budget.refill_time > 0.0, scratch);
-            return true;
+            return Some(stops);
         }
         let (node, full_at) = (frontier.keep(&entry), entry.value + budget.refill_time);
         let last_leg = last_legs
@@ -58,22 +57,5 @@ pub(super) fn route(
             frontier.offer(to, full_at + cost, node, || estimate.to_go(to));
         }
     }
-    false
-}
-
-/// Fills in the cells from a start through each stop.
-fn join(trip: &Trip, stops: &[u32], timed: bool, scratch: &mut Scratch) {
-    let mut trail = Vec::new();
-    for &stop in stops {
-        let before = trail.last().map(|&at| [at as Index]);
-        let leg = Trip {
-            starts: before.as_ref().map_or(trip.starts, |start| start),
-            goals: &[stop as Index],
-            ..*trip
-        };
-        leg.route_freely(scratch);
-        // A cell twice in a row is a refill that takes time.
-        trail.extend(&scratch.trail[usize::from(before.is_some() && !timed)..]);
-    }
-    scratch.trail = trail;
+    None
 }

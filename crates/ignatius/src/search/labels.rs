@@ -6,32 +6,38 @@
 //! cell leave in order of cost. A label is therefore useless unless it has used less than every
 //! label taken at its cell before, and that is one comparison.
 
+use super::Trip;
 use super::estimate::Estimate;
+use super::horizon::Horizon;
 use super::queue::{Entry, Ties};
 use super::scratch::{Frontier, ROOT};
-use crate::Error;
-use crate::board::Board;
+use crate::board::Step;
 use crate::budget::Budget;
 use crate::grid::Index;
+use crate::{Error, Moves};
 
 /// Reports each useful label as its cell, cost and use, in order, and returns the first that
-/// `stop` accepts.
+/// `stop` accepts. If the trip has goals, labels that cannot lead to one may be left out.
 pub(crate) fn search(
-    board: &Board,
+    trip: &Trip,
     budget: &Budget,
-    starts: &[Index],
     estimate: &impl Estimate,
     frontier: &mut Frontier,
     mut stop: impl FnMut(Index, f64, f64) -> bool,
 ) -> Result<Option<Entry>, Error> {
+    let board = &trip.board;
     // Where cells have drains of their own, equally cheap routes differ in use. Taking the newest
     // first would improve on them one at a time.
     let ties = if board.layers.drains.is_empty() { Ties::Newest } else { Ties::LeastValue };
     frontier.reset(board, board.cost_scale(), ties);
-    for &start in starts {
+    for &start in trip.starts {
         let (key, value) = (estimate.to_go(start), budget.used_at_start());
         frontier.queue.push(Entry { key, value, at: start as u32, parent: ROOT });
     }
+    let mut horizon = Horizon::new(trip, budget);
+    // The least drain for each unit of Manhattan distance, a little less for the sake of rounding.
+    let slant = if board.rules.moves == Moves::Four { 1.0 } else { board.rules.diagonal / 2.0 };
+    let least_drain = 0.999 * slant * board.drain_scale().least;
     while let Some(label) = frontier.queue.pop() {
         let at = label.at as Index;
         let used = if budget.refills_freely(at) { 0.0 } else { label.value };
@@ -51,17 +57,19 @@ pub(crate) fn search(
             let key = label.key + budget.refill_time;
             frontier.queue.push(Entry { key, value: 0.0, at: label.at, parent });
         }
-        board.steps(
-            at,
-            #[inline(always)]
-            |step| {
-                let used = used + board.drain(step);
-                if used <= budget.limit && used < frontier.least(step.to) * budget.margin {
-                    let key = cost + step.cost + estimate.to_go(step.to);
-                    frontier.queue.push(Entry { key, value: used, at: step.to as u32, parent });
-                }
-            },
-        );
+        horizon.advance(1, |station| frontier.least(station).is_finite());
+        if used + horizon.least_steps(board.layout.split(at)) as f64 * least_drain > budget.limit {
+            continue;
+        }
+        let useful = |step: Step| {
+            let used = used + board.drain(step);
+            (used <= budget.limit) & (used < frontier.least(step.to) * budget.margin)
+        };
+        for step in board.steps(at, useful) {
+            let (key, value) =
+                (cost + step.cost + estimate.to_go(step.to), used + board.drain(step));
+            frontier.queue.push(Entry { key, value, at: step.to as u32, parent });
+        }
     }
     Ok(None)
 }

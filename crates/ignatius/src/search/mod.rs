@@ -2,19 +2,19 @@
 
 mod astar;
 mod estimate;
-mod first_touch;
 mod hops;
+mod horizon;
 mod jump;
 mod labels;
 mod queue;
 pub(crate) mod range;
 mod scratch;
-
-use std::sync::OnceLock;
+mod views;
+mod wave;
 
 pub(crate) use estimate::{Beeline, Estimate};
-pub(crate) use jump::Stops;
 pub(crate) use scratch::Scratch;
+pub(crate) use views::Views;
 
 use crate::board::Board;
 use crate::budget::Budget;
@@ -32,8 +32,7 @@ pub(crate) struct Trip<'a> {
     pub starts: &'a [Index],
     pub goals: &'a [Index],
     pub end_safe: bool,
-    /// The planner's bit maps for jumps, made when first needed.
-    pub stops: &'a OnceLock<Stops>,
+    pub views: &'a Views,
     pub prepared: Option<&'a Prepared>,
 }
 
@@ -57,15 +56,17 @@ impl Trip<'_> {
     /// The choice of kernel where no budget counts.
     fn route_freely(&self, scratch: &mut Scratch) -> bool {
         let Self { board, starts, goals, .. } = self;
-        let takes_first_touch = board.rules.moves == Moves::Four && !jump::applies(board);
-        match (self.sighting(), *starts, *goals, board.byte_costs()) {
-            (Some(sighting), ..) => self.route_by(&sighting, scratch),
-            // Between two given cells, mean costs shift every route's total by the same amount.
-            (None, &[start], &[goal], Some(costs)) if takes_first_touch => {
-                scratch.wave.route(board, costs, [start, goal], &mut scratch.trail)
-            }
-            _ => self.route_by(&Beeline::new(board, goals), scratch),
+        if let Some(sighting) = self.sighting() {
+            return self.route_by(&sighting, scratch);
         }
+        // Between two given cells, mean costs shift every route's total by the same amount, so
+        // first touch serves for them too.
+        if let (&[start], &[goal], false) = (*starts, *goals, jump::applies(board))
+            && let Some(tiles) = self.views.tiles(board)
+        {
+            return scratch.wave.route(board, tiles, [start, goal], &mut scratch.trail);
+        }
+        self.route_by(&Beeline::new(board, goals), scratch)
     }
 
     fn route_by(
@@ -75,7 +76,7 @@ impl Trip<'_> {
     ) -> bool {
         let Self { board, starts, goals, .. } = self;
         if let (&[goal], true) = (*goals, jump::applies(board)) {
-            let stops = self.stops.get_or_init(|| Stops::new(&board.layout, board.costs));
+            let stops = self.views.stops(board);
             let four = board.rules.moves == Moves::Four;
             let route = if four { jump::route::<false> } else { jump::route::<true> };
             return route(board, stops, (starts, goal), estimate, frontier, trail);
@@ -111,19 +112,38 @@ impl Trip<'_> {
                 return Ok(true);
             }
         }
-        let (Self { board, starts, .. }, frontier) = (self, &mut scratch.frontier);
-        let arrived = |at, _, used| spare_at(at).is_some_and(|spare| used + spare <= budget.limit);
-        let end = match (legs, self.sighting()) {
-            (Some(legs), Some(sighting)) => {
-                let spare = spares.first().copied().unwrap_or(0.0);
-                return Ok(hops::route(self, (budget, spare), legs, &sighting, scratch));
-            }
-            (_, Some(sighting)) if sighting.is_consistent() => {
-                labels::search(board, budget, starts, &sighting, frontier, arrived)?
-            }
-            _ => labels::search(board, budget, starts, &beeline, frontier, arrived)?,
+        let (spare, sighting) = (spares.first().copied().unwrap_or(0.0), self.sighting());
+        let stops = if let (Some(legs), Some(sighting)) = (legs, &sighting) {
+            hops::stops(self, (budget, spare), legs, sighting, scratch)
+        } else if wave::countdown_applies(self, budget)
+            && let Some(tiles) = self.views.tiles(&self.board)
+        {
+            scratch.wave.countdown(self, tiles, budget, spare)
+        } else {
+            let frontier = &mut scratch.frontier;
+            let arrived =
+                |at, _, used| spare_at(at).is_some_and(|spare| used + spare <= budget.limit);
+            let end = match sighting.filter(Sighting::is_consistent) {
+                Some(sighting) => labels::search(self, budget, &sighting, frontier, arrived)?,
+                None => labels::search(self, budget, &beeline, frontier, arrived)?,
+            };
+            return Ok(end.map(|end| frontier.trace(&end, &mut scratch.trail)).is_some());
         };
-        Ok(end.map(|end| frontier.trace(&end, &mut scratch.trail)).is_some())
+        Ok(stops.map(|stops| self.join(&stops, budget, scratch)).is_some())
+    }
+
+    /// Fills in the cells from a start through each stop, with a cheapest route for each leg.
+    fn join(&self, stops: &[u32], budget: &Budget, scratch: &mut Scratch) {
+        let mut trail = Vec::new();
+        for &stop in stops {
+            let before = trail.last().map(|&at| [at as Index]);
+            let starts = before.as_ref().map_or(self.starts, |start| start);
+            Trip { starts, goals: &[stop as Index], ..*self }.route_freely(scratch);
+            // A cell twice in a row is a refill that takes time.
+            let skipped = usize::from(before.is_some() && budget.refill_time == 0.0);
+            trail.extend(&scratch.trail[skipped..]);
+        }
+        scratch.trail = trail;
     }
 
     /// Reports each cell that a start reaches for at most `max_cost`. A cell's first report has
@@ -135,8 +155,14 @@ impl Trip<'_> {
                 return Ok(());
             };
             let past_max = |at, cost, _| (cost <= max_cost).then(|| report(at, cost)).is_none();
-            labels::search(&self.board, budget, self.starts, &(), &mut scratch.frontier, past_max)
-                .map(drop)
+            labels::search(
+                &Trip { goals: &[], ..*self },
+                budget,
+                &(),
+                &mut scratch.frontier,
+                past_max,
+            )
+            .map(drop)
         })
     }
 
@@ -148,11 +174,11 @@ impl Trip<'_> {
         mut report: impl FnMut(Index, f64),
     ) {
         let Self { board, starts, .. } = self;
-        let Rules { moves, step_cost, cell_size, .. } = *board.rules;
-        if let (Moves::Four, StepCost::Entered, Some(costs)) =
-            (moves, step_cost, board.byte_costs())
+        let Rules { step_cost, cell_size, .. } = *board.rules;
+        if step_cost == StepCost::Entered
+            && let Some(tiles) = self.views.tiles(board)
         {
-            scratch.wave.flood(board, costs, starts, max_cost / cell_size, |at, cost| {
+            scratch.wave.flood(board, tiles, starts, max_cost / cell_size, |at, cost| {
                 report(at, cost * cell_size)
             });
         } else {

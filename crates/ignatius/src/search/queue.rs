@@ -21,94 +21,113 @@ pub(crate) struct Entry {
 }
 
 /// Which of the entries with one key comes first.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Ties {
     /// This drives a search straight at its goal where many routes cost the same.
-    #[default]
     Newest,
     LeastValue,
 }
 
-#[derive(Default)]
 pub(crate) struct Queue {
-    /// The current bucket, with the next entry last.
-    ready: Vec<Entry>,
-    ring: Vec<Vec<Entry>>,
+    /// The current bucket is sorted, with the next entry last.
+    ring: [Vec<Entry>; RING],
     occupied: [u64; RING / 64],
     heap: BinaryHeap<Entry>,
     current: u64,
     buckets_per_unit: f64,
     ties: Ties,
-    /// Whether a bucket can hold different keys.
+    /// Whether the entries of a bucket need sorting.
     mixed: bool,
     /// Keys this close are a tie: they differ by rounding alone.
     pub slack: f64,
 }
 
+impl Default for Queue {
+    fn default() -> Self {
+        Self {
+            ring: [const { Vec::new() }; RING],
+            occupied: [0; RING / 64],
+            heap: BinaryHeap::new(),
+            current: 0,
+            buckets_per_unit: 1.0,
+            ties: Ties::Newest,
+            mixed: false,
+            slack: 0.0,
+        }
+    }
+}
+
 impl Queue {
     /// Empties the queue and fits it to a search.
     pub fn reset(&mut self, scale: Scale, ties: Ties) {
-        self.ring.resize_with(RING, Vec::new);
         for (number, word) in self.occupied.iter_mut().enumerate() {
             while *word != 0 {
                 self.ring[number * 64 + word.trailing_zeros() as usize].clear();
                 *word &= *word - 1;
             }
         }
-        self.ready.clear();
         self.heap.clear();
         self.current = 0;
         self.ties = ties;
-        // Exact keys are multiples of a half, so such buckets need no sorting.
-        self.mixed = !scale.exact || scale.typical > 12.0;
-        self.buckets_per_unit = if self.mixed { (24.0 / scale.typical).min(f64::MAX) } else { 2.0 };
+        // Exact keys are multiples of a half, so that each can have a bucket of its own.
+        let coarse = !scale.exact || scale.typical > 12.0;
+        self.buckets_per_unit = if coarse { (24.0 / scale.typical).min(f64::MAX) } else { 2.0 };
+        self.mixed = coarse || ties == Ties::LeastValue;
         // Over a route of any length, this much a step stays a tenth of the promised precision.
         self.slack = if scale.exact { 0.0 } else { 1e-10 * scale.least };
     }
 
     pub fn len(&self) -> usize {
-        self.ready.len() + self.heap.len() + self.ring.iter().map(Vec::len).sum::<usize>()
+        self.heap.len() + self.ring.iter().map(Vec::len).sum::<usize>()
     }
 
     #[inline(always)]
     pub fn push(&mut self, entry: Entry) {
-        let ahead = self.bucket(&entry).saturating_sub(self.current);
-        if ahead == 0 && self.ready.last().is_none_or(|next| !self.precedes(next, &entry)) {
-            self.ready.push(entry);
-        } else if (1..RING as u64).contains(&ahead) {
-            let slot = (self.current + ahead) as usize % RING;
+        let bucket = self.bucket(&entry);
+        let ahead = bucket.wrapping_sub(self.current);
+        let slot = bucket as usize % RING;
+        let out_of_order =
+            || self.ring[slot].last().is_some_and(|next| self.precedes(next, &entry));
+        if ahead >= RING as u64 || (self.mixed && ahead == 0 && out_of_order()) {
+            self.heap.push(entry);
+        } else {
             self.ring[slot].push(entry);
             self.occupied[slot / 64] |= 1 << (slot % 64);
-        } else {
-            self.heap.push(entry);
         }
     }
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<Entry> {
-        if self.ready.is_empty() {
+        if self.ring[self.current as usize % RING].is_empty() {
             self.advance();
         }
-        match (self.ready.last(), self.heap.peek()) {
+        let slot = self.current as usize % RING;
+        match (self.ring[slot].last(), self.heap.peek()) {
             (Some(next), Some(other)) if self.precedes(other, next) => self.heap.pop(),
-            (Some(_), _) => self.ready.pop(),
+            (Some(_), _) => self.ring[slot].pop(),
             (None, _) => self.heap.pop(),
         }
     }
 
+    /// The next entry, if it is at hand and has the same key as one just taken.
+    #[inline(always)]
+    pub fn pop_tied(&mut self, with: &Entry) -> Option<Entry> {
+        self.ring[self.current as usize % RING].pop_if(|next| next.key <= with.key + self.slack)
+    }
+
     /// Moves on to the first bucket that has an entry, in the ring or in the heap.
     fn advance(&mut self) {
+        let slot = self.current as usize % RING;
+        self.occupied[slot / 64] &= !(1 << (slot % 64));
         let in_heap = self.heap.peek().map_or(u64::MAX, |entry| self.bucket(entry));
         match self.next_occupied() {
             Some(bucket) if bucket <= in_heap => {
                 self.current = bucket;
-                let slot = bucket as usize % RING;
-                self.occupied[slot / 64] &= !(1 << (slot % 64));
-                std::mem::swap(&mut self.ready, &mut self.ring[slot]);
+                let entries = &mut self.ring[bucket as usize % RING];
                 if self.ties == Ties::LeastValue {
-                    self.ready.sort_unstable();
+                    entries.sort_unstable();
                 } else if self.mixed {
-                    self.ready.sort_unstable_by_key(|entry| !entry.key.to_bits());
+                    entries.sort_unstable_by_key(|entry| !entry.key.to_bits());
                 }
             }
             _ if in_heap != u64::MAX => self.current = self.current.max(in_heap),

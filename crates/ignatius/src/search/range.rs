@@ -35,7 +35,9 @@ pub(crate) fn search(
         if used > 0.0 && budget.stations.contains(at) {
             offer(frontier, at, 0.0);
         } else {
-            board.steps(at, |step| offer(frontier, step.to, used + board.drain(step)));
+            board
+                .steps(at, |_| true)
+                .for_each(|step| offer(frontier, step.to, used + board.drain(step)));
         }
     }
 }

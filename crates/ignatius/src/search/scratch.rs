@@ -3,8 +3,8 @@
 
 use std::cell::Cell;
 
-use super::first_touch::Wave;
 use super::queue::{Entry, Queue, Ties};
+use super::wave::Wave;
 use crate::board::{Board, Scale};
 use crate::grid::Index;
 
@@ -52,9 +52,9 @@ impl<T: Copy + Default> Table<T> {
     }
 
     #[inline(always)]
-    pub fn note(&mut self, written: &[u32]) {
+    pub fn note(&mut self, written: impl IntoIterator<Item = u32>) {
         if !self.is_crowded() {
-            self.written.extend_from_slice(written);
+            self.written.extend(written);
         }
     }
 
@@ -99,16 +99,21 @@ impl Frontier {
     #[inline(always)]
     pub fn set_least(&mut self, at: Index, amount: f64) {
         self.least.values[at] = amount.to_bits() ^ f64::INFINITY.to_bits();
-        self.least.note(&[at as u32]);
+        self.least.note([at as u32]);
     }
 
     /// Queues a cell if `cost` beats the least known for it.
     #[inline(always)]
     pub fn offer(&mut self, at: Index, cost: f64, parent: u32, to_go: impl FnOnce() -> f64) {
-        if cost + self.queue.slack < self.least(at) {
+        if self.improves(at, cost) {
             self.set_least(at, cost);
             self.queue.push(Entry { key: cost + to_go(), value: cost, at: at as u32, parent });
         }
+    }
+
+    #[inline(always)]
+    pub fn improves(&self, at: Index, cost: f64) -> bool {
+        cost + self.queue.slack < self.least(at)
     }
 
     /// The next offer that no later one has beaten.
@@ -116,6 +121,17 @@ impl Frontier {
     pub fn take(&mut self) -> Option<Entry> {
         loop {
             let entry = self.queue.pop()?;
+            if entry.value <= self.least(entry.at as Index) {
+                return Some(entry);
+            }
+        }
+    }
+
+    /// The same, if it is at hand and ties with an entry just taken.
+    #[inline(always)]
+    pub fn take_tied(&mut self, with: &Entry) -> Option<Entry> {
+        loop {
+            let entry = self.queue.pop_tied(with)?;
             if entry.value <= self.least(entry.at as Index) {
                 return Some(entry);
             }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
-use ignatius::{Cell, Planner, Query, ReachClass, Reason};
+use ignatius::{Cell, Planner, Query, ReachClass, Reason, Rules};
 use slow::{Slow, close, distance};
 use world::{World, pick};
 
@@ -157,6 +157,28 @@ fn routes_from_station_to_station() {
         world
     };
     for_worlds(2000, sparse, &BUDGET_OUTCOMES, check_both);
+}
+
+/// Whole costs, four moves and a budget that drains as the clock runs: HDU 1072 writ large.
+#[test]
+fn routes_against_a_timer() {
+    let timed = |rng: &mut Rng| {
+        let (long, short) = (rng.usize(50..70), rng.usize(6..20));
+        let mut world = if rng.bool() {
+            World::budgeted(rng, long, short)
+        } else {
+            World::budgeted(rng, short, long)
+        };
+        let capacity = pick(rng, &[6.0, 9.0, 14.0, 30.0, 254.0, 255.0, 256.0]);
+        world.rules = Rules::new().capacity(capacity).reserve(pick(rng, &[0.0, 1.0]));
+        world.initial = world.initial.map(|_| 3.0);
+        world.costs.iter_mut().flatten().for_each(|cost| *cost = cost.ceil().min(255.0));
+        world.drains.iter_mut().flatten().for_each(|drain| *drain = None);
+        world.stations.truncate(long * short / pick(rng, &[8, 25, 60]));
+        world
+    };
+    let outcomes = ["found", "safe", "detour", "refill", "low initial", "low capacity"];
+    for_worlds(800, timed, &outcomes, check_both);
 }
 
 #[test]
