@@ -14,9 +14,8 @@ use check::{Fault, Output};
 pub use check::{Outcome, Verdict};
 use generate::Dice;
 pub use generate::Kind;
-use ignatius::{Planner, Query};
+use ignatius::{Cell, Grid, Planner, Query, Rules};
 pub use ignatius_maps::Error;
-use ignatius_maps::Map;
 pub use ignatius_maps::internal::hdu::Maze;
 use ignatius_maps::internal::hdu::{Cases, Syntax};
 pub use problems::PROBLEMS;
@@ -52,21 +51,24 @@ impl Problem {
         Cases::new(input, self.syntax)
     }
 
-    /// A case as a map.
-    pub fn map(&self, maze: &Maze) -> Result<Map, Error> {
-        (self.syntax.translate)(maze)
+    /// A case's start and goals.
+    pub fn ends(&self, maze: &Maze) -> (Cell, Vec<Cell>) {
+        (self.syntax.start(maze), self.syntax.goals(maze).collect())
     }
 
     /// A case in the engine's terms.
     #[inline]
-    pub fn plan(&self, maze: &Maze) -> Result<(Planner, Query), Error> {
-        let Map { grid, rules, starts, goals, .. } = self.map(maze)?;
-        if goals.is_empty() {
+    pub fn plan(&self, maze: &Maze) -> Result<(Planner, Query), ignatius::Error> {
+        let mut goals = self.syntax.goals(maze).peekable();
+        if goals.peek().is_none() {
             // With no exit there is no way out. A planner wants a goal, so it gets a wall.
-            let walled = ignatius::Grid::from_bytes(1, 1, &[0])?;
-            return Ok((Planner::new(walled, rules)?, Query::new((0, 0), (0, 0))));
+            return Ok((
+                Planner::new(Grid::from_bytes(1, 1, &[0])?, Rules::new())?,
+                Query::new((0, 0), (0, 0)),
+            ));
         }
-        Ok((Planner::new(grid, rules)?, Query::default().starts(starts).goals(goals)))
+        let start = self.syntax.start(maze);
+        Ok((self.syntax.planner(maze)?, Query::new(start, start).goals(goals)))
     }
 
     /// Appends the judge's output for one case.

@@ -1,4 +1,4 @@
-//! Reads cases one at a time, and never further ahead than the line that ends one.
+//! Reads cases one at a time, and never waits for more input than the line that ends one.
 
 use std::io::{BufRead, BufReader, Read};
 
@@ -6,13 +6,17 @@ use super::{Maze, Syntax};
 use crate::Error;
 use crate::text::{self, quoted};
 
+/// A bit for each ASCII blank, to test for one without a branch.
+const SPACING: u64 = 1 << b' ' | 1 << b'\n' | 1 << b'\r' | 1 << b'\t';
+
 /// The cases of one file.
 pub struct Cases<'a> {
     input: BufReader<Box<dyn Read + 'a>>,
     syntax: &'static Syntax,
-    /// The current line with every blank as ASCII, its number, and how much of it has been read.
-    line: Vec<u8>,
-    line_number: usize,
+    /// Whole lines with every blank as ASCII, the number of lines before them, and how much of them
+    /// has been read.
+    text: Vec<u8>,
+    lines_before: usize,
     offset: usize,
     /// Where the last word began.
     word_start: usize,
@@ -28,8 +32,8 @@ impl<'a> Cases<'a> {
         Self {
             input: BufReader::with_capacity(1 << 16, Box::new(text::decode(bytes))),
             syntax,
-            line: Vec::new(),
-            line_number: 0,
+            text: Vec::new(),
+            lines_before: 0,
             offset: 0,
             word_start: 0,
             promised: None,
@@ -69,9 +73,9 @@ impl<'a> Cases<'a> {
         Ok(Some(&self.maze))
     }
 
-    /// The number of the line on which the last case ended.
+    /// The number of the line that reading has come to.
     pub fn line(&self) -> usize {
-        self.line_number
+        self.lines_before + 1 + newlines(&self.text[..self.word_start])
     }
 
     /// Whether any row of characters so far had blanks inside it.
@@ -88,11 +92,8 @@ impl<'a> Cases<'a> {
     }
 
     fn case(&mut self) -> Result<(), Error> {
-        let rows =
-            text::dimension(self.word("the number of rows")?).map_err(|error| self.fault(error))?;
-        let first_line = self.line_number;
-        let cols = text::dimension(self.word("the number of columns")?)
-            .map_err(|error| self.fault(error))?;
+        let (rows, cols) =
+            (self.dimension("the number of rows")?, self.dimension("the number of columns")?);
         let cells = text::claimed_cells(rows, cols).map_err(|error| self.fault(error))?;
         (self.maze.rows, self.maze.cols) = (rows, cols);
         self.maze.symbols.clear();
@@ -108,28 +109,41 @@ impl<'a> Cases<'a> {
         }
         let starts =
             |start: u8| self.maze.symbols.iter().filter(|&&symbol| symbol == start).count();
-        match self.syntax.start.map(|start| (char::from(start), starts(start))) {
+        match self.syntax.ends.map(|[start, _]| (char::from(start), starts(start))) {
             None | Some((_, 1)) => Ok(()),
             Some((start, count)) => Err(self.fault(Error::new(format!(
-                "the maze that begins on line {first_line} has {count} starts ({start}), and needs exactly one"
+                "the maze that ends here has {count} starts ({start}), and needs exactly one"
             )))),
         }
     }
 
+    fn dimension(&mut self, expected: &str) -> Result<usize, Error> {
+        if self.skip_blanks()?
+            && let [digit @ b'1'..=b'9', b' ' | b'\n', ..] = self.text[self.offset..]
+        {
+            self.offset += 2;
+            return Ok(usize::from(digit - b'0'));
+        }
+        text::dimension(self.word(expected)?).map_err(|error| self.fault(error))
+    }
+
     /// Reads one or more cells written as numbers. As for `scanf`, lines mean nothing.
     fn numbers(&mut self, cells: usize) -> Result<(), Error> {
-        let (symbols, is_symbol) = (&mut self.maze.symbols, self.syntax.is_symbol);
-        let before = symbols.len();
-        let pairs = self.line[self.offset..].as_chunks().0.iter().take(cells - before);
-        symbols.extend(pairs.map_while(|&[symbol, next]| {
-            (is_symbol(symbol) & next.is_ascii_whitespace()).then_some(symbol)
-        }));
-        self.offset += 2 * (symbols.len() - before);
-        if symbols.len() == before {
+        let (symbols, is_symbol) = (&mut self.maze.symbols, &self.syntax.is_symbol);
+        let pairs = self.text[self.offset..].as_chunks().0;
+        let is_cell = |&&[symbol, next]: &&[u8; 2]| {
+            is_symbol[usize::from(symbol)] & (SPACING >> next.min(63) & 1 == 1)
+        };
+        let count = pairs.iter().take(cells - symbols.len()).take_while(is_cell).count();
+        symbols.extend(pairs[..count].iter().map(|pair| pair[0]));
+        self.offset += 2 * count;
+        self.word_start = self.word_start.max(self.offset.saturating_sub(2));
+        if count == 0 {
             let number =
                 self.word("a cell")?.parse::<u8>().ok().and_then(|number| number.checked_add(b'0'));
-            let symbol =
-                number.filter(|&symbol| is_symbol(symbol)).ok_or_else(|| self.unknown_cell())?;
+            let symbol = number
+                .filter(|&symbol| is_symbol[usize::from(symbol)])
+                .ok_or_else(|| self.unknown_cell())?;
             self.maze.symbols.push(symbol);
         }
         Ok(())
@@ -138,12 +152,12 @@ impl<'a> Cases<'a> {
     /// Reads a row of characters. It must end where a word ends, and on its own line: a row that
     /// is a symbol short would otherwise shift all that follow.
     fn row(&mut self) -> Result<(), Error> {
-        let (cols, is_symbol) = (self.maze.cols, self.syntax.is_symbol);
+        let (cols, is_symbol) = (self.maze.cols, &self.syntax.is_symbol);
         let mut count = 0;
-        while count < cols && self.skip_blanks_on_line() {
-            self.offset += word_len(&self.line[self.offset..]);
-            let word = &self.line[self.word_start..self.offset];
-            if let Some(bad) = word.iter().position(|&symbol| !is_symbol(symbol)) {
+        while count < cols && self.skip(|blank| blank != b'\n') {
+            self.offset += word_len(&self.text[self.offset..]);
+            let word = &self.text[self.word_start..self.offset];
+            if let Some(bad) = word.iter().position(|&symbol| !is_symbol[usize::from(symbol)]) {
                 self.word_start += bad;
                 return Err(self.unknown_cell());
             }
@@ -162,42 +176,60 @@ impl<'a> Cases<'a> {
         if !self.skip_blanks()? {
             return Err(self.fault(Error::new(format!("expected {expected}, but the file ends"))));
         }
-        self.offset += word_len(&self.line[self.offset..]);
-        Ok(str::from_utf8(&self.line[self.word_start..self.offset]).unwrap_or_default())
+        self.offset += word_len(&self.text[self.offset..]);
+        Ok(str::from_utf8(&self.text[self.word_start..self.offset]).unwrap_or_default())
     }
 
     /// Moves to the next word; false at the end of the file.
     #[inline]
     fn skip_blanks(&mut self) -> Result<bool, Error> {
-        while !self.skip_blanks_on_line() {
-            if self.input.fill_buf()?.is_empty() {
-                self.word_start = self.line.trim_ascii_end().len();
+        while !self.skip(|_| true) {
+            if !self.refill()? {
                 return Ok(false);
-            }
-            self.line.clear();
-            self.input.read_until(b'\n', &mut self.line)?;
-            (self.line_number, self.offset) = (self.line_number + 1, 0);
-            if !self.line.is_ascii() {
-                self.line = String::from_utf8_lossy(&self.line)
-                    .replace(char::is_whitespace, " ")
-                    .into_bytes();
             }
         }
         Ok(true)
     }
 
+    /// Skips the blanks that it `may`, and says whether a word follows.
     #[inline]
-    fn skip_blanks_on_line(&mut self) -> bool {
-        self.offset = self.line.len() - self.line[self.offset..].trim_ascii_start().len();
-        let found = self.offset < self.line.len();
+    fn skip(&mut self, may: impl Fn(u8) -> bool) -> bool {
+        let rest = &self.text[self.offset..];
+        self.offset +=
+            rest.iter().take_while(|&&byte| byte.is_ascii_whitespace() && may(byte)).count();
+        let found = self.text.get(self.offset).is_some_and(|byte| !byte.is_ascii_whitespace());
         if found {
             self.word_start = self.offset;
         }
         found
     }
 
+    /// Takes the lines that have come, or else waits for one. False at the end of the file.
+    #[cold]
+    fn refill(&mut self) -> Result<bool, Error> {
+        let at_hand = self.input.fill_buf()?;
+        if at_hand.is_empty() {
+            self.word_start = self.text.trim_ascii_end().len();
+            return Ok(false);
+        }
+        self.lines_before += newlines(&self.text);
+        (self.offset, self.word_start) = (0, 0);
+        self.text.clear();
+        if let Some(last) = memchr::memrchr(b'\n', at_hand) {
+            self.text.extend_from_slice(&at_hand[..=last]);
+            self.input.consume(last + 1);
+        } else {
+            self.input.read_until(b'\n', &mut self.text)?;
+        }
+        if !self.text.is_ascii() {
+            let odd_space = |symbol: char| symbol.is_whitespace() && !symbol.is_ascii();
+            self.text = String::from_utf8_lossy(&self.text).replace(odd_space, " ").into_bytes();
+        }
+        Ok(true)
+    }
+
     fn unknown_cell(&self) -> Error {
-        let word = String::from_utf8_lossy(&self.line[self.word_start..self.offset]);
+        let word = String::from_utf8_lossy(&self.text[self.word_start..self.offset]);
         let shown: String =
             word.chars().take(if self.syntax.spaced { usize::MAX } else { 1 }).collect();
         let error = Error::new(format!("{} is no cell", quoted(&shown)));
@@ -207,12 +239,14 @@ impl<'a> Cases<'a> {
     /// Places an error at the last word.
     #[cold]
     fn fault(&self, error: Error) -> Error {
-        error.on_line(
-            self.line_number.max(1),
-            &String::from_utf8_lossy(&self.line),
-            self.word_start,
-        )
+        let start = memchr::memrchr(b'\n', &self.text[..self.word_start]).map_or(0, |at| at + 1);
+        let line = self.text[start..].split(|&byte| byte == b'\n').next().unwrap_or_default();
+        error.on_line(self.line(), &String::from_utf8_lossy(line), self.word_start - start)
     }
+}
+
+fn newlines(text: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', text).count()
 }
 
 fn word_len(bytes: &[u8]) -> usize {

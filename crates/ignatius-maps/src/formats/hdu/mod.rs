@@ -5,7 +5,7 @@ mod cases;
 use std::io::Read;
 
 pub use cases::Cases;
-use ignatius::{Cell, Grid, Rules};
+use ignatius::{Cell, Grid, Planner, Rules};
 
 use crate::{Error, Map};
 
@@ -22,8 +22,10 @@ pub struct Maze {
 
 impl Maze {
     /// The cells that hold a symbol.
+    #[inline]
     pub fn find(&self, symbol: u8) -> impl Iterator<Item = Cell> {
-        memchr::memchr_iter(symbol, &self.symbols).map(|at| (at / self.cols, at % self.cols))
+        let places = self.symbols.iter().zip(0_u32..).filter(move |&(&other, _)| other == symbol);
+        places.map(|(_, at)| ((at / self.cols as u32) as usize, (at % self.cols as u32) as usize))
     }
 }
 
@@ -33,47 +35,72 @@ pub struct Syntax {
     pub counted: bool,
     /// Whether cells are numbers with spaces between them. If not, they are rows of characters.
     pub spaced: bool,
-    /// Whether a byte is a cell's symbol.
-    pub is_symbol: fn(u8) -> bool,
+    is_symbol: [bool; 256],
     /// The symbols, for a message.
-    pub symbols: &'static str,
-    /// The symbol that each case must have exactly once, if any.
-    pub start: Option<u8>,
-    /// The case as a map, with its ends and its budget.
-    pub translate: fn(&Maze) -> Result<Map, Error>,
+    symbols: &'static str,
+    /// The symbols of the one start and of the goals. Without them, the ends are two corners.
+    ends: Option<[u8; 2]>,
+    grid: fn(&Maze) -> Result<Grid, ignatius::Error>,
+    rules: fn() -> Rules,
 }
 
 /// HDU 1072: a timer of 6 that must not reach 0, and stations that reset it.
 pub const HDU1072: Syntax = Syntax {
     counted: true,
     spaced: true,
-    is_symbol: |symbol| (b'0'..=b'4').contains(&symbol),
+    is_symbol: set_of(b"01234"),
     symbols: "0 (wall), 1 (floor), 2 (start), 3 (exit) or 4 (station), with spaces between",
-    start: Some(b'2'),
-    translate: |maze| {
-        let grid = grid(maze, |symbol| u8::from(symbol != b'0'))?.with_stations(maze.find(b'4'))?;
-        let (starts, goals) = (maze.find(b'2').collect(), maze.find(b'3').collect());
-        Ok(Map { starts, goals, ..Map::new(grid, Rules::new().capacity(6.0).reserve(1.0)) })
-    },
+    ends: Some(*b"23"),
+    grid: |maze| grid(maze, |symbol| u8::from(symbol != b'0'))?.with_stations(maze.find(b'4')),
+    rules: || Rules::new().capacity(6.0).reserve(1.0),
 };
 
 /// HDU 1026: from corner to corner, where a monster of n takes n seconds more.
 pub const HDU1026: Syntax = Syntax {
     counted: false,
     spaced: false,
-    is_symbol: |symbol| symbol.is_ascii_digit() | (symbol == b'.') | (symbol | 0x20 == b'x'),
+    is_symbol: set_of(b".Xx0123456789"),
     symbols: "`.`, `X` or a digit",
-    start: None,
-    translate: |maze| {
-        let cost = |symbol: u8| if symbol > b'9' { 0 } else { 1 + symbol.saturating_sub(b'0') };
-        let (starts, goals) = (vec![(0, 0)], vec![(maze.rows - 1, maze.cols - 1)]);
-        Ok(Map { starts, goals, ..Map::new(grid(maze, cost)?, Rules::new()) })
+    ends: None,
+    grid: |maze| {
+        grid(maze, |symbol| if symbol > b'9' { 0 } else { 1 + symbol.saturating_sub(b'0') })
     },
+    rules: Rules::new,
 };
 
-fn grid(maze: &Maze, cost: impl Fn(u8) -> u8) -> Result<Grid, Error> {
+const fn set_of(mut symbols: &[u8]) -> [bool; 256] {
+    let mut set = [false; 256];
+    while let [symbol, rest @ ..] = symbols {
+        (set[*symbol as usize], symbols) = (true, rest);
+    }
+    set
+}
+
+fn grid(maze: &Maze, cost: impl Fn(u8) -> u8) -> Result<Grid, ignatius::Error> {
     let costs: Vec<u8> = maze.symbols.iter().map(|&symbol| cost(symbol)).collect();
-    Ok(Grid::from_bytes(maze.rows, maze.cols, &costs)?)
+    Grid::from_bytes(maze.rows, maze.cols, &costs)
+}
+
+impl Syntax {
+    /// A case's grid under the problem's rules.
+    #[inline]
+    pub fn planner(&self, maze: &Maze) -> Result<Planner, ignatius::Error> {
+        Planner::new((self.grid)(maze)?, (self.rules)())
+    }
+
+    /// A case's start.
+    #[inline]
+    pub fn start(&self, maze: &Maze) -> Cell {
+        self.ends.and_then(|[start, _]| maze.find(start).next()).unwrap_or((0, 0))
+    }
+
+    /// A case's goals; possibly none.
+    #[inline]
+    pub fn goals(&self, maze: &Maze) -> impl Iterator<Item = Cell> {
+        let mut corner = Some((maze.rows - 1, maze.cols - 1));
+        let mut marked = self.ends.map(|[_, goal]| maze.find(goal));
+        std::iter::from_fn(move || marked.as_mut().map_or_else(|| corner.take(), Iterator::next))
+    }
 }
 
 pub(crate) fn read_case(
@@ -90,7 +117,8 @@ pub(crate) fn read_case(
     while let Some(maze) = cases.read()? {
         count += 1;
         if count == wanted {
-            let mut map = (syntax.translate)(maze)?;
+            let (starts, goals) = (vec![syntax.start(maze)], syntax.goals(maze).collect());
+            let mut map = Map { starts, goals, ..Map::new((syntax.grid)(maze)?, (syntax.rules)()) };
             if case.is_none() && cases.read()?.is_some() {
                 map.warnings
                     .push("this is the first of several cases; --case picks another".into());
