@@ -40,7 +40,11 @@ def timing(contender: str, workload: Workload) -> Timing:
     else:
         file = BUILT / "workload.bin"
         workload.write(file)
-        worker = [BUILT / "textbook"] if contender == "textbook" else [BUILT / "release/worker", contender]
+        worker = (
+            [BUILT / "textbook"]
+            if contender == "textbook"
+            else [BUILT / "release/worker", contender]
+        )
         result = Timing(**json.loads(subprocess.check_output([*worker, file])))
     if contender != "ignatius":
         for theirs, ours in zip(result.costs, timing("ignatius", workload).costs, strict=True):
@@ -53,7 +57,9 @@ def timing(contender: str, workload: Workload) -> Timing:
 Contender = tuple[Callable[[Any, Any], Any], Callable[[Any, Any], float | None]]
 
 
-def _best_pass(workload: Workload, search: Callable[..., Any], cost: Callable[..., float | None]) -> Timing:
+def _best_pass(
+    workload: Workload, search: Callable[..., Any], cost: Callable[..., float | None]
+) -> Timing:
     began, passes = time.process_time(), list[float]()
     while len(passes) < 2 or time.process_time() - began < 1:
         start = time.process_time()
@@ -66,7 +72,9 @@ def _best_pass(workload: Workload, search: Callable[..., Any], cost: Callable[..
 
 
 def _path_cost(workload: Workload) -> Callable[[Any, Any], float | None]:
-    return lambda path, _: None if path is None else float(workload.costs[path[1:, 0], path[1:, 1]].sum())
+    return lambda path, _: (
+        None if path is None else float(workload.costs[path[1:, 0], path[1:, 1]].sum())
+    )
 
 
 def _pyastar2d(workload: Workload) -> Contender:
@@ -83,7 +91,9 @@ def _dijkstra3d(workload: Workload) -> Contender:
             lambda field, goal: float(field[(*goal, 0)]),
         )
     finder = dijkstra3d_rs.PathFinder(volume, connectivity=6)
-    return lambda start, goal: np.asarray(finder.path((*start, 0), (*goal, 0))), _path_cost(workload)
+    return lambda start, goal: np.asarray(finder.path((*start, 0), (*goal, 0))), _path_cost(
+        workload
+    )
 
 
 def _package(workload: Workload) -> Contender:
@@ -91,10 +101,17 @@ def _package(workload: Workload) -> Contender:
 
 
 def _one_call(workload: Workload) -> Contender:
-    return lambda *ends: ignatius.route(workload.costs, *ends), lambda route, _: route and route.cost
+    return lambda *ends: ignatius.route(
+        workload.costs, *ends
+    ), lambda route, _: route and route.cost
 
 
-PYTHON_CONTENDERS = {"pyastar2d": _pyastar2d, "dijkstra3d-rs": _dijkstra3d, "package": _package, "one call": _one_call}
+PYTHON_CONTENDERS = {
+    "pyastar2d": _pyastar2d,
+    "dijkstra3d-rs": _dijkstra3d,
+    "package": _package,
+    "one call": _one_call,
+}
 
 # A fresh, small parent, since a child's peak memory begins as its parent's.
 _METER = """

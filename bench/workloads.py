@@ -61,7 +61,9 @@ class Workloads:
         rng = self.rng(1, side)
         while True:
             slow = rng.random((side, side)) < 0.3
-            costs = np.where(slow, rng.integers(2, 11, (side, side)), 1.0) * (rng.random((side, side)) >= 0.2)
+            costs = np.where(slow, rng.integers(2, 11, (side, side)), 1.0) * (
+                rng.random((side, side)) >= 0.2
+            )
             if (workload := Workload(costs, corners(side))).has_route():
                 return workload
 
@@ -89,12 +91,16 @@ class Workloads:
 
     def fractional(self) -> Workload:
         terrain = self.terrain(1024)
-        return replace(terrain, costs=terrain.costs * self.rng(4).uniform(1, 1.5, terrain.costs.shape))
+        return replace(
+            terrain, costs=terrain.costs * self.rng(4).uniform(1, 1.5, terrain.costs.shape)
+        )
 
     def stranded(self) -> Workload:
         """No station is in range of the goal."""
         budget = self.budget(1024)
-        return replace(budget, stations=np.logical_and(budget.stations, np.indices((1024, 1024)).min(0) < 950))
+        return replace(
+            budget, stations=np.logical_and(budget.stations, np.indices((1024, 1024)).min(0) < 950)
+        )
 
     def ten_steps(self, side: int, empty: bool) -> Workload:
         """The same 1,000 queries in the same middle of a map, whatever its size."""
@@ -106,7 +112,9 @@ class Workloads:
         while len(queries) < 1000:
             row, col, down = *rng.integers(20, 34, 2).tolist(), int(rng.integers(11))
             if planner.route((row, col), (row + down, col + 10 - down)):
-                queries.append(((first + row, first + col), (first + row + down, first + col + 10 - down)))
+                queries.append(
+                    ((first + row, first + col), (first + row + down, first + col + 10 - down))
+                )
         return Workload(costs, queries)
 
     def apart(self) -> Workload:
@@ -141,7 +149,10 @@ class Workloads:
             odds = [0.2, 0.56, *[0.24 / 9] * 9]
             mazes = rng.choice(list("X.123456789"), (1000, 100, 100), p=odds)
             mazes[:, 0, 0] = mazes[:, -1, -1] = "."
-            return "".join("100 100\n" + "".join("".join(row) + "\n" for row in maze.tolist()) for maze in mazes)
+            return "".join(
+                "100 100\n" + "".join("".join(row) + "\n" for row in maze.tolist())
+                for maze in mazes
+            )
         lines = ["200000"]
         for rows, cols in rng.integers(2, 9, (200_000, 2)).tolist():
             cells = rng.choice(["0", "1", "4"], rows * cols, p=[0.25, 0.65, 0.1])

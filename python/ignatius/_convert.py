@@ -45,7 +45,9 @@ def layer(name: str, values: ArrayLike) -> NDArray[Any]:
 def floats(name: str, array: NDArray[Any]) -> NDArray[np.float64]:
     converted = np.require(array, np.float64, "CAE")
     # Only a long double can turn into a wall here, by becoming 0 or infinite.
-    if array.itemsize > 8 and np.any((converted == 0) & (array > 0) | (np.isinf(converted) != np.isinf(array))):
+    if array.itemsize > 8 and np.any(
+        (converted == 0) & (array > 0) | (np.isinf(converted) != np.isinf(array))
+    ):
         raise ValueError(f"{name} has values outside the range of a float64: scale them")
     return converted
 

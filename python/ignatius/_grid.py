@@ -98,12 +98,16 @@ def with_layers(
     return grid.with_drains(_cells(given), _convert.floats("drain_map", drains[given]).tolist())
 
 
-def _station_cells(grid: _native.Grid, placement: Placement | None, stations: ArrayLike) -> list[Cell]:
+def _station_cells(
+    grid: _native.Grid, placement: Placement | None, stations: ArrayLike
+) -> list[Cell]:
     array = _convert.numeric("stations", stations)
     # On a grid of two columns, only bools can tell a mask from a list of pairs.
     if array.dtype == bool or (array.shape == grid.shape() and array.shape[1] != 2):
         if array.shape != grid.shape():
-            raise ValueError(f"the stations' mask has shape {array.shape}, but the grid has {grid.shape()}")
+            raise ValueError(
+                f"the stations' mask has shape {array.shape}, but the grid has {grid.shape()}"
+            )
         return _cells(np.ma.filled(array, 0) > 0)
     return _native.cell_at(grid, placement, _convert.positions("stations", array))
 

@@ -62,7 +62,8 @@ class Map:
 def load(
     path: str | os.PathLike[str],
     *,
-    format: Literal["text", "csv", "movingai", "ros", "esri", "image", "hdu1072", "hdu1026"] | None = None,
+    format: Literal["text", "csv", "movingai", "ros", "esri", "image", "hdu1072", "hdu1026"]
+    | None = None,
     legend: Mapping[Any, str | float] | Iterable[str] = (),
     case: int | None = None,
     unknown: Literal["wall", "free"] | None = None,
@@ -92,7 +93,9 @@ def load(
         entries = [legend] if isinstance(legend, str) else list(legend or ())
     case = None if case is None else _convert.whole("case", case, 1, 2**31 - 1)
     name = os.fsdecode(path)
-    grid, starts, goals, rules, placement, notes, fights = _native.load(name, format, entries, case, unknown, bool(cells))
+    grid, starts, goals, rules, placement, notes, fights = _native.load(
+        name, format, entries, case, unknown, bool(cells)
+    )
     for note in notes:
         warnings.warn(note, stacklevel=2)
     return Map(

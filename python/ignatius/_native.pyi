@@ -12,7 +12,9 @@ __all__ = ["VERSION", "Grid", "Planner", "cell_at", "load", "point_of"]
 _Asked: TypeAlias = tuple[Pairs, Pairs, float | None, bool, float]
 _Floats: TypeAlias = NDArray[np.float64]
 _Indices: TypeAlias = NDArray[np.intp]
-_Found: TypeAlias = tuple[float, _Indices, _Floats, _Floats | None, _Indices | None, _Floats | None, Reason | None]
+_Found: TypeAlias = tuple[
+    float, _Indices, _Floats, _Floats | None, _Indices | None, _Floats | None, Reason | None
+]
 
 VERSION: str
 
@@ -42,13 +44,24 @@ class Planner:
     def field(self, asked: _Asked, max_cost: float | None, backward: bool) -> _Floats: ...
     def reach(self, asked: _Asked) -> NDArray[np.uint8]: ...
     def route_costs(self, asked: _Asked, threads: int) -> _Floats: ...
-    def set_cell(self, position: Sequence[float], cost: float | None, drain: float | None, station: bool | None) -> None: ...
+    def set_cell(
+        self,
+        position: Sequence[float],
+        cost: float | None,
+        drain: float | None,
+        station: bool | None,
+    ) -> None: ...
     def prepare(self, threads: int) -> None: ...
     def draw(self, picture: dict[str, Any], path: str) -> None: ...
     def svg(self, picture: dict[str, Any]) -> str: ...
 
 def load(
-    path: str, format: str | None, legend: list[str], case: int | None, unknown: str | None, cells: bool
+    path: str,
+    format: str | None,
+    legend: list[str],
+    case: int | None,
+    unknown: str | None,
+    cells: bool,
 ) -> tuple[Grid, list[Cell], list[Cell], dict[str, Any], Placement | None, list[str], bool]: ...
 def cell_at(grid: Grid, placement: Placement | None, positions: Pairs) -> list[Cell]: ...
 def point_of(grid: Grid, placement: Placement, cell: Cell) -> tuple[float, float]: ...

@@ -90,7 +90,13 @@ class Planner:
             rules.update(_NO_BUDGET)
         elif capacity is not ...:
             rules["capacity"] = _convert.number("capacity", capacity)
-        amounts = {"diagonal": diagonal, "cell_size": cell_size, "radius": radius, "reserve": reserve, "refill_time": refill_time}
+        amounts = {
+            "diagonal": diagonal,
+            "cell_size": cell_size,
+            "radius": radius,
+            "reserve": reserve,
+            "refill_time": refill_time,
+        }
         for name, amount in amounts.items():
             if amount is not None:
                 rules[name] = _convert.number(name, amount)
@@ -290,7 +296,11 @@ class Planner:
 
     def __repr__(self) -> str:
         rows, cols = self.grid.shape
-        unusual = (f", {name}={value!r}" for name, value in self._rules.items() if value != _DEFAULT_RULES[name])
+        unusual = (
+            f", {name}={value!r}"
+            for name, value in self._rules.items()
+            if value != _DEFAULT_RULES[name]
+        )
         return f"<Planner: {rows} x {cols}{''.join(unusual)}>"
 
     def __getstate__(self) -> tuple[Any, ...]:

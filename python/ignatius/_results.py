@@ -66,7 +66,11 @@ class Route:
 
     def __repr__(self) -> str:
         first, last = (tuple(self.path[end].tolist()) for end in (0, -1))
-        parts = [f"cost {self.cost:.10g}", f"from {first} to {last}", counted(len(self.path) - 1, "step")]
+        parts = [
+            f"cost {self.cost:.10g}",
+            f"from {first} to {last}",
+            counted(len(self.path) - 1, "step"),
+        ]
         if self.refills is not None:
             parts.append(counted(len(self.refills), "refill"))
         if self.reason is not None:

@@ -7,7 +7,7 @@ use ignatius::Cell;
 use crate::palette::cells;
 use crate::{Scene, Shading};
 
-/// What stands in one place of the picture. Later fields cover earlier ones.
+/// What stands in one place of the picture: a cell, or a block of them.
 #[derive(Clone, Copy, Default)]
 struct Place {
     cells: usize,
@@ -130,9 +130,13 @@ impl Place {
                 )
             }
             _ if self.station => ("+".into(), AnsiColor::Green.on_default(), entry('+')),
-            _ if self.reached => ("o".into(), AnsiColor::Cyan.on_default(), entry('o')),
-            _ if 2 * self.walls > self.cells => ("##".into(), Style::new().dimmed(), entry('#')),
+
+            // A wall much thinner than a block would otherwise not show.
+            _ if 10 * self.walls >= 3 * self.cells => {
+                ("##".into(), Style::new().dimmed(), entry('#'))
+            }
             _ if 2 * self.closed > self.cells => ("::".into(), Style::new().dimmed(), entry(':')),
+            _ if self.reached => ("o".into(), AnsiColor::Cyan.on_default(), entry('o')),
             _ => match number {
                 Some(cost) => (
                     cost.to_string(),

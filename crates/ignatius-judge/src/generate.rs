@@ -107,7 +107,7 @@ impl Dice {
         make: impl Fn(&mut Self) -> Maze,
         wanted: impl Fn(&Problem, &Maze) -> bool,
     ) -> Vec<Maze> {
-        let mut tries = if self.room == usize::MAX { usize::MAX } else { 200 };
+        let mut tries = if self.room == usize::MAX { usize::MAX } else { 3000 };
         loop {
             let maze = make(self);
             tries -= 1;

@@ -36,10 +36,14 @@ impl<'a> Table<'a> {
                 .map(str::trim)
                 .filter(|line| line.contains(|c| !",;\t \"".contains(c)))
         };
-        let numeric =
-            |line: &&str| line.starts_with(|c: char| c.is_ascii_digit() || "-\"".contains(c));
-        let last =
-            filled().filter(numeric).last().or_else(|| filled().last()).unwrap_or("").to_owned();
+        let numeric = |line: &str| {
+            line.starts_with(|c: char| c.is_ascii_digit() || "-\"".contains(c))
+                && !line.contains(|c: char| c.is_alphabetic() && !"einfaEINFA".contains(c))
+        };
+        // The separator is read off the last line that is surely data, or failing that the last line.
+        let sample =
+            filled().max_by_key(|line| (numeric(line), numeric(line) && separator(line) != b' '));
+        let last = sample.unwrap_or("").to_owned();
         let mut table = Self { separator: separator(&last), text, legend, width: 0 };
         if let Some(Ok(record)) = table.reader(&last).records().next() {
             table.width = table.cells(&record).count();
@@ -155,9 +159,15 @@ impl<'a> Row<'a> {
         number.map_err(|error| self.place(column, error))
     }
 
-    /// Between semicolons a comma is a decimal one. Elsewhere it is too, unless it may group thousands.
+    /// Between semicolons a comma is a decimal one. Between tabs, or in quotes, it is too, unless it
+    /// may group thousands.
     fn with_decimal_point(&self, cell: &str) -> Option<String> {
-        (self.table.separator == b';' || !is_grouped(cell, ',')).then(|| cell.replacen(',', ".", 1))
+        let is_decimal = match self.table.separator {
+            b';' => true,
+            b' ' => false,
+            _ => !is_grouped(cell, ','),
+        };
+        is_decimal.then(|| cell.replacen(',', ".", 1))
     }
 
     /// Places an error at one of the row's cells.

@@ -127,7 +127,8 @@ fn report(
         text += &section("Its standard error", &run.errors);
     }
     if mazes.len() > 1 {
-        text += "No case fails alone, so look for state that one case leaves to the next.\n";
+        text +=
+            "It takes more than one case, so look for state that one case leaves to the next.\n";
     }
     Ok(text)
 }

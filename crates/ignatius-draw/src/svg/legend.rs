@@ -117,7 +117,7 @@ impl Key {
                         BAR - slice
                     );
                 }
-                text(&mut svg, start + BAR as f64 + 6.0, &short(span.high))
+                text(&mut svg, start + BAR as f64 + 6.0, &short(span.high)) + 12.0
             }
         };
         (svg, width)

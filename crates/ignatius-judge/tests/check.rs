@@ -1,0 +1,249 @@
+//! The checker, the validator and the generator.
+
+use ignatius_judge::{Maze, Outcome, PROBLEMS, Problem};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn problem(name: &str) -> &'static Problem {
+    PROBLEMS.into_iter().find(|problem| problem.name == name).unwrap()
+}
+
+fn answers(problem: &Problem, mazes: &[Maze]) -> String {
+    let mut output = Vec::new();
+    mazes.iter().for_each(|maze| problem.answer(maze, &mut output).unwrap());
+    String::from_utf8(output).unwrap()
+}
+
+fn outcome(problem: &Problem, mazes: &[Maze], output: impl AsRef<[u8]>) -> Outcome {
+    problem.check(mazes, output.as_ref()).unwrap().outcome
+}
+
+/// Every route without a loop through an hdu1026 maze, as its time and its output.
+fn itineraries(maze: &Maze, path: &mut Vec<(usize, usize)>, found: &mut Vec<(usize, String)>) {
+    let (row, col) = path[path.len() - 1];
+    let symbol = |(row, col): (usize, usize)| maze.symbols[row * maze.cols + col];
+    if (row + 1, col + 1) == (maze.rows, maze.cols) {
+        let mut seconds = Vec::new();
+        for step in path.windows(2) {
+            let [from, to] = [step[0], step[1]].map(|(row, col)| format!("({row},{col})"));
+            seconds.push(format!("{from}->{to}"));
+            seconds.extend((b'0'..symbol(step[1])).map(|_| format!("FIGHT AT {to}")));
+        }
+        let lines: String =
+            seconds.iter().zip(1..).map(|(act, clock)| format!("{clock}s:{act}\n")).collect();
+        let time = seconds.len();
+        return found.push((time, format!("It takes {time} seconds to reach the target position, let me show you the way.\n{lines}FINISH\n")));
+    }
+    for next in
+        [(row + 1, col), (row, col + 1), (row.wrapping_sub(1), col), (row, col.wrapping_sub(1))]
+    {
+        if next.0 < maze.rows && next.1 < maze.cols && symbol(next) != b'X' && !path.contains(&next)
+        {
+            path.push(next);
+            itineraries(maze, path, found);
+            path.pop();
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn every_optimal_route_is_accepted_and_no_other(cells in "[.....X12]{11}") {
+        let mazes = [Maze { rows: 3, cols: 4, symbols: format!(".{cells}").into() }];
+        let mut found = Vec::new();
+        itineraries(&mazes[0], &mut vec![(0, 0)], &mut found);
+        let least = found.iter().map(|(time, _)| *time).min();
+        let gives_up = outcome(problem("hdu1026"), &mazes, "God please help our poor hero.\nFINISH\n");
+        prop_assert_eq!(gives_up == Outcome::Accepted, least.is_none());
+        for (time, output) in found {
+            let expected = if Some(time) == least { Outcome::Accepted } else { Outcome::WrongAnswer };
+            prop_assert_eq!(outcome(problem("hdu1026"), &mazes, output), expected);
+        }
+    }
+
+    #[test]
+    fn one_line_dropped_repeated_or_altered_is_rejected(which in 0..2_usize, seed: u64, place: usize) {
+        let problem = PROBLEMS[which];
+        let mazes: Vec<Maze> = problem.generate(seed, None).filter(|maze| maze.symbols.len() <= 64).take(3).collect();
+        let right = answers(problem, &mazes);
+        prop_assert_eq!(outcome(problem, &mazes, right.replace('\n', " \t\r\n\n")), Outcome::Accepted);
+        let lines: Vec<&str> = right.lines().collect();
+        for (number, &line) in lines.iter().enumerate() {
+            let mut altered = line.as_bytes().to_vec();
+            altered[place % line.len()] ^= 1;
+            for replacement in [String::new(), format!("{line}\n{line}"), String::from_utf8(altered).unwrap()] {
+                let output = [&lines[..number], &[replacement.as_str()], &lines[number + 1..]].concat().join("\n");
+                prop_assert_ne!(outcome(problem, &mazes, &output), Outcome::Accepted, "{}", output);
+            }
+        }
+    }
+
+    #[test]
+    fn any_bytes_give_a_verdict(which in 0..2_usize, bytes: Vec<u8>) {
+        let mazes: Vec<Maze> = PROBLEMS[which].generate(0, None).take(3).collect();
+        prop_assert_ne!(outcome(PROBLEMS[which], &mazes, bytes), Outcome::Accepted);
+    }
+}
+
+#[test]
+fn the_sentence_says_what_is_wrong() {
+    let problem = problem("hdu1026");
+    let mazes = problem.read(&b"2 3\n.2.\nX1.\n"[..]).unwrap();
+    let (wrong, malformed) = (Outcome::WrongAnswer, Outcome::Malformed);
+    let fought = "(0,0)->(0,1) FIGHT_AT_(0,1) FIGHT_AT_(0,1)";
+    for (claim, acts, end, outcome, sentence) in [
+        (5, "(0,0)->(1,0)", "", wrong, "case 1, line 2: a step into the wall at (1,0)"),
+        (
+            5,
+            "(0,0)->(1,1)",
+            "",
+            wrong,
+            "case 1, line 2: a jump from (0,0) to (1,1), which is not its neighbour",
+        ),
+        (
+            5,
+            "(0,0)->(-1,0)",
+            "",
+            wrong,
+            "case 1, line 2: a step to (-1,0), which is outside the maze",
+        ),
+        (
+            5,
+            "(0,0)->(0,1) (0,1)->(0,2)",
+            "",
+            wrong,
+            "case 1, line 3: the fight at (0,1) is cut short by 2 s",
+        ),
+        (
+            5,
+            "(0,0)->(0,1)",
+            "3s:FIGHT AT (0,1)",
+            wrong,
+            "case 1, line 3: the clock says 3s, but this is second 2",
+        ),
+        (
+            5,
+            "FIGHT_AT_(0,0)",
+            "",
+            wrong,
+            "case 1, line 2: a fight at (0,0), where there is nothing left to fight",
+        ),
+        (
+            5,
+            fought,
+            "FINISH",
+            wrong,
+            "case 1, line 5: the route ends at (0,1), not at the target (1,2)",
+        ),
+        (
+            4,
+            &format!("{fought} (0,1)->(0,2) (0,2)->(1,2)"),
+            "FINISH",
+            wrong,
+            "case 1, line 1: it says 4 s, but the itinerary takes 5 s",
+        ),
+        (
+            6,
+            &format!("{fought} (0,1)->(1,1) FIGHT_AT_(1,1) (1,1)->(1,2)"),
+            "FINISH",
+            wrong,
+            "case 1, line 1: the route is legal but takes 6 s, where 5 s is possible",
+        ),
+        (
+            5,
+            &format!("{fought} (0,1)->(0,2) (0,2)->(1,2)"),
+            "",
+            malformed,
+            "case 1, line 7: the output ends where FINISH should be",
+        ),
+        (
+            5,
+            &format!("{fought} (0,1)->(0,2) (0,2)->(1,2)"),
+            "FINISH\n0",
+            malformed,
+            "after case 1, line 8: expected the end of the output, but found `0`",
+        ),
+    ] {
+        let lines: String = acts
+            .split(' ')
+            .zip(1..)
+            .map(|(act, clock)| format!("{clock}s:{}\n", act.replace('_', " ")))
+            .collect();
+        let output = format!(
+            "It takes {claim} seconds to reach the target position, let me show you the way.\n{lines}{end}"
+        );
+        let verdict = problem.check(&mazes, output.as_bytes()).unwrap();
+        assert_eq!((verdict.outcome, verdict.to_string().as_str()), (outcome, sentence));
+    }
+}
+
+#[test]
+fn the_validator_names_the_first_breach() {
+    for (name, input, expected) in [
+        ("hdu1072", "1\n1 9\n2 1 1 1 1 1 1 1 3\n", "N and M must be from 1 to 8"),
+        (
+            "hdu1072",
+            "2\n1 2\n2 3\n1 3\n2 3 3\n",
+            "case 2, which ends on line 5: there must be exactly one exit",
+        ),
+        ("hdu1072", "2\n1 2\n2 3\n", "promises 2 cases"),
+        ("hdu1072", "\u{feff}1\n1 2\n2 3\n", "line 1: byte 0xef"),
+        ("hdu1072", "1\n1 2\n2\u{a0}3\n", "line 3: byte 0xc2"),
+        ("hdu1026", "1 2\n..\n", "from 2 to 100"),
+        ("hdu1026", "2 2\n1.\n..\n", "the start must be"),
+        ("hdu1026", "2 2\n..\n.X\n", "the target must not"),
+        ("hdu1026", "2 2\n.x\n..\n", "capital"),
+        ("hdu1026", "2 2\n.0\n..\n", "from 1 to 9"),
+        ("hdu1026", "2 2\n. .\n. .\n", "spaces"),
+        ("hdu1026", "", "no cases"),
+    ] {
+        let breach = problem(name).validate(input.as_bytes()).unwrap_err();
+        assert!(breach.contains(expected), "{input:?} gives {breach:?}");
+    }
+    assert_eq!(problem("hdu1026").validate(b"2 2\r\n.. \r\n\r\n.9"), Ok(1));
+}
+
+#[test]
+fn every_kind_is_valid_and_hits_its_aim() {
+    for (problem, kind) in
+        PROBLEMS.iter().flat_map(|problem| problem.kinds.iter().map(move |kind| (problem, kind)))
+    {
+        let mazes: Vec<Maze> = problem.generate(3, Some(kind)).take(12).collect();
+        assert_eq!(problem.validate(problem.input(&mazes).as_bytes()), Ok(12), "{}", kind.name);
+        for (number, maze) in mazes.iter().enumerate() {
+            let (planner, query) = problem.plan(maze).unwrap();
+            let route = planner.route(&query).unwrap();
+            let most = if problem.fights { 100 * 100 } else { 8 * 8 };
+            let hits = match (kind.name, route) {
+                ("no-route", route) => route.is_none(),
+                ("large-then-small", _) => (maze.symbols.len() == most) == (number % 2 == 0),
+                ("smallest", _) => maze.rows.min(maze.cols) <= 2,
+                ("random" | "zero-left", _) => continue,
+                (_, None) => false,
+                ("detour", Some(route)) => {
+                    route.path.iter().enumerate().any(|(i, cell)| route.path[..i].contains(cell))
+                }
+                ("one-left", Some(route)) => route.left.unwrap().contains(&1.0),
+                ("monster-on-target", _) => maze.symbols.last().unwrap().is_ascii_digit(),
+                ("longest", Some(route)) => {
+                    route.cost > if problem.fights { 45_000.0 } else { 14.0 }
+                }
+                ("largest", _) => maze.symbols.len() == most,
+                (_, Some(route)) => route.path.len() > 2,
+            };
+            assert!(hits, "{} of {}: {}", kind.name, problem.name, problem.case(maze));
+        }
+    }
+}
+
+#[test]
+fn a_seed_means_the_same_on_every_platform() {
+    let problem = problem("hdu1072");
+    let mazes: Vec<Maze> = problem.generate(5, Some(&problem.kinds[1])).take(1).collect();
+    assert_eq!(
+        problem.input(&mazes),
+        "1\n5 6\n1 4 1 1 3 1\n1 4 1 0 0 4\n0 1 1 1 4 1\n1 0 1 1 0 4\n1 0 2 1 1 1\n"
+    );
+}

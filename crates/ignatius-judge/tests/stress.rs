@@ -1,0 +1,88 @@
+//! Stress runs against real programs, each with one typical mistake.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use ignatius_judge::stress::{Ending, Failure, Program, Stress};
+use ignatius_judge::{Outcome, PROBLEMS};
+
+fn learner() -> &'static Path {
+    static BUILT: OnceLock<&Path> = OnceLock::new();
+    BUILT.get_or_init(|| {
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/solutions/learner.rs");
+        let program = concat!(env!("CARGO_TARGET_TMPDIR"), "/learner.exe");
+        let built = std::process::Command::new("rustc")
+            .args(["--edition=2024", "-O", source, "-o", program])
+            .status();
+        assert!(built.unwrap().success());
+        Path::new(program)
+    })
+}
+
+/// With the command's default settings.
+fn stress(name: &str, command: &[OsString]) -> Option<Failure> {
+    let problem = PROBLEMS.into_iter().find(|problem| problem.name == name).unwrap();
+    let program = Program { command, interrupted: &AtomicBool::new(false) };
+    let failure =
+        Stress { problem, program, seed: 1, rounds: 60, time_limit: Duration::from_secs(3) }
+            .run(|_| {})
+            .unwrap()?;
+    assert_eq!(problem.validate(problem.input(&failure.mazes).as_bytes()), Ok(failure.mazes.len()));
+    Some(failure)
+}
+
+fn stress_learner(problem: &str, mistake: &str) -> Option<Failure> {
+    stress(problem, &[learner().into(), problem.into(), mistake.into()])
+}
+
+#[test]
+fn right_solutions_pass() {
+    assert!(stress_learner("hdu1072", "none").is_none());
+    assert!(stress_learner("hdu1026", "none").is_none());
+}
+
+#[test]
+fn wrong_solutions_are_caught_on_nearly_the_smallest_input() {
+    for (problem, mistake, how, cases, most_cells) in [
+        ("hdu1072", "visits-once", "wrong", 1, 14),
+        ("hdu1072", "zero-is-alive", "wrong", 1, 8),
+        ("hdu1072", "one-is-dead", "wrong", 1, 6),
+        ("hdu1072", "refills-at-zero", "wrong", 1, 10),
+        ("hdu1072", "keeps-state", "wrong", 2, 4),
+        ("hdu1072", "array-one-row-short", "crash", 1, 8),
+        ("hdu1072", "hangs-with-no-route", "hang", 1, 3),
+        ("hdu1072", "never-stops-printing", "flood", 1, 2),
+        ("hdu1026", "fewest-steps", "wrong", 1, 4),
+        ("hdu1026", "spares-the-last-monster", "wrong", 1, 4),
+        ("hdu1026", "only-down-and-right", "wrong", 1, 15),
+        ("hdu1026", "no-finish-without-route", "wrong", 1, 4),
+        ("hdu1026", "array-one-row-short", "crash", 1, 200),
+    ] {
+        let Failure { mazes, run, verdict } = stress_learner(problem, mistake).expect(mistake);
+        let seen = match run.ending {
+            Ending::Exited(status) if !status.success() => "crash",
+            Ending::Exited(_) if verdict.outcome != Outcome::Accepted => "wrong",
+            Ending::Exited(_) => "nothing",
+            // On a slow machine, the time runs out before the output's limit does.
+            Ending::TimedOut if run.output.is_empty() => "hang",
+            Ending::TimedOut | Ending::Flooded => "flood",
+        };
+        let cells: usize = mazes.iter().map(|maze| maze.symbols.len()).sum();
+        assert_eq!((seen, mazes.len()), (how, cases), "{mistake}");
+        assert!(cells <= most_cells, "{mistake} needs {cells} cells");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn children_end_with_a_program_that_never_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    let trace = folder.path().join("outlived");
+    let script = format!("(sleep 1; touch '{}') & exit 0", trace.display());
+    assert!(stress("hdu1026", &["sh".into(), "-c".into(), script.into()]).is_some());
+    std::thread::sleep(Duration::from_millis(1500));
+    assert!(!trace.exists());
+}

@@ -1,0 +1,215 @@
+//! Large maps, extreme numbers, and what is refused.
+
+use ignatius::{Drain, Edit, Error, Grid, Moves, Planner, Query, ReachClass, Reason, Rules};
+
+fn line(costs: &[f64], rules: Rules) -> Result<Planner, Error> {
+    Planner::new(Grid::new(1, costs.len(), costs)?, rules)
+}
+
+fn along(planner: &Planner) -> Query {
+    Query::new((0, 0), (0, planner.grid().shape().1 - 1))
+}
+
+fn cost(costs: &[f64], rules: Rules) -> Option<f64> {
+    let planner = line(costs, rules).unwrap();
+    planner.route_cost(&along(&planner)).unwrap()
+}
+
+#[test]
+fn a_corridor_of_300_000_cells_either_way_up() {
+    for (rows, cols) in [(1, 300_000), (300_000, 1)] {
+        let query = Query::new((0, 0), (rows - 1, cols - 1));
+        for (ground, total) in
+            [([1.0, 1.0], 299_999.0), ([1.0, 2.0], 449_999.0), ([1.0, 0.5], 224_999.0)]
+        {
+            let stations = (0..300_000).step_by(4).map(|at| (at % rows, at % cols));
+            let grid = Grid::new(rows, cols, &ground.repeat(150_000))
+                .unwrap()
+                .with_stations(stations)
+                .unwrap();
+            for rules in
+                [Rules::new(), Rules::new().moves(Moves::Eight), Rules::new().capacity(6.0)]
+            {
+                let route =
+                    Planner::new(grid.clone(), rules).unwrap().route(&query).unwrap().unwrap();
+                assert_eq!((route.cost, route.path.len()), (total, 300_000));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_maze_of_4096_squared_that_winds_through_every_row() {
+    const SIDE: usize = 4096;
+    let is_open = |row: usize, col: usize| {
+        row.is_multiple_of(2) || col == if row % 4 == 1 { SIDE - 1 } else { 0 }
+    };
+    let mut costs: Vec<u8> =
+        (0..SIDE * SIDE).map(|at| u8::from(is_open(at / SIDE, at % SIDE))).collect();
+    let steps = (SIDE / 2 * (SIDE + 1) - 1) as f64;
+    for slow in [0, 8] {
+        costs[1] += slow;
+        let planner =
+            Planner::new(Grid::from_bytes(SIDE, SIDE, &costs).unwrap(), Rules::new()).unwrap();
+        assert_eq!(
+            planner.route_cost(&Query::new((0, 0), (SIDE - 1, 0))),
+            Ok(Some(steps + f64::from(slow)))
+        );
+    }
+}
+
+#[test]
+fn whole_numbers_are_exact_up_to_two_to_the_53() {
+    let half = 2_f64.powi(52);
+    assert_eq!(cost(&[1.0, half, half - 1.0], Rules::new()), Some(2.0 * half - 1.0));
+    assert_eq!(cost(&[1.0, half, 1.0], Rules::new().capacity(half + 1.0)), Some(half + 1.0));
+    assert_eq!(cost(&[1.0, half, 1.0], Rules::new().capacity(half)), None);
+    let grid = Grid::new(2, 2, &[1.0, half + 1.0, half, 1.0]).unwrap();
+    let planner = Planner::new(grid, Rules::new()).unwrap();
+    assert_eq!(planner.route(&Query::new((0, 0), (1, 1))).unwrap().unwrap().path[1], (1, 0));
+    let field = planner.field(&Query::default().starts([(0, 0)]).max_cost(half)).unwrap();
+    assert_eq!(field.as_slice(), [0.0, f64::INFINITY, half, f64::INFINITY]);
+}
+
+#[test]
+fn decimals_get_an_allowance_for_rounding_and_no_more() {
+    assert!(cost(&[0.1; 4], Rules::new().capacity(0.3)).is_some());
+    assert!(cost(&[0.1; 4], Rules::new().capacity(0.3 * (1.0 - 2e-9))).is_none());
+    let planner =
+        line(&[0.0, 1.0, 1.0, 1.0, 1.0], Rules::new().cell_size(0.05).radius(0.15)).unwrap();
+    assert!(!planner.is_open((0, 3)) && planner.is_open((0, 4)));
+    assert_eq!((planner.snap((0, 1), 0.15), planner.snap((0, 0), 0.15)), (Some((0, 4)), None));
+}
+
+#[test]
+fn costs_of_any_magnitude_work_or_are_refused() {
+    assert_eq!(cost(&[1.0, 5e-324, 5e-324], Rules::new()), Some(1e-323));
+    assert_eq!(cost(&[1.0, 1e-200, 1e200], Rules::new().capacity(f64::MAX)), Some(1e200));
+    assert_eq!(line(&[1e308; 3], Rules::new()).unwrap_err(), Error::Overflow);
+    assert_eq!(
+        line(&[1.0; 3], Rules::new().capacity(1.0).refill_time(1e308)).unwrap_err(),
+        Error::Overflow
+    );
+    assert_eq!(line(&[1e200; 3], Rules::new().cell_size(1e200)).unwrap_err(), Error::Overflow);
+    let mut planner = line(&[1.0; 3], Rules::new()).unwrap();
+    assert_eq!(planner.set_cell((0, 1), Edit::new().cost(1e308)), Err(Error::Overflow));
+    assert_eq!(planner.grid().cost((0, 1)), Some(1.0));
+}
+
+#[test]
+fn every_way_of_writing_a_wall_is_one() {
+    for wall in [0.0, -0.0, -3.0, f64::INFINITY, f64::NEG_INFINITY, f64::NAN] {
+        assert_eq!(cost(&[1.0, wall, 1.0], Rules::new()), None);
+        assert_eq!(cost(&[0.5, wall, 1.0], Rules::new()), None);
+    }
+}
+
+#[test]
+fn bad_grids_are_refused() {
+    for (rows, cols) in [(0, 3), (3, 0), (1 << 15, (1 << 15) + 1), (usize::MAX, 2)] {
+        assert!(matches!(Grid::new(rows, cols, &[]), Err(Error::Size { .. })));
+    }
+    assert!(matches!(
+        Grid::from_bytes(1 << 15, 1 << 15, &[1]),
+        Err(Error::Length { found: 1, .. })
+    ));
+    let grid = || Grid::from_bytes(1, 2, &[1, 1]).unwrap();
+    let outside = grid().with_stations([(1, 0)]).unwrap_err().to_string();
+    assert_eq!(
+        outside,
+        "station 1,0 is outside the grid, whose rows are 0 to 0 and columns 0 to 1"
+    );
+    assert!(matches!(grid().with_drain_map(&[1.0]), Err(Error::Length { .. })));
+    assert!(matches!(grid().with_drain_map(&[1.0, -1.0]), Err(Error::Range { .. })));
+    assert!(matches!(
+        grid().set_cell((0, 0), Edit::new().drain(f64::NAN)),
+        Err(Error::Range { .. })
+    ));
+    assert_eq!((grid().cost((0, 2)), grid().drain((0, 0))), (None, None));
+}
+
+#[test]
+fn bad_rules_are_refused() {
+    let budget = || Rules::new().capacity(5.0);
+    for (rules, message) in [
+        (Rules::new().diagonal(0.9), "diagonal must be from 1 to 2, not 0.9"),
+        (Rules::new().diagonal(f64::NAN), "diagonal must be from 1 to 2, not NaN"),
+        (Rules::new().cell_size(0.0), "cell size must be above 0, not 0.0"),
+        (Rules::new().cell_size(-1.0), "cell size must be above 0, not -1.0"),
+        (Rules::new().radius(-1.0), "radius must be a finite number, 0 or more, not -1.0"),
+        (
+            Rules::new().capacity(f64::INFINITY),
+            "capacity must be a finite number, 0 or more, not inf",
+        ),
+        (budget().reserve(6.0), "reserve must be at most the capacity, not 6.0"),
+        (Rules::new().reserve(1.0), "a reserve needs a budget: give a capacity"),
+        (Rules::new().refill_time(1.0), "a refill time needs a budget: give a capacity"),
+    ] {
+        assert_eq!(line(&[1.0], rules).unwrap_err().to_string(), message);
+    }
+    assert_eq!(budget().reserve(1.0).refill_time(2.0).without_budget(), Rules::new());
+    assert_eq!("distance".parse(), Ok(Drain::Distance));
+    assert_eq!("6".parse::<Moves>().unwrap_err().to_string(), r#"moves must be 4 or 8, not "6""#);
+}
+
+#[test]
+fn bad_queries_are_refused() {
+    let free = line(&[1.0; 3], Rules::new()).unwrap();
+    let timed = line(&[1.0; 3], Rules::new().capacity(5.0).reserve(1.0)).unwrap();
+    let query = || along(&free);
+    assert!(matches!(
+        free.route(&query().goals([(0, 3)])),
+        Err(Error::Outside { what: "goal", .. })
+    ));
+    for query in [query().goals([]), query().starts([]), query().max_cost(1.0)] {
+        assert!(matches!(free.route(&query), Err(Error::Query(_))));
+    }
+    for query in [query().initial(1.0), query().end_safe(true)] {
+        assert!(matches!(free.route(&query), Err(Error::NeedsCapacity(_))));
+    }
+    for query in [query().initial(0.5), query().initial(6.0), query().snap(f64::NAN)] {
+        assert!(matches!(timed.route(&query), Err(Error::Range { .. })));
+    }
+    assert!(matches!(free.field(&query().max_cost(-1.0)), Err(Error::Range { .. })));
+    assert!(matches!(free.reach(&query()), Err(Error::NeedsCapacity(_))));
+    assert!(matches!(timed.reach(&query().max_cost(1.0)), Err(Error::Query(_))));
+    assert!(matches!(timed.field_to(&query()), Err(Error::Query(_))));
+    assert!(matches!(timed.field(&query().end_safe(true)), Err(Error::Query(_))));
+    assert!(matches!(timed.nearest(&query().end_safe(true)), Err(Error::Query(_))));
+    assert!(timed.route_costs(&[query(), query().initial(9.0)]).is_err());
+    // A question ignores the ends that it has no use for.
+    assert_eq!(
+        timed.reach(&query().goals([(9, 9)])).unwrap().into_vec(),
+        [ReachClass::Stranded; 3]
+    );
+    assert_eq!(free.field_to(&query().starts([(9, 9)])).unwrap().into_vec(), [2.0, 1.0, 0.0]);
+}
+
+#[test]
+fn the_memory_limit_is_an_error_and_never_a_wrong_answer() {
+    // Cheap cells drain much and dear ones little, so each cell needs many labels.
+    let mut rng = fastrand::Rng::with_seed(1);
+    let costs: Vec<f64> = (0..60 * 60).map(|_| f64::from(rng.u8(1..10))).collect();
+    let drains: Vec<f64> = costs.iter().map(|cost| 10.0 - cost).collect();
+    let grid = Grid::new(60, 60, &costs).unwrap().with_drain_map(&drains).unwrap();
+    let ask = |limit| {
+        Planner::new(grid.clone(), Rules::new().capacity(500.0).memory_limit(limit))?
+            .explain(&Query::new((0, 0), (59, 59)))
+    };
+    assert_eq!(ask(1), Err(Error::MemoryLimit(1)));
+    assert_eq!(ask(1024), Ok(None));
+}
+
+#[test]
+fn results_do_not_depend_on_what_was_asked_before() {
+    let planner = line(&[1.0, 1.0, 0.0, 1.0], Rules::new()).unwrap();
+    let other =
+        Planner::new(Grid::new(50, 50, &[0.5, 1.0].repeat(1250)).unwrap(), Rules::new()).unwrap();
+    let first = other.route(&Query::new((3, 3), (40, 45))).unwrap();
+    assert_eq!(planner.explain(&along(&planner)).unwrap().unwrap().reason, Reason::WalledOff);
+    let again = std::thread::scope(|scope| {
+        scope.spawn(|| other.route(&Query::new((3, 3), (40, 45)))).join()
+    });
+    assert_eq!(again.unwrap().unwrap(), first);
+    assert_eq!(other.route(&Query::new((3, 3), (40, 45))).unwrap(), first);
+}

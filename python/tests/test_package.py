@@ -1,0 +1,155 @@
+"""What the package takes, gives and refuses."""
+
+import numpy as np
+import pytest
+
+import ignatius
+
+COSTS = np.array([[1, 9, 1], [1, 0, 1], [1, 1, 1]])
+
+
+@pytest.mark.parametrize(
+    "costs",
+    [
+        *(
+            COSTS.astype(kind)
+            for kind in ["u1", "i1", ">i2", "u8", "f2", ">f4", "f8", "longdouble", object]
+        ),
+        COSTS.tolist(),
+        np.asfortranarray(COSTS, "u1"),
+        np.repeat(COSTS, 2, 1)[:, ::2],
+        COSTS[::-1].astype(float)[::-1],
+        np.frombuffer(b"x" + COSTS.astype(float).tobytes(), offset=1).reshape(3, 3),
+        np.ma.masked_equal(np.where(COSTS, COSTS, 5), 5),
+        np.where(COSTS, COSTS, np.nan),
+        np.where(COSTS, COSTS, -1).astype("i1"),
+    ],
+)
+def test_any_array_of_costs(costs):
+    route = ignatius.route(costs, (0, 0), (0, 2))
+    assert route.cost == 6 == COSTS[tuple(route.path.T)][1:].sum()
+    assert (route.left, route.refills, route.points, route.reason) == (None,) * 4
+
+
+def test_bools_masks_and_any_form_of_position():
+    assert ignatius.route(COSTS > 0, (0, 0), (0, 2)).cost == 2
+    for stations in [
+        (2, 1),
+        [(2, 1)],
+        {(2, 1)},
+        np.array([[2, 1]], "u1"),
+        np.arange(9).reshape(3, 3) == 7,
+    ]:
+        assert ignatius.Grid(COSTS, stations=stations).stations == [(2, 1)]
+    planner = ignatius.Planner(COSTS)
+    for goal in [
+        [2, 2],
+        np.array([2, 2]),
+        (np.int16(2), 2.0),
+        [(0, 2), (2, 2)],
+        ((2, 2), (0, 2)),
+        iter([(2, 2)]),
+    ]:
+        assert planner.route((0, 0), goal).cost == 4
+    assert planner.route_costs([], []).shape == (0,)
+
+
+def test_nothing_is_shared_with_the_caller():
+    costs = COSTS.astype(float)
+    grid = ignatius.Grid(costs)
+    planner, other = ignatius.Planner(grid), ignatius.Planner(grid)
+    route, field = planner.route((0, 0), (0, 2)), planner.field((0, 0))
+    costs[:] = grid.costs[:] = 0
+    planner.set_cell((0, 1), cost=0.5)
+    assert planner.route((0, 0), (0, 2)).cost == 1.5 == planner.field((0, 0))[0, 2]
+    assert route.cost == field[0, 2] == other.route((0, 0), (0, 2)).cost == 6 == len(route.path) - 1
+
+
+def test_edits_reach_the_radius_the_drains_and_the_stations():
+    planner = ignatius.Planner(np.ones((3, 7)), radius=1, capacity=4)
+    planner.prepare()
+    planner.set_cell((1, 3), cost=0)
+    assert planner.explain((1, 0), (1, 6)).reason == "walled_off"
+    planner.set_cell((1, 3), cost=1)
+    assert planner.explain((1, 0), (1, 6)) == ignatius.NoRoute("budget", 6)
+    planner.set_cell((1, 3), station=True, drain=2)
+    assert planner.route((1, 0), (1, 6)).left.tolist() == [4, 3, 2, 0, 3, 2, 1]
+
+
+def test_a_map_brings_its_units_and_its_defaults(root, tmp_path):
+    office = ignatius.load(root / "examples/office.yaml")
+    assert (office.cell((1.0, 1.0)), office.point((259, 20))) == ((259, 20), (1.025, 1.025))
+    planner = ignatius.Planner(office, radius=0.25, capacity=20, stations=[(6.2, 8.5)])
+    route = planner.route((1.0, 1.0), (10.0, 5.0), snap=0.5, end_safe=True)
+    assert route.points[route.refills].tolist() == [[6.425, 8.525]]
+    with pytest.warns(UserWarning, match="snap="):
+        assert planner.route((1.0, 1.0), (10.0, 5.0), end_safe=True) is None
+    assert ignatius.Planner(office.grid).route((259, 20), (259, 30)).cost == 10
+    assert ignatius.load(root / "examples/office.yaml", cells=True).origin is None
+
+    case = ignatius.load(root / "examples/hdu1072.txt", format="hdu1072", case=2)
+    assert ignatius.route(case) is None and ignatius.route(case, capacity=None).cost == 7
+    (tmp_path / "m.csv").write_text("0,1\n0,0\n")
+    with pytest.warns(UserWarning, match="pandas"):
+        assert (
+            ignatius.load(tmp_path / "m.csv", legend={0: 1, 1: "wall"}).grid.costs[0, 1] == np.inf
+        )
+
+
+def plan(**rules):
+    return ignatius.Planner(COSTS, **rules)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda: ignatius.Grid([1, 2]), ValueError, "2-D"),
+        (lambda: ignatius.Grid([[1], [1, 2]]), ValueError, "same length"),
+        (lambda: ignatius.Grid(np.ones((0, 2))), ValueError, "from 1 to"),
+        (lambda: ignatius.Grid(np.broadcast_to(1.0, (10**5, 10**5))), ValueError, "limit"),
+        (lambda: ignatius.Grid([["a"]]), TypeError, "real numbers"),
+        (lambda: ignatius.Grid([[1j]]), TypeError, "real numbers"),
+        (lambda: ignatius.Grid(None), TypeError, "real numbers"),
+        (lambda: ignatius.Grid(COSTS, stations=[(3, 0)]), IndexError, "outside"),
+        (lambda: ignatius.Grid(COSTS, stations=np.ones((2, 2), bool)), ValueError, "shape"),
+        (lambda: ignatius.Grid(COSTS, drain_map=np.ones((1, 9))), ValueError, "shape"),
+        (lambda: ignatius.Grid(COSTS, drain_map=-COSTS), ValueError, "0 or more"),
+        (lambda: plan(moves=6), ValueError, "4 or 8"),
+        (lambda: plan(cut_corners="sometimes"), ValueError, "one-side"),
+        (lambda: plan(capacity="5"), TypeError, "number"),
+        (lambda: plan(capacity=10**400), ValueError, "too large"),
+        (lambda: plan(radius=np.nan), ValueError, "radius"),
+        (lambda: plan(reserve=1), ValueError, "capacity"),
+        (lambda: plan(drain="distance"), ValueError, "capacity"),
+        (lambda: plan().route((-1, 0), (0, 0)), IndexError, "outside"),
+        (lambda: plan().route((0, 0), (10**30, 0)), IndexError, "outside"),
+        (lambda: plan().route((0.5, 0), (0, 0)), ValueError, "whole"),
+        (lambda: plan().route((0, 0, 0), (0, 0)), ValueError, "pair"),
+        (lambda: plan().route((0, 0), []), ValueError, "no goal"),
+        (lambda: plan().route((0, 0), (0, 0), initial=1), ValueError, "capacity"),
+        (lambda: plan().reach((0, 0)), ValueError, "capacity"),
+        (lambda: plan(capacity=3).field_to((0, 0)), ValueError, "what is left"),
+        (lambda: plan().route_costs([(0, 0)], []), ValueError, "pairs"),
+        (lambda: plan().route_costs([], [], threads=0), ValueError, "threads"),
+        (lambda: plan().set_cell((0, 3), cost=1), IndexError, "outside"),
+        (lambda: plan().route((0, 0), (0, 0)).draw("route.gif"), ValueError, ".png"),
+        (lambda: plan().route((0, 0), (0, 0)).draw("no/such/folder.svg"), OSError, "folder.svg"),
+        (lambda: ignatius.load("missing.txt"), FileNotFoundError, "missing.txt"),
+        (lambda: ignatius.load(__file__), ValueError, "unknown symbol"),
+        (lambda: ignatius.load(__file__, format="tiff"), ValueError, "movingai"),
+    ],
+)
+def test_bad_arguments(call, error, words):
+    with pytest.raises(error, match=words):
+        call()
+
+
+def test_a_route_draws_itself(tmp_path):
+    route = plan(capacity=4, stations=[(2, 1)]).route((0, 0), (0, 2))
+    for name, opening in ("r.png", b"\x89PNG"), ("r.svg", b"<svg"), ("r.html", b"<!doctype"):
+        route.draw(tmp_path / name)
+        assert (tmp_path / name).read_bytes().startswith(opening)
+    assert route._repr_svg_() == (tmp_path / "r.svg").read_text()
+    route.path[1] = 2, 2
+    with pytest.raises(ValueError, match="changed"):
+        route.draw(tmp_path / "r.svg")
