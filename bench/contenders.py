@@ -16,9 +16,9 @@ from typing import Any
 import dijkstra3d_rs
 import numpy as np
 import pyastar2d
-from workloads import Workload
 
 import ignatius
+from workloads import Workload
 
 BUILT = Path(__file__).parent / "target"
 COMMAND = BUILT.parent.parent / "target" / "release" / "ignatius"

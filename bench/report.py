@@ -12,6 +12,7 @@ from dataclasses import replace
 from statistics import geometric_mean
 
 import numpy as np
+
 from contenders import BUILT, COMMAND, process, timing
 from workloads import CITY_AND_GAME_MAPS, Workload, Workloads, published
 
@@ -216,9 +217,8 @@ def main() -> None:
     maps = Workloads(options.seed)
     for table, heading in TABLES.items():
         if table.__name__ in options.only:
-            print(
-                f"### {table.__name__.capitalize()}\n\n| {' | '.join(heading)} |\n|{'---|' * len(heading)}"
-            )
+            print(f"### {table.__name__.capitalize()}\n")
+            print(f"| {' | '.join(heading)} |\n|{'---|' * len(heading)}")
             for row in table(maps):
                 print(f"| {' | '.join(row)} |", flush=True)
             print()

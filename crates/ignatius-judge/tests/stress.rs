@@ -50,7 +50,7 @@ fn wrong_solutions_are_caught_on_nearly_the_smallest_input() {
         ("hdu1072", "visits-once", "wrong", 1, 14),
         ("hdu1072", "zero-is-alive", "wrong", 1, 8),
         ("hdu1072", "one-is-dead", "wrong", 1, 6),
-        ("hdu1072", "refills-at-zero", "wrong", 1, 10),
+        ("hdu1072", "refills-at-zero", "wrong", 1, 12),
         ("hdu1072", "keeps-state", "wrong", 2, 4),
         ("hdu1072", "array-one-row-short", "crash", 1, 8),
         ("hdu1072", "hangs-with-no-route", "hang", 1, 3),

@@ -136,7 +136,7 @@ impl Stress<'_> {
         let problem = self.problem;
         let mut best =
             cells(&Shrinker { problem, fails: &mut fails, mazes: first.mazes.clone() }.shrink()?);
-        for room in SMALL_ROOMS.into_iter().flat_map(|room| [room; 4]) {
+        for room in SMALL_ROOMS.into_iter().flat_map(|room| [room; 10]) {
             let mazes = if room < best { self.file(room, seeds.u64(..)) } else { break };
             if fails(&mazes)? == Some(true) {
                 best = best.min(cells(&Shrinker { problem, fails: &mut fails, mazes }.shrink()?));
