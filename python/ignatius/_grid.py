@@ -102,14 +102,22 @@ def _station_cells(
     grid: _native.Grid, placement: Placement | None, stations: ArrayLike
 ) -> list[Cell]:
     array = _convert.numeric("stations", stations)
-    # On a grid of two columns, only bools can tell a mask from a list of pairs.
-    if array.dtype == bool or (array.shape == grid.shape() and array.shape[1] != 2):
+    if isinstance(stations, tuple) and array.ndim == 2 and isinstance(stations[0], np.ndarray):
+        raise ValueError("stations looks like the result of np.where: pass the mask, or a list")
+    fits = array.shape == grid.shape()
+    if fits and array.dtype != bool and array.shape[1] == 2 and _is_binary(stations):
+        raise ValueError("stations could be a mask or pairs: pass bools, or a list of pairs")
+    if array.dtype == bool or (fits and array.shape[1] != 2):
         if array.shape != grid.shape():
             raise ValueError(
                 f"the stations' mask has shape {array.shape}, but the grid has {grid.shape()}"
             )
         return _cells(np.ma.filled(array, 0) > 0)
     return _native.cell_at(grid, placement, _convert.positions("stations", array))
+
+
+def _is_binary(values: ArrayLike) -> bool:
+    return isinstance(values, np.ndarray) and bool(np.isin(values, (0, 1)).all())
 
 
 def _cells(mask: NDArray[np.bool_]) -> list[Cell]:

@@ -271,7 +271,7 @@ class Planner:
     def prepare(self, *, threads: int | None = None) -> None:
         """Builds an index that makes routes quicker to find, and leaves every cost as it was.
 
-        It keeps about 72 bytes a cell. `set_cell` drops it, and a pickle leaves it out.
+        It keeps up to about 75 bytes a cell. `set_cell` drops it, and a pickle leaves it out.
         """
         self._native.prepare(_threads(threads))
 

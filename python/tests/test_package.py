@@ -114,6 +114,8 @@ def plan(**rules):
         (lambda: ignatius.Grid(COSTS, stations=np.ones((2, 2), bool)), ValueError, "shape"),
         (lambda: ignatius.Grid(COSTS, drain_map=np.ones((1, 9))), ValueError, "shape"),
         (lambda: ignatius.Grid(COSTS, drain_map=-COSTS), ValueError, "0 or more"),
+        (lambda: ignatius.Grid(COSTS, stations=np.where(np.eye(3)[:2])), ValueError, "np.where"),
+        (lambda: ignatius.Grid(np.ones((3, 2)), stations=np.eye(3, 2)), ValueError, "mask or"),
         (lambda: plan(moves=6), ValueError, "4 or 8"),
         (lambda: plan(cut_corners="sometimes"), ValueError, "one-side"),
         (lambda: plan(capacity="5"), TypeError, "number"),

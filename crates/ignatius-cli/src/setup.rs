@@ -206,7 +206,16 @@ fn rules(flags: &MapFlags, own: Rules) -> Result<Rules, Failure> {
     ];
     match (rules.capacity, budget_flags.into_iter().find(|&(_, given)| given), flags.initial) {
         (None, Some((flag, _)), _) => Err(format!("{flag} needs a budget: add --capacity").into()),
-        (Some(capacity), _, Some(initial)) if !(rules.reserve..=capacity).contains(&initial) => {
+        (Some(capacity), ..) if flags.reserve.is_none() && capacity < rules.reserve => {
+            Err(format!(
+                "--capacity is below the map's own reserve of {}: lower that with --reserve",
+                rules.reserve
+            )
+            .into())
+        }
+        (Some(capacity), _, Some(initial))
+            if rules.reserve <= capacity && !(rules.reserve..=capacity).contains(&initial) =>
+        {
             Err(format!(
                 "--initial must be from the reserve, {}, to the capacity, {capacity}",
                 rules.reserve

@@ -122,7 +122,9 @@ impl Place {
             }
             (None, [Some(first), last]) => {
                 // Beside the arrow goes the second pass, or else the monster that is fought.
-                let beside = last.or(number.filter(|_| fights).and_then(|cost| char::from_digit(cost as u32, 10)));
+                let beside = last.or(number
+                    .filter(|_| fights)
+                    .and_then(|cost| char::from_digit(cost as u32, 10)));
                 (
                     String::from_iter([Some(first), beside].into_iter().flatten()),
                     bold(AnsiColor::Cyan),

@@ -33,9 +33,6 @@ impl Map {
     pub fn load_stations(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         let rows = parse_file(path, |text| self.positions(text, path, [""]))?;
-        if rows.is_empty() {
-            self.warnings.push(format!("{} lists no stations", file_name(path)));
-        }
         self.grid = self.grid.clone().with_stations(rows.into_iter().map(|(_, [cell])| cell))?;
         Ok(())
     }
@@ -46,6 +43,11 @@ impl Map {
     /// If the file cannot be read, has another shape, or has a value that is no drain.
     pub fn load_drain_map(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
+        let (rows, cols) = self.grid.shape();
+        if (0..rows * cols).any(|at| self.grid.drain((at / cols, at % cols)).is_some()) {
+            self.warnings
+                .push(format!("{} replaces the drains that the legend gave", file_name(path)));
+        }
         self.grid = parse_file(path, |text| {
             let (mut drains, mut rows) = (Vec::new(), 0);
             Table::new(text, &Legend::default()).for_each(|row| {
@@ -96,58 +98,73 @@ impl Map {
         })
     }
 
-    /// Reads `N` positions a row, with each row's line. A header may name the columns in any order.
+    /// Reads `N` positions a row, with each row's line. A header may name them in any order, among others.
     fn positions<const N: usize>(
         &mut self,
         text: &str,
         path: &Path,
         prefixes: [&str; N],
     ) -> Result<Vec<(usize, [Cell; N])>, Error> {
-        let names_with = |axes: [&str; 2]| {
-            prefixes.map(|prefix| axes.map(|axis| format!("{prefix}{axis}"))).concat()
-        };
-        let (mut names, mut other_names) = (names_with(["row", "col"]), names_with(["x", "y"]));
-        if self.frame.is_some() {
-            std::mem::swap(&mut names, &mut other_names);
-        }
-        let (mut rows, mut order) = (Vec::new(), None);
+        let axes = if self.frame.is_some() { ["x", "y"] } else { ["row", "col"] };
+        let names = prefixes.map(|prefix| axes.map(|axis| format!("{prefix}{axis}"))).concat();
+        let (mut rows, mut order) = (Vec::new(), None::<Vec<usize>>);
         Table::new(text, &Legend::default()).for_each(|row| {
-            let numbers = row.numbers()?;
-            if numbers.len() != 2 * N {
-                let cause = format!(
-                    "expected the {} numbers {}, but found {}",
-                    2 * N,
-                    names.join(","),
-                    numbers.len()
-                );
-                return Err(row.place(0, Error::new(cause)));
-            }
-            let order: &Vec<usize> = order.get_or_insert_with(|| {
-                if columns_named(row, &other_names).is_some() {
+            let written: Vec<&str> = row.cells().collect();
+            if rows.is_empty() {
+                order = columns_named(row, &names);
+                if order.is_none() && names_other_axes(row, self.frame.is_some()) {
                     let (said, read) = (row.header.join(","), names.join(","));
                     self.warnings.push(format!(
                         "{}: the header says {said}, but on this map rows are read as {read}",
                         file_name(path)
                     ));
                 }
-                columns_named(row, &names).unwrap_or_else(|| (0..2 * N).collect())
-            });
+            }
+            if order.is_none() && written.len() != 2 * N {
+                let cause = format!(
+                    "expected the {} numbers {}, but found {}",
+                    2 * N,
+                    names.join(","),
+                    written.len()
+                );
+                return Err(row.place(
+                    0,
+                    Error::new(cause).remedy("with other columns, name these in a header"),
+                ));
+            }
+            let column = |nth: usize| order.as_ref().map_or(nth, |order| order[nth]);
+            let number = |nth: usize| row.number(column(nth), written[column(nth)]);
             let mut cells = [(0, 0); N];
-            for (cell, pair) in cells.iter_mut().zip(order.chunks(2)) {
+            for (cell, first) in cells.iter_mut().zip([0, 2]) {
                 *cell = self
-                    .cell([numbers[pair[0]], numbers[pair[1]]])
-                    .map_err(|error| row.place(pair[0], error))?;
+                    .cell([number(first)?, number(first + 1)?])
+                    .map_err(|error| row.place(column(first), error))?;
             }
             rows.push((row.line, cells));
             Ok(())
         })?;
+        if rows.is_empty() {
+            self.warnings.push(format!("{} has no rows of data", file_name(path)));
+        }
         Ok(rows)
     }
 }
 
-/// Where each name stands in the header, if the header has just those.
+/// Where each name stands in the header, if it has them all.
 fn columns_named(row: &Row, names: &[String]) -> Option<Vec<usize>> {
     let plain = |title: &str| title.replace([' ', '-'], "_").replace("column", "col");
     let column = |name: &String| row.header.iter().position(|title| plain(title) == *name);
-    names.iter().map(column).collect::<Option<_>>().filter(|_| row.header.len() == names.len())
+    names
+        .iter()
+        .map(column)
+        .collect::<Option<_>>()
+        .filter(|_| row.header.len() == row.cells().count())
+}
+
+/// Whether a header suggests that its columns are not what they will be read as.
+fn names_other_axes(row: &Row, in_world_units: bool) -> bool {
+    let hints: &[&str] =
+        if in_world_units { &["row", "col", "lat", "northing"] } else { &["x", "col"] };
+    let first = row.header.first().map_or("", String::as_str);
+    first.split(|symbol: char| !symbol.is_alphabetic()).any(|word| hints.contains(&word))
 }

@@ -95,7 +95,7 @@ impl Map {
         if let Some(frame) = &self.frame {
             return frame.cell([a, b]).ok_or_else(|| {
                 let ([left, bottom], [right, top]) = (frame.origin, frame.far_corner());
-                outside(format!("where x is {left} to {right} and y is {bottom} to {top}")).remedy(
+                outside(format!("where {left} <= x < {right} and {bottom} <= y < {top}")).remedy(
                     "positions on this map are x,y in its own units, or row,col with --cells",
                 )
             });

@@ -2,6 +2,7 @@
 //! lines of words above the data.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use csv::StringRecord;
 
@@ -15,6 +16,8 @@ pub(crate) struct Table<'a> {
     separator: u8,
     /// The number of cells in the last row. A title above the data usually has another.
     width: usize,
+    /// Whether every row ends in a separator, as a loop that prints one after each cell leaves it.
+    trailing: bool,
 }
 
 /// One row of data.
@@ -44,7 +47,10 @@ impl<'a> Table<'a> {
         let sample =
             filled().max_by_key(|line| (numeric(line), numeric(line) && separator(line) != b' '));
         let last = sample.unwrap_or("").to_owned();
-        let mut table = Self { separator: separator(&last), text, legend, width: 0 };
+        let separator = separator(&last);
+        let ends_in_one = |line: &str| line.ends_with(char::from(separator));
+        let trailing = ends_in_one(&last) && filled().filter(|line| numeric(line)).all(ends_in_one);
+        let mut table = Self { separator, text, legend, width: 0, trailing };
         if let Some(Ok(record)) = table.reader(&last).records().next() {
             table.width = table.cells(&record).count();
         }
@@ -85,11 +91,12 @@ impl<'a> Table<'a> {
 
     fn cells<'r>(&self, record: &'r StringRecord) -> impl Iterator<Item = &'r str> + use<'r> {
         // Blanks at the end of a line are no cells, even where blanks separate cells.
-        let blanks = record
-            .iter()
-            .rev()
-            .take_while(|cell| self.separator == b'\t' && cell.trim().is_empty());
-        let (count, keeps_empty) = (record.len() - blanks.count(), self.separator != b' ');
+        let is_blank = |cell: &&str| cell.trim().is_empty();
+        let most_blanks =
+            if self.separator == b'\t' { usize::MAX } else { usize::from(self.trailing) };
+        let count =
+            record.len() - record.iter().rev().take(most_blanks).take_while(is_blank).count();
+        let keeps_empty = self.separator != b' ';
         let cells = record.iter().take(count).map(|cell| cell.trim().trim_matches('"'));
         cells.filter(move |cell| keeps_empty || !cell.is_empty())
     }
@@ -107,16 +114,17 @@ impl<'a> Table<'a> {
             let numeric = cell.contains(|c: char| c.is_ascii_digit())
                 && !cell.starts_with(char::is_alphabetic);
             let is_data = cell.parse::<f64>().is_ok() || self.legend.word(cell).is_some();
-            !is_data && letters(cell) >= if numeric { 3 } else { 1 }
+            // `1O` is a typo, but `2nd` and `2楼` are words.
+            !is_data && letters(cell) >= if numeric && cell.is_ascii() { 2 } else { 1 }
         };
         let words = cells.iter().filter(|cell| is_word(cell)).count();
         if cells.len() != self.width {
-            return 2 * words >= cells.len() || is_word(cells[0]) || (words > 0 && cells[0] == "#");
+            return 2 * words >= cells.len();
         }
-        // `NA,NA,NA` is data that cannot be read, and `Floor 2` is a title even over two columns.
-        let all_alike = cells.len() > 1 && cells.iter().all(|cell| *cell == cells[0]);
+        // `NA,NA` and `T,W,T` are data that cannot be read, and `Floor 2` is a title even over two columns.
+        let repeats = BTreeSet::from_iter(&cells).len() < cells.len();
         let sentence = self.separator == b' ' && is_word(cells[0]) && letters(cells[0]) >= 5;
-        !all_alike && (words == cells.len() || (sentence && 2 * words >= cells.len()))
+        !repeats && (words == cells.len() || (sentence && 2 * words >= cells.len()))
     }
 }
 
@@ -190,7 +198,8 @@ impl<'a> Row<'a> {
         if count == width {
             return Ok(());
         }
-        let error = Error::new(format!("this row has {count} cells, but the first has {width}"));
+        let error =
+            Error::new(format!("this row's length is {count}, but the first row's is {width}"));
         Err(self.place(count.min(width), error.remedy("make all rows the same length")))
     }
 }

@@ -49,14 +49,14 @@ pub fn lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
 /// The user's text for a message: short, in quotes, and with no control character left raw.
 pub fn quoted(text: &str) -> String {
     let mut shown = String::from("`");
-    for symbol in text.chars().take(40) {
+    for symbol in text.chars().take(100) {
         if matches!(symbol, '"' | '\'' | '\\') {
             shown.push(symbol);
         } else {
             shown.extend(symbol.escape_debug());
         }
     }
-    shown + if text.chars().nth(40).is_some() { "...`" } else { "`" }
+    shown + if text.chars().nth(100).is_some() { "...`" } else { "`" }
 }
 
 pub(crate) fn file_name(path: &Path) -> String {

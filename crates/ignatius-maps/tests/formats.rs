@@ -100,10 +100,13 @@ fn a_csv_may_come_from_any_spreadsheet() {
     for text in [
         "1.5,2\n0,inf\n",
         "1,5;2\n-1;nan\n",
+        "a,b,\n1.5,2,\n0,0,\n",
         "sep=;\n\"1,5\";\"2\"\n;\n0;0\n",
         "1,5\t2\n0\t0\n",
         "Floor 2\na,b\n1.5, \"2\"\n,\n0,0\n",
         "Floor 2,\n1.5,2\n0,0\n",
+        "2nd floor\n1.5 2\n0 0\n",
+        "2楼\n1.5,2\n0,0\n",
         "Floor 2\n  1.5   2\n  0   0\n",
         "2024 survey\n\"west, north\",east\n1.5,2\n0,0\n",
     ] {
@@ -124,7 +127,7 @@ fn errors_name_the_place_the_cause_and_the_remedy() {
         (
             Format::Text,
             "S..\n.G\n",
-            "line 2, column 3: this row has 2 cells, but the map is 3 wide",
+            "line 2, column 3: this row's length is 2, but the map is 3 wide",
         ),
         (Format::Text, "1\n2 2\n2 1\n1 3\n", "--format hdu1072"),
         (Format::Text, "2 2\n.X\n..\n", "--format hdu1026"),
@@ -132,11 +135,18 @@ fn errors_name_the_place_the_cause_and_the_remedy() {
         (Format::Text, "; only a note\n", "the map has no cells"),
         (Format::Csv, "1,x,1\n1,1,1\n", "line 1, column 3: `x` is not a number"),
         (Format::Csv, "l,1,1\n1,1,1\n", "line 1, column 1: `l` is not a number"),
+        (Format::Csv, "l,1,1,1\n1,1,1\n", "line 1, column 1: `l` is not a number"),
+        (Format::Csv, "T,W,T\n1,1,1\n", "line 1, column 1: `T` is not a number"),
+        (Format::Csv, "\"\",\"V1\"\n\"1\",5\n", "row.names=FALSE"),
         (Format::Csv, "1O\n2\n", "line 1, column 1: `1O` is not a number"),
         (Format::Csv, "NA,NA\n1,1\n", "line 1, column 1: `NA` is not a number"),
         (Format::Csv, "#,#\n1,1\n", "line 1, column 1: `#` is not a number"),
         (Format::Csv, "1,1\r\n\r\n1,,\r\n", "line 3, column 3: cell 2 of this row is empty"),
-        (Format::Csv, "1,1\n1\n", "line 2, column 2: this row has 1 cells, but the first has 2"),
+        (
+            Format::Csv,
+            "1,1\n1\n",
+            "line 2, column 2: this row's length is 1, but the first row's is 2",
+        ),
         (Format::Csv, "1,1\ntotal,2\n", "line 2, column 1: `total` is not a number"),
         (Format::Csv, "1,1e999\n", "`1e999` is out of range"),
         (Format::Csv, "1,5;1.250\n", "ambiguous"),
@@ -158,7 +168,11 @@ fn errors_name_the_place_the_cause_and_the_remedy() {
         (Format::Hdu1072, "1\n1 2\n2 5\n", "line 3, column 3: case 1: `5` is no cell"),
         (Format::Hdu1072, "1\n1 2\n1 3\n", "case 1: the maze that ends here has 0 starts"),
         (Format::Hdu1072, "1\n99999 99999\n", "past the limit of 2^30 cells"),
-        (Format::Hdu1026, "2 3\n...\n..\n2 2\n", "line 3, column 1: case 1: this row has 2 cells"),
+        (
+            Format::Hdu1026,
+            "2 3\n...\n..\n2 2\n",
+            "line 3, column 1: case 1: this row's length is 2",
+        ),
         (Format::Ros, "image: a.pgm\nresolution: fine\n", "line 2"),
         (Format::Ros, "image: a.pgm\n", "resolution"),
         (Format::Image, "P5 30000 30000 255 ", "claims 30000 x 30000 pixels"),
@@ -241,7 +255,7 @@ fn ros_maps_follow_their_mode() {
         costs(&ros(&format!("{usual}{settings}"), image, &Options::new())).remove(0)
     };
     assert_eq!(row("negate: 0", &greys(&[255, 204, 203, 102, 0])), [1.0, 1.0, 0.0, 0.0, 0.0]);
-    for negate in ["negate: 1", "negate: true"] {
+    for negate in ["negate: 1", "negate: true", "negate: '1'"] {
         assert_eq!(row(negate, &greys(&[0, 51, 52, 255])), [1.0, 1.0, 0.0, 0.0]);
     }
     assert_eq!(row("negate: 0\nmode: scale", &greys(&[204, 153, 103, 102])), [1.0, 3.0, 4.96, 0.0]);
@@ -260,7 +274,7 @@ fn ros_maps_follow_their_mode() {
     assert_eq!(costs(&ros(&format!("{usual}negate: 0"), &glassy, &free)), [[1.0; 3]]);
     let map = ros(&format!("{usual}negate: false"), &greys(&[205, 103, 102]), &free);
     assert_eq!((costs(&map), map.rules.drain), (vec![vec![1.0, 1.0, 0.0]], Drain::Distance));
-    assert!(map.warnings[0].starts_with("1 pixels of grey 205"));
+    assert!(map.warnings[0].contains("(1 of the pixels)"));
     assert_eq!(map.frame.unwrap().point((0, 2)), [0.25, 2.25]);
     // 12.5 and 37.5 go to the even side.
     let halves = "negate: 1\nmode: scale\nfree_thresh: 0.1\noccupied_thresh: 0.9";
@@ -282,7 +296,12 @@ fn with_file<T>(
 
 #[test]
 fn stations_drains_and_queries_are_csvs_too() {
-    for text in ["0,2\n1,0\n", "Docks\nrow;col\n0;2\n1,0;0\n", "col,row\n2,0\n0,1\n"] {
+    for text in [
+        "0,2\n1,0\n",
+        "Docks\nrow;col\n0;2\n1,0;0\n",
+        "col,row\n2,0\n0,1\n",
+        "name,row,col\nnorth dock,0,2\nwest,1,0\n",
+    ] {
         let (_, map) = with_file("s.csv", text, |map, path| map.load_stations(path).unwrap());
         assert_eq!(Vec::from_iter(map.grid.stations()), [(0, 2), (1, 0)], "{text:?}");
     }

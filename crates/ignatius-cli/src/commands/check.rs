@@ -1,6 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use ignatius_judge::{Maze, Outcome as Verdict, Problem};
 use ignatius_maps::internal::{decode, open};
 
@@ -31,6 +32,7 @@ pub struct Args {
     input: PathBuf,
     /// The other files, as the usage shows; - is standard input
     #[arg(required = true, allow_hyphen_values = true, value_name = "FILE")]
+    #[arg(value_parser = OsStringValueParser::new().map(PathBuf::from))]
     files: Vec<PathBuf>,
 }
 
@@ -113,7 +115,7 @@ fn read_trusted(
     let mazes = open(input)
         .and_then(|bytes| problem.read(bytes))
         .map_err(|error| error.in_file(input).to_string())?;
-    let Some(path) = answer else { return Ok(mazes) };
+    let Some(path) = answer.filter(|path| !path.as_os_str().is_empty()) else { return Ok(mazes) };
     let text = open(path).and_then(|bytes| Ok(io::read_to_string(decode(bytes))?));
     let text = text.map_err(|error| error.in_file(path).to_string())?;
     let verdict = problem.check(&mazes, text.as_bytes()).map_err(|error| error.to_string())?;

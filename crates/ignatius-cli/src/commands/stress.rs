@@ -43,7 +43,10 @@ pub struct Args {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let duration = text
+        .parse()
+        .ok()
+        .and_then(|seconds: f64| Duration::try_from_secs_f64(seconds.clamp(0.0, 1e9)).ok());
     duration.filter(|duration| !duration.is_zero()).ok_or("write a number of seconds above 0")
 }
 
@@ -88,7 +91,8 @@ pub fn run(args: Args) -> Outcome {
         Ok(Some(finding)) => finding,
     };
     let input = problem.input(&finding.mazes);
-    let saved = args.save.iter().try_for_each(|path| {
+    // Standard output gets the input anyway.
+    let saved = args.save.iter().filter(|path| path.as_os_str() != "-").try_for_each(|path| {
         std::fs::write(path, &input).map_err(|error| Failure::cannot_write(path, &error))
     });
     let shown = output::show(&format!(

@@ -107,7 +107,7 @@ fn world_units_apply_to_positions_costs_and_points() {
     );
     let answer = desk.run("route r.ASC --cells --from 0,1 --to 0,2 --json").json();
     assert_eq!((&answer["cost"], answer.get("points")), (&json!(2), None));
-    desk.run("route r.ASC --from 0,1 --to 0,2").exits(2).says("x is -2 to -0.5").says("--cells");
+    desk.run("route r.ASC --from 0,1 --to 0,2").exits(2).says("-2 <= x < -0.5").says("--cells");
 }
 
 #[test]

@@ -13,6 +13,10 @@ pub(crate) fn parse(text: &str, legend: &Legend) -> Result<Map, Error> {
     Table::new(text, legend).for_each(|row| {
         if cols == 0 {
             cols = row.cells().count();
+            if row.header.len() == cols && row.header.iter().rposition(String::is_empty) == Some(0) {
+                let error = Error::new("the first column has no name, like the row labels that R and pandas write");
+                return Err(row.place(0, error.remedy("save with row.names=FALSE or index=False")));
+            }
             if cols > 1 && row.cells().enumerate().all(|(column, cell)| cell.parse() == Ok(column)) {
                 warnings.push(format!(
                     "line {} counts 0,1,2,... like the header that pandas writes, but is read as costs; \

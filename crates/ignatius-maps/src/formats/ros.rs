@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ignatius::{Drain, Moves, Rules};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 
 use super::image::{self, Pixel};
 use crate::legend::Meaning;
@@ -16,19 +16,41 @@ const UNKNOWN_GREY: u16 = 205;
 #[derive(Deserialize)]
 struct Yaml {
     image: PathBuf,
+    #[serde(deserialize_with = "number")]
     resolution: f64,
     origin: [f64; 3],
-    negate: Negate,
+    #[serde(deserialize_with = "flag")]
+    negate: bool,
+    #[serde(deserialize_with = "number")]
     occupied_thresh: f64,
+    #[serde(deserialize_with = "number")]
     free_thresh: f64,
     mode: Option<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "`negate` must be a number, true or false")]
-enum Negate {
-    Flag(bool),
-    Number(f64),
+/// Values are read as text, since Nav2 takes them with or without quotes.
+fn scalar<'de, D: Deserializer<'de>, T>(
+    yaml: D,
+    expected: &str,
+    parse: fn(&str) -> Option<T>,
+) -> Result<T, D::Error> {
+    let text = String::deserialize(yaml)?;
+    parse(text.trim())
+        .ok_or_else(|| de::Error::custom(format!("{} is not {expected}", quoted(&text))))
+}
+
+fn number<'de, D: Deserializer<'de>>(yaml: D) -> Result<f64, D::Error> {
+    scalar(yaml, "a number", |text| text.parse().ok())
+}
+
+fn flag<'de, D: Deserializer<'de>>(yaml: D) -> Result<bool, D::Error> {
+    scalar(yaml, "a number, true or false", |text| match text.to_lowercase().as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => {
+            text.parse().ok().filter(|number: &f64| number.is_finite()).map(|number| number != 0.0)
+        }
+    })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,7 +89,7 @@ pub(crate) fn parse(text: &str, path: &Path, unknown: Option<Unknown>) -> Result
     map.frame = Some(Frame::new([x, y], yaml.resolution, map.grid.shape()));
     if freed > 0 {
         map.warnings.push(format!(
-            "{freed} pixels of grey 205, which savers write for unknown, read as free with free_thresh {}; \
+            "grey 205, which savers write for unknown, reads as free with free_thresh {} ({freed} of the pixels); \
              0.196 keeps them unknown",
             yaml.free_thresh
         ));
@@ -124,11 +146,7 @@ impl Yaml {
 
     /// From 0 for free to 100 for a wall; `None` is unknown.
     fn occupancy(&self, mode: Mode, sum: u16) -> Option<u8> {
-        let negate = match self.negate {
-            Negate::Flag(flag) => flag,
-            Negate::Number(number) => number != 0.0,
-        };
-        let darkness = f64::from(if negate { sum } else { 3 * 255 - sum }) / (3.0 * 255.0);
+        let darkness = f64::from(if self.negate { sum } else { 3 * 255 - sum }) / (3.0 * 255.0);
         match mode {
             Mode::Raw => Some(((sum + 1) / 3) as u8).filter(|&grey| grey <= 100),
             _ if darkness <= self.free_thresh => Some(0),

@@ -108,7 +108,7 @@ impl Alphabet {
             if count != cols {
                 let end = row.char_indices().nth(cols).map_or(row.len(), |(offset, _)| offset);
                 let error =
-                    Error::new(format!("this row has {count} cells, but the map is {cols} wide"));
+                    Error::new(format!("this row's length is {count}, but the map is {cols} wide"));
                 return Err(error
                     .remedy("make all rows the same length, or check --format")
                     .at(text, &row[end..]));

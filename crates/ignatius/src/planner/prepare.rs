@@ -11,8 +11,8 @@ impl Planner {
     /// Builds an index that makes routes quicker to find. Every cost stays as it was, though the
     /// choice among equally cheap routes may change.
     ///
-    /// It takes about as long as 35 fields, shared among the threads of the current [rayon] pool,
-    /// and keeps about 72 bytes a cell, which clones of the planner share.
+    /// It takes a few seconds of CPU for a million cells, shared among the threads of the current [rayon] pool,
+    /// and keeps up to about 75 bytes a cell, which clones of the planner share.
     /// [`set_cell`](Self::set_cell) drops it.
     ///
     /// ```

@@ -3,7 +3,7 @@
 //! If a landmark is 90 from the goal and 50 from a cell, the cell is at least 40 from the goal.
 //! Each cell keeps its cost from 32 landmarks round the rim of its region, in one cache line.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
@@ -13,14 +13,22 @@ use crate::grid::{Costs, Index};
 use crate::search::{Beeline, Estimate, Scratch, Trip};
 use crate::{Moves, StepCost};
 
-const LANES: usize = 32;
+pub(super) const LANES: usize = 32;
 
 /// Any search in a smaller region is quick as it is.
 const LEAST_REGION: u32 = 16;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Lanes([u16; LANES]);
+pub(super) struct Lanes(pub [u16; LANES]);
+
+impl Lanes {
+    /// The most by which any lane exceeds the other's. It compiles to a few vector instructions.
+    #[inline(always)]
+    pub fn excess_over(&self, other: &Self) -> u16 {
+        (0..LANES).fold(0, |most, lane| most.max(self.0[lane].saturating_sub(other.0[lane])))
+    }
+}
 
 pub(crate) struct Landmarks {
     /// Costs in whole `unit`s, rounded down and capped. Capping only weakens a bound.
@@ -44,12 +52,21 @@ fn is_backward(board: &Board, lane: usize) -> bool {
 }
 
 impl Landmarks {
-    pub fn new(blank: &Trip, regions: &Regions, progress: &(dyn Fn(f64) + Sync)) -> Self {
+    pub(super) fn new(blank: &Trip, regions: &Regions, progress: &super::Progress) -> Self {
         let board = blank.board;
+        // Working memory of its own, which the threads would otherwise keep.
+        let spare: Mutex<Vec<Scratch>> = Mutex::default();
+        let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
         let flood = |lane: usize, report: &mut dyn FnMut(Index, f64)| {
             let board = if is_backward(&board, lane) { board.reversed() } else { board };
-            let trip = Trip { board, starts: &on_rims(&board, regions, lane), ..*blank };
-            Scratch::with(|scratch| trip.flood_freely(f64::INFINITY, scratch, report));
+            let trip = Trip {
+                board,
+                starts: &on_rims(&board, regions, board.layout.indices(), lane),
+                ..*blank
+            };
+            let mut scratch = spare().pop().unwrap_or_default();
+            trip.flood_freely(f64::INFINITY, &mut scratch, report);
+            spare().push(scratch);
         };
         let mut furthest = board.cost_scale().least;
         flood(0, &mut |_, cost| furthest = furthest.max(cost));
@@ -58,23 +75,15 @@ impl Landmarks {
         let exact = board.cost_scale().exact && finest <= grain;
         let unit = if exact { grain } else { finest.max(f64::MIN_POSITIVE) };
 
-        let (mut table, done) = (vec![Lanes([0; LANES]); board.layout.len()], AtomicUsize::new(0));
-        // A few lanes at a time, which keeps the peak of memory near the table's own size.
-        for first in (0..LANES).step_by(8) {
-            let measure = |lane: usize| {
-                let mut column = vec![0; board.layout.len()];
-                flood(lane, &mut |at, cost| column[at] = (cost / unit) as u16);
-                progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / LANES as f64);
-                column
-            };
-            let columns: Vec<Vec<u16>> = (first..first + 8).into_par_iter().map(measure).collect();
-            table.par_iter_mut().enumerate().for_each(|(at, Lanes(lanes))| {
-                lanes[first..]
-                    .iter_mut()
-                    .zip(&columns)
-                    .for_each(|(lane, column)| *lane = column[at]);
-            });
-        }
+        let table = Mutex::new(vec![Lanes([0; LANES]); board.layout.len()]);
+        (0..LANES).into_par_iter().for_each(|lane| {
+            let mut column = vec![0; board.layout.len()];
+            flood(lane, &mut |at, cost| column[at] = (cost / unit) as u16);
+            let mut table = table.lock().unwrap_or_else(PoisonError::into_inner);
+            table.iter_mut().zip(column).for_each(|(Lanes(lanes), cost)| lanes[lane] = cost);
+            progress.add(1.0 / LANES as f64);
+        });
+        let table = table.into_inner().unwrap_or_else(PoisonError::into_inner);
         Self { table, unit, exact }
     }
 
@@ -100,8 +109,13 @@ impl Landmarks {
     }
 }
 
-/// For each region, its cell nearest to a point that goes round its bounding box with `lane`.
-fn on_rims(board: &Board, regions: &Regions, lane: usize) -> Vec<Index> {
+/// For each region, the one of its `cells` that is nearest to a point that goes round its bounding box with `lane`.
+pub(super) fn on_rims(
+    board: &Board,
+    regions: &Regions,
+    cells: impl Iterator<Item = Index>,
+    lane: usize,
+) -> Vec<Index> {
     let aim = |&Extent { rows, cols, .. }: &Extent| {
         let (height, width) = (u64::from(rows[1] - rows[0]), u64::from(cols[1] - cols[0]));
         let mut way = 2 * (height + width) * lane as u64 / LANES as u64;
@@ -114,7 +128,7 @@ fn on_rims(board: &Board, regions: &Regions, lane: usize) -> Vec<Index> {
     };
     let aims: Vec<_> = regions.extents.iter().map(aim).collect();
     let mut nearest = vec![(usize::MAX, 0); aims.len()];
-    for at in board.layout.indices() {
+    for at in cells {
         let Some(region) = regions.of(at) else { continue };
         let ((row, col), aim) = (board.layout.cell(at), aims[region]);
         nearest[region] = nearest[region].min((row.abs_diff(aim.0) + col.abs_diff(aim.1), at));
@@ -122,7 +136,7 @@ fn on_rims(board: &Board, regions: &Regions, lane: usize) -> Vec<Index> {
     let large = nearest
         .into_iter()
         .zip(&regions.extents)
-        .filter(|(_, extent)| extent.cells >= LEAST_REGION);
+        .filter(|((gap, _), extent)| *gap < usize::MAX && extent.cells >= LEAST_REGION);
     large.map(|((_, at), _)| at).collect()
 }
 
@@ -149,15 +163,10 @@ impl Sighting<'_> {
 impl Estimate for Sighting<'_> {
     #[inline(always)]
     fn to_go(&self, at: Index) -> f64 {
-        let widest_gap = |Lanes(high): &Lanes, Lanes(low): &Lanes| {
-            f64::from(
-                (0..LANES).fold(0, |widest, lane| widest.max(high[lane].saturating_sub(low[lane]))),
-            )
-        };
         let here = &self.table[at];
         let tilt = self.tilt.map_or(0.0, |(costs, goal, size)| (goal - costs.get(at)) * size);
-        let beyond = widest_gap(&self.beyond, here) * self.unit;
-        let before = widest_gap(here, &self.before) * self.unit + tilt;
+        let beyond = f64::from(self.beyond.excess_over(here)) * self.unit;
+        let before = f64::from(here.excess_over(&self.before)) * self.unit + tilt;
         let larger = |a: f64, b: f64| if a > b { a } else { b };
         larger(larger(beyond, before) - self.rounding, self.beeline.to_go(at))
     }

@@ -14,14 +14,15 @@ use crate::grid::Index;
 const BATCH: usize = 8;
 
 /// Reports each cell with its least cost, in order, and returns the first that `stop` accepts.
-pub(crate) fn search(
+/// If `TRACED`, the frontier keeps the way to it.
+pub(crate) fn search<const TRACED: bool>(
     board: &Board,
     starts: &[Index],
     estimate: &impl Estimate,
     frontier: &mut Frontier,
     mut stop: impl FnMut(Index, f64) -> bool,
 ) -> Option<Entry> {
-    frontier.reset(board, board.cost_scale(), Ties::Newest);
+    frontier.reset(board.layout.len(), board.cost_scale(), Ties::Newest);
     for &start in starts {
         frontier.offer(start, 0.0, ROOT, || estimate.to_go(start));
     }
@@ -33,7 +34,7 @@ pub(crate) fn search(
             if stop(entry.at as Index, entry.value) {
                 return Some(entry);
             }
-            let parent = frontier.keep(&entry);
+            let parent = if TRACED { frontier.keep(&entry) } else { ROOT };
             for step in board.steps(entry.at as Index, |step| {
                 frontier.improves(step.to, entry.value + step.cost)
             }) {

@@ -38,7 +38,7 @@ pub(super) fn stops(
     last_legs.sort_unstable_by_key(|&(at, _)| at);
 
     let frontier = &mut scratch.frontier;
-    frontier.reset(&trip.board, trip.board.cost_scale(), Ties::Newest);
+    frontier.reset(trip.board.layout.len(), trip.board.cost_scale(), Ties::Newest);
     for (at, cost) in first_legs {
         frontier.offer(at, cost, ROOT, || estimate.to_go(at));
     }

@@ -29,7 +29,7 @@ pub(crate) fn search(
     // Where cells have drains of their own, equally cheap routes differ in use. Taking the newest
     // first would improve on them one at a time.
     let ties = if board.layers.drains.is_empty() { Ties::Newest } else { Ties::LeastValue };
-    frontier.reset(board, board.cost_scale(), ties);
+    frontier.reset(board.layout.len(), board.cost_scale(), ties);
     for &start in trip.starts {
         let (key, value) = (estimate.to_go(start), budget.used_at_start());
         frontier.queue.push(Entry { key, value, at: start as u32, parent: ROOT });

@@ -13,7 +13,8 @@ mod views;
 mod wave;
 
 pub(crate) use estimate::{Beeline, Estimate};
-pub(crate) use scratch::Scratch;
+pub(crate) use queue::{Entry, Ties};
+pub(crate) use scratch::{Frontier, ROOT, Scratch};
 pub(crate) use views::Views;
 
 use crate::board::Board;
@@ -59,6 +60,13 @@ impl Trip<'_> {
         if let Some(sighting) = self.sighting() {
             return self.route_by(&sighting, scratch);
         }
+        // Climbing to the highways takes longer than a short search does.
+        if let (&[start], &[goal]) = (*starts, *goals)
+            && let Some(highways) = self.prepared.and_then(|prepared| prepared.highways.as_ref())
+            && Beeline::new(board, goals).to_go(start) > 50.0 * board.cost_scale().least
+        {
+            return highways.route([start, goal], &mut scratch.frontier, &mut scratch.trail);
+        }
         // Between two given cells, mean costs shift every route's total by the same amount, so
         // first touch serves for them too.
         if let (&[start], &[goal], false) = (*starts, *goals, jump::applies(board))
@@ -81,7 +89,9 @@ impl Trip<'_> {
             let route = if four { jump::route::<false> } else { jump::route::<true> };
             return route(board, stops, (starts, goal), estimate, frontier, trail);
         }
-        let end = astar::search(board, starts, estimate, frontier, |at, _| self.goal(at).is_some());
+        let end = astar::search::<true>(board, starts, estimate, frontier, |at, _| {
+            self.goal(at).is_some()
+        });
         end.map(|end| frontier.trace(&end, trail)).is_some()
     }
 
@@ -138,7 +148,8 @@ impl Trip<'_> {
         for &stop in stops {
             let before = trail.last().map(|&at| [at as Index]);
             let starts = before.as_ref().map_or(self.starts, |start| start);
-            Trip { starts, goals: &[stop as Index], ..*self }.route_freely(scratch);
+            // A leg is too short for landmarks to pay.
+            Trip { starts, goals: &[stop as Index], prepared: None, ..*self }.route_freely(scratch);
             // A cell twice in a row is a refill that takes time.
             let skipped = usize::from(before.is_some() && budget.refill_time == 0.0);
             trail.extend(&scratch.trail[skipped..]);
@@ -183,13 +194,13 @@ impl Trip<'_> {
             });
         } else {
             let past_max = |at, cost| (cost <= max_cost).then(|| report(at, cost)).is_none();
-            astar::search(board, starts, &(), &mut scratch.frontier, past_max);
+            astar::search::<false>(board, starts, &(), &mut scratch.frontier, past_max);
         }
     }
 
     fn sighting(&self) -> Option<Sighting<'_>> {
         let &[goal] = self.goals else { return None };
-        Some(self.prepared?.landmarks.towards(&self.board, goal))
+        Some(self.prepared?.landmarks.as_ref()?.towards(&self.board, goal))
     }
 
     /// The least capacity that has a route when starting full.

@@ -19,7 +19,7 @@ pub(crate) fn search(
     frontier: &mut Frontier,
     mut stop: impl FnMut(Index, f64) -> bool,
 ) {
-    frontier.reset(board, board.drain_scale(), Ties::Newest);
+    frontier.reset(board.layout.len(), board.drain_scale(), Ties::Newest);
     let offer = |frontier: &mut Frontier, at: Index, used: f64| {
         if used <= budget.limit && used < frontier.least(at) * budget.margin {
             frontier.set_least(at, used);

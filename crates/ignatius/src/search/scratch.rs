@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use super::queue::{Entry, Queue, Ties};
 use super::wave::Wave;
-use crate::board::{Board, Scale};
+use crate::board::Scale;
 use crate::grid::Index;
 
 #[derive(Default)]
@@ -85,9 +85,10 @@ struct Node {
 pub(crate) const ROOT: u32 = u32::MAX;
 
 impl Frontier {
-    pub fn reset(&mut self, board: &Board, scale: Scale, ties: Ties) {
+    /// `len` is the number of places that the search can name.
+    pub fn reset(&mut self, len: usize, scale: Scale, ties: Ties) {
         self.queue.reset(scale, ties);
-        self.least.reset(board.layout.len());
+        self.least.reset(len);
         self.tree.clear();
     }
 

@@ -181,6 +181,34 @@ fn routes_against_a_timer() {
     for_worlds(800, timed, &outcomes, check_both);
 }
 
+/// Several blocks each way, on ground that preparing contracts.
+#[test]
+fn routes_on_highways() {
+    let large = |rng: &mut Rng| loop {
+        let (long, short) = (pick(rng, &[129, 130, 200, 257]), pick(rng, &[1, 2, 3, 20, 60, 140]));
+        let mut world =
+            if rng.bool() { World::free(rng, long, short) } else { World::free(rng, short, long) };
+        world.rules =
+            Rules::new().step_cost(world.rules.step_cost).cell_size(world.rules.cell_size);
+        let costs = world.costs.concat();
+        if costs.iter().all(|cost| cost.fract() == 0.0 && *cost <= 255.0)
+            && costs.iter().any(|&cost| cost > 1.0)
+        {
+            break world;
+        }
+    };
+    for_worlds(30, large, &["found", "walled off"], |world, rng| {
+        let (plain, mut prepared) = (world.planner(), world.planner());
+        prepared.prepare();
+        let outcome = check_route(world, &prepared);
+        for _ in 0..100 {
+            world.move_ends(rng);
+            assert_eq!(prepared.route_cost(&world.query()), plain.route_cost(&world.query()));
+        }
+        outcome
+    });
+}
+
 #[test]
 fn edits_never_leave_a_stale_answer() {
     let any = |rng: &mut Rng| if rng.u8(..10) == 0 { wide(rng) } else { small(rng) };

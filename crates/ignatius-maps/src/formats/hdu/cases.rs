@@ -168,7 +168,8 @@ impl<'a> Cases<'a> {
         if count == cols {
             return Ok(());
         }
-        let error = Error::new(format!("this row has {count} cells, but the maze is {cols} wide"));
+        let error =
+            Error::new(format!("this row's length is {count}, but the maze is {cols} wide"));
         Err(self.fault(error.remedy("correct the row, or the size above it")))
     }
 

@@ -37,7 +37,7 @@ pub(crate) fn route<const EIGHT: bool>(
     trail: &mut Vec<u32>,
 ) -> bool {
     let (layout, scale) = (board.layout, board.cost_scale());
-    frontier.reset(board, scale, Ties::Newest);
+    frontier.reset(board.layout.len(), scale, Ties::Newest);
     for &start in starts {
         frontier.offer(start, 0.0, ROOT, || estimate.to_go(start));
     }
