@@ -61,7 +61,7 @@ def _best_pass(
     workload: Workload, search: Callable[..., Any], cost: Callable[..., float | None]
 ) -> Timing:
     began, passes = time.process_time(), list[float]()
-    while len(passes) < 2 or time.process_time() - began < 1:
+    while len(passes) < 2 or time.process_time() - began < 2:
         start = time.process_time()
         # Results are dropped at once, as they are in the other workers.
         for query in workload.queries:

@@ -120,7 +120,7 @@ void time_workload(FILE* file) {
   std::vector<int> answers;
   double best = 1e18;
   clock_t began = clock();
-  for (int passes = 0; passes < 2 || clock() - began < CLOCKS_PER_SEC; passes++) {
+  for (int passes = 0; passes < 2 || clock() - began < 2 * CLOCKS_PER_SEC; passes++) {
     clock_t pass = clock();
     answers.clear();
     for (size_t at = 5 + 2 * cells; at < numbers.size(); at += 4) {

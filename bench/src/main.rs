@@ -49,7 +49,7 @@ fn planner(workload: &Workload) -> Result<Planner, ignatius::Error> {
     Planner::new(grid, workload.capacity.into_iter().fold(rules, budgeted))
 }
 
-/// Runs all the queries at least twice and for at least a second, and keeps the best pass.
+/// Runs all the queries at least twice and for at least two seconds, and keeps the best pass.
 fn best_pass(workload: &Workload, cost: impl Fn(Cell, Cell) -> Option<f64>) -> (f64, Vec<Option<f64>>) {
     let (began, mut best, mut passes) = (ProcessTime::now(), f64::INFINITY, 0);
     loop {
@@ -57,7 +57,7 @@ fn best_pass(workload: &Workload, cost: impl Fn(Cell, Cell) -> Option<f64>) -> (
         let costs: Vec<_> = workload.queries.iter().map(|&(start, goal)| cost(start, goal)).collect();
         best = best.min(pass.elapsed().as_secs_f64() * 1e3 / costs.len() as f64);
         passes += 1;
-        if passes >= 2 && began.elapsed().as_secs() >= 1 {
+        if passes >= 2 && began.elapsed().as_secs() >= 2 {
             return (best, costs);
         }
     }

@@ -21,6 +21,8 @@ _PLAIN = (int, float, np.int64, np.int32, np.float64)
 
 def numeric(name: str, values: object) -> NDArray[Any]:
     """An array of real numbers or bools; a masked array stays one."""
+    if type(values) is np.ndarray and values.dtype.kind in "biuf":
+        return values
     try:
         array = np.asanyarray(list(values) if isinstance(values, Set | Iterator) else values)
     except ValueError as error:
@@ -43,7 +45,9 @@ def layer(name: str, values: ArrayLike) -> NDArray[Any]:
 
 
 def floats(name: str, array: NDArray[Any]) -> NDArray[np.float64]:
-    converted = np.require(array, np.float64, "CAE")
+    converted = np.ascontiguousarray(array, np.float64)
+    if not converted.flags.aligned:
+        converted = converted.copy()
     # Only a long double can turn into a wall here, by becoming 0 or infinite.
     if array.itemsize > 8 and np.any(
         (converted == 0) & (array > 0) | (np.isinf(converted) != np.isinf(array))

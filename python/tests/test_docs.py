@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import ignatius
@@ -44,7 +45,7 @@ def test_commands(page, binary, desk):
                 stderr=subprocess.STDOUT,
                 text=True,
             )
-            # A line of three dots stands for any lines, and three dots within a line for any text.
+            # Three dots stand for any text, or alone on a line for any lines.
             pattern = (
                 re.escape(expected).replace("\\.\\.\\.\\\n", "(?s:.*)").replace("\\.\\.\\.", ".*")
             )
@@ -65,7 +66,7 @@ def test_python_sessions(page, desk):
 @pytest.mark.parametrize("name", ["", "Grid", "Planner", "load", "route"])
 def test_docstrings(name):
     item = getattr(ignatius, name, ignatius)
-    names = {**vars(ignatius), "np": __import__("numpy")}
+    names = {**vars(ignatius), "np": np}
     tests = doctest.DocTestFinder(recurse=bool(name)).find(
         item, "ignatius", module=False, globs=names
     )

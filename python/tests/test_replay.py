@@ -91,7 +91,7 @@ def test_fights_hover_and_zoom_at_phone_width(replay):
         page.hover("#map", position={"x": x, "y": y})
         return page.inner_text("#hover")
 
-    assert cell_at(130, 90) == "0,1: cost 10"
+    assert cell_at(130, 110) == "0,1: cost 10"
     for key in "+++":
         page.keyboard.press(key)
-    assert cell_at(130, 92) == "1,1: wall"
+    assert cell_at(130, 110) == "1,1: wall"

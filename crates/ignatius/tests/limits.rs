@@ -97,6 +97,17 @@ fn costs_of_any_magnitude_work_or_are_refused() {
 }
 
 #[test]
+fn a_few_enormous_costs_among_small_ones_still_give_the_cheapest_route() {
+    let mut costs = vec![1.0; 30 * 30];
+    // Two dear rows lie across the way, and the second has one cheaper cell.
+    costs[10 * 30..11 * 30].fill(5e18);
+    costs[20 * 30..21 * 30].fill(4e18);
+    costs[20 * 30 + 2] = 1e18;
+    let planner = Planner::new(Grid::new(30, 30, &costs).unwrap(), Rules::new()).unwrap();
+    assert_eq!(planner.route_cost(&Query::new((0, 29), (29, 29))), Ok(Some(6e18)));
+}
+
+#[test]
 fn every_way_of_writing_a_wall_is_one() {
     for wall in [0.0, -0.0, -3.0, f64::INFINITY, f64::NEG_INFINITY, f64::NAN] {
         assert_eq!(cost(&[1.0, wall, 1.0], Rules::new()), None);

@@ -14,14 +14,22 @@ pub(crate) fn stored(cost: f64) -> f64 {
     if cost > 0.0 && cost < f64::INFINITY { cost } else { 0.0 }
 }
 
+/// The cost as a byte, if it is one. Adding 2^52 leaves a small whole number in the low bits, and
+/// unlike a cast it compiles to vector instructions.
+fn as_byte(cost: f64) -> u8 {
+    (cost + (1_u64 << 52) as f64).to_bits() as u8
+}
+
 fn fits_byte(cost: f64) -> bool {
-    f64::from(cost as u8) == cost
+    f64::from(as_byte(cost)) == cost
 }
 
 impl Costs {
     pub fn new(layout: &Layout, costs: &[f64]) -> Result<Self, Error> {
-        Ok(if costs.iter().all(|&cost| fits_byte(stored(cost))) {
-            Self::Bytes(layout.pad(costs, 0, |cost| stored(cost) as u8)?)
+        let all_fit =
+            |costs: &[f64]| costs.iter().fold(true, |all, &cost| all & fits_byte(stored(cost)));
+        Ok(if costs.chunks(256).all(all_fit) {
+            Self::Bytes(layout.pad(costs, 0, |cost| as_byte(stored(cost)))?)
         } else {
             Self::Floats(layout.pad(costs, 0.0, stored)?)
         })

@@ -130,7 +130,8 @@ impl Queue {
                     entries.sort_unstable_by_key(|entry| !entry.key.to_bits());
                 }
             }
-            _ if in_heap != u64::MAX => self.current = self.current.max(in_heap),
+            // The ring stays short of where buckets saturate, so such keys wait in the heap, in order.
+            _ if in_heap != u64::MAX => self.current = self.current.max(in_heap.min(1 << 62)),
             _ => {}
         }
     }
@@ -149,7 +150,6 @@ impl Queue {
 
     #[inline(always)]
     fn bucket(&self, entry: &Entry) -> u64 {
-        // The cast saturates at 2^63, which leaves room to add a turn of the ring.
         (entry.key * self.buckets_per_unit) as i64 as u64
     }
 
