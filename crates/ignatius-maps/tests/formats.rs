@@ -175,6 +175,7 @@ fn errors_name_the_place_the_cause_and_the_remedy() {
         ),
         (Format::Ros, "image: a.pgm\nresolution: fine\n", "line 2"),
         (Format::Ros, "image: a.pgm\n", "resolution"),
+        (Format::Image, "P2 0 2 255 ", "no pixels"),
         (Format::Image, "P5 30000 30000 255 ", "claims 30000 x 30000 pixels"),
     ] {
         let message = refusal(format, text);

@@ -62,7 +62,9 @@ fn decode(mut bytes: impl Read) -> Result<DynamicImage, Error> {
     let decoder = reader.into_decoder().map_err(unreadable)?;
     let (cols, rows) = decoder.dimensions();
     let cells = text::claimed_cells(rows as usize, cols as usize)?;
-    if cells / 8 / most_compression > file.len() {
+    if cells == 0 {
+        return Err(Error::new("the image has no pixels"));
+    } else if cells / 8 / most_compression > file.len() {
         let cause = format!(
             "the header claims {rows} x {cols} pixels, which {} bytes cannot hold",
             file.len()
