@@ -100,3 +100,38 @@ impl<'a> Horizon<'a> {
 fn interval(layout: &Layout) -> usize {
     (layout.len() / 40).max(64)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bound_is_never_too_high_and_at_most_two_pitches_too_low() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..100 {
+            let layout = Layout::new(rng.usize(1..50), rng.usize(1..50)).unwrap();
+            let mut place = || layout.index((rng.usize(..layout.rows), rng.usize(..layout.cols)));
+            let (goal, ahead, reached, mut stations) = (place(), place(), place(), Bits::default());
+            stations.set(ahead, true);
+            stations.set(reached, true);
+            let width = layout.cols / PITCH + 2;
+            let mut horizon = Horizon {
+                layout,
+                goals: &[goal],
+                stations: &stations,
+                ahead: vec![],
+                distances: vec![],
+                width,
+                labels_to_update: 1,
+            };
+            horizon.advance(1, |station| station != ahead);
+            for here in layout.indices().map(|at| layout.split(at)) {
+                let [first, second] = [goal, ahead]
+                    .map(|at| layout.split(at))
+                    .map(|there| here.0.abs_diff(there.0) + here.1.abs_diff(there.1));
+                let bound = horizon.least_steps(here);
+                assert!((bound..=bound + 2 * PITCH).contains(&first.min(second)));
+            }
+        }
+    }
+}

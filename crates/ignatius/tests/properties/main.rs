@@ -171,6 +171,14 @@ fn routes_against_a_timer() {
         };
         let capacity = pick(rng, &[6.0, 9.0, 14.0, 30.0, 254.0, 255.0, 256.0]);
         world.rules = Rules::new().capacity(capacity).reserve(pick(rng, &[0.0, 1.0]));
+        // Now and then one rule is just outside what the countdown kernel may take.
+        match rng.u8(..12) {
+            0 => world.rules.drain = ignatius::Drain::Distance,
+            1 => world.rules.step_cost = ignatius::StepCost::Mean,
+            2 => world.rules.cell_size = 2.0,
+            3 => world.rules.refill_time = 2.0,
+            _ => {}
+        }
         world.initial = world.initial.map(|_| 3.0);
         world.costs.iter_mut().flatten().for_each(|cost| *cost = cost.ceil().min(255.0));
         world.drains.iter_mut().flatten().for_each(|drain| *drain = None);

@@ -153,6 +153,16 @@ impl<'a> Cases<'a> {
     /// is a symbol short would otherwise shift all that follow.
     fn row(&mut self) -> Result<(), Error> {
         let (cols, is_symbol) = (self.maze.cols, &self.syntax.is_symbol);
+        // The usual row is one word of symbols, which one pass without branches confirms.
+        if let Some((row, [after, ..])) = self.text[self.offset..].split_at_checked(cols)
+            && row.iter().fold(after.is_ascii_whitespace(), |all, &symbol| {
+                all & is_symbol[usize::from(symbol)]
+            })
+        {
+            self.maze.symbols.extend_from_slice(row);
+            self.offset += cols;
+            return Ok(());
+        }
         let mut count = 0;
         while count < cols && self.skip(|blank| blank != b'\n') {
             self.offset += word_len(&self.text[self.offset..]);
