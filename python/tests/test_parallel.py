@@ -51,12 +51,14 @@ def test_queries_see_an_edit_whole_or_not_at_all():
 def test_ctrl_c_stops_route_costs():
     planner = ignatius.Planner(TERRAIN, moves=8)
     before = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    signal.setitimer(signal.ITIMER_REAL, 0.5)
+    # It repeats, since Python drops an exception that is raised within a garbage collector's hook.
+    signal.setitimer(signal.ITIMER_REAL, 1, 1)
     try:
-        # Left alone, this would take most of an hour.
+        # Left alone, this would take many minutes.
         with pytest.raises(KeyboardInterrupt):
-            planner.route_costs([(0, 0)] * 200_000, [(399, 399)] * 200_000)
+            planner.route_costs([(0, 0)] * 20_000, [(399, 399)] * 20_000)
     finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, before)
 
 
