@@ -25,7 +25,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         if contender == "prepared" {
             let (began, before) = (ProcessTime::now(), resident_bytes()?);
             planner.prepare();
-            (prepare_ms, index_bytes) = (began.elapsed().as_secs_f64() * 1e3, resident_bytes()? - before);
+            (prepare_ms, index_bytes) =
+                (began.elapsed().as_secs_f64() * 1e3, resident_bytes()? - before);
         }
         best_pass(&workload, |start, goal| {
             let query = Query::new(start, goal);
@@ -36,13 +37,17 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
         })
     };
-    println!("{}", serde_json::json!({ "ms": ms, "costs": costs, "prepare_ms": prepare_ms, "index_bytes": index_bytes }));
+    println!(
+        "{}",
+        serde_json::json!({ "ms": ms, "costs": costs, "prepare_ms": prepare_ms, "index_bytes": index_bytes })
+    );
     Ok(())
 }
 
 fn planner(workload: &Workload) -> Result<Planner, ignatius::Error> {
     let Workload { rows, cols, .. } = *workload;
-    let stations = (0..rows * cols).filter(|&at| workload.stations[at]).map(|at| (at / cols, at % cols));
+    let stations =
+        (0..rows * cols).filter(|&at| workload.stations[at]).map(|at| (at / cols, at % cols));
     let grid = Grid::new(rows, cols, &workload.costs)?.with_stations(stations)?;
     let rules = Rules::new().moves(if workload.eight { Moves::Eight } else { Moves::Four });
     let budgeted = |rules: Rules, capacity: u32| rules.capacity(capacity.into()).reserve(1.0);
@@ -50,11 +55,15 @@ fn planner(workload: &Workload) -> Result<Planner, ignatius::Error> {
 }
 
 /// Runs all the queries at least twice and for at least two seconds, and keeps the best pass.
-fn best_pass(workload: &Workload, cost: impl Fn(Cell, Cell) -> Option<f64>) -> (f64, Vec<Option<f64>>) {
+fn best_pass(
+    workload: &Workload,
+    cost: impl Fn(Cell, Cell) -> Option<f64>,
+) -> (f64, Vec<Option<f64>>) {
     let (began, mut best, mut passes) = (ProcessTime::now(), f64::INFINITY, 0);
     loop {
         let pass = ProcessTime::now();
-        let costs: Vec<_> = workload.queries.iter().map(|&(start, goal)| cost(start, goal)).collect();
+        let costs: Vec<_> =
+            workload.queries.iter().map(|&(start, goal)| cost(start, goal)).collect();
         best = best.min(pass.elapsed().as_secs_f64() * 1e3 / costs.len() as f64);
         passes += 1;
         if passes >= 2 && began.elapsed().as_secs() >= 2 {

@@ -36,17 +36,34 @@ impl Rival {
     }
 
     pub fn cost(&self, start: Cell, goal: Cell) -> Option<f64> {
-        let [start, goal] = [start, goal].map(|(row, col)| ((row + 1) * self.stride + col + 1) as u32);
+        let [start, goal] =
+            [start, goal].map(|(row, col)| ((row + 1) * self.stride + col + 1) as u32);
         let cost = match self.capacity {
-            None => astar(&start, |&at| self.neighbours(at), |&at| self.estimate(at, goal), |&at| at == goal)?.1,
+            None => {
+                astar(
+                    &start,
+                    |&at| self.neighbours(at),
+                    |&at| self.estimate(at, goal),
+                    |&at| at == goal,
+                )?
+                .1
+            }
             Some(capacity) => {
                 let next = |&(at, left): &(u32, u32)| {
                     self.neighbours(at).filter_map(move |(to, cost)| {
-                        let left = left.checked_sub((cost as f64 / PARTS) as u32).filter(|&left| left >= 1)?;
+                        let left = left
+                            .checked_sub((cost as f64 / PARTS) as u32)
+                            .filter(|&left| left >= 1)?;
                         Some(((to, if self.stations[to as usize] { capacity } else { left }), cost))
                     })
                 };
-                astar(&(start, capacity), next, |&(at, _)| self.estimate(at, goal), |&(at, _)| at == goal)?.1
+                astar(
+                    &(start, capacity),
+                    next,
+                    |&(at, _)| self.estimate(at, goal),
+                    |&(at, _)| at == goal,
+                )?
+                .1
             }
         };
         Some(cost as f64 / PARTS)
@@ -62,7 +79,10 @@ impl Rival {
         uprights.into_iter().chain(levels).for_each(|to| add(to, 0));
         if self.eight {
             for upright in uprights.into_iter().filter(|&side| self.steps[side][0] > 0) {
-                levels.into_iter().filter(|&side| self.steps[side][0] > 0).for_each(|level| add(upright + level - at, 1));
+                levels
+                    .into_iter()
+                    .filter(|&side| self.steps[side][0] > 0)
+                    .for_each(|level| add(upright + level - at, 1));
             }
         }
         found.into_iter().take(count)
@@ -70,8 +90,15 @@ impl Rival {
 
     fn estimate(&self, at: u32, goal: u32) -> u64 {
         let stride = self.stride as u32;
-        let (down, across) = (u64::from((at / stride).abs_diff(goal / stride)), u64::from((at % stride).abs_diff(goal % stride)));
+        let (down, across) = (
+            u64::from((at / stride).abs_diff(goal / stride)),
+            u64::from((at % stride).abs_diff(goal % stride)),
+        );
         let [straight, diagonal] = self.least;
-        if self.eight { down.abs_diff(across) * straight + down.min(across) * diagonal } else { (down + across) * straight }
+        if self.eight {
+            down.abs_diff(across) * straight + down.min(across) * diagonal
+        } else {
+            (down + across) * straight
+        }
     }
 }

@@ -18,8 +18,10 @@ pub struct Workload {
 impl Workload {
     /// All is little-endian `f64`s: five settings, the costs, the stations, then the queries.
     pub fn parse(bytes: &[u8]) -> Self {
-        let numbers: Vec<f64> = bytes.as_chunks().0.iter().map(|&eight| f64::from_le_bytes(eight)).collect();
-        let ([rows, cols, moves, capacity, field], rest) = numbers.split_first_chunk().expect("a header");
+        let numbers: Vec<f64> =
+            bytes.as_chunks().0.iter().map(|&eight| f64::from_le_bytes(eight)).collect();
+        let ([rows, cols, moves, capacity, field], rest) =
+            numbers.split_first_chunk().expect("a header");
         let (rows, cols) = (*rows as usize, *cols as usize);
         let (costs, rest) = rest.split_at(rows * cols);
         let (stations, queries) = rest.split_at(rows * cols);

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Cell: TypeAlias = tuple[int, int]
-Pairs: TypeAlias = list[Sequence[float]]
+Pairs: TypeAlias = Sequence[Sequence[float]]
 # A frame's origin and cell size.
 Placement: TypeAlias = tuple[Sequence[float], float]
 
