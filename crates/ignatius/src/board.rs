@@ -1,7 +1,7 @@
 //! A grid under rules: the one definition of when a step is legal, and what it costs and drains.
 
 use crate::grid::{Costs, Index, Layers, Layout};
-use crate::{CutCorners, Drain, Moves, Rules, StepCost, is_whole};
+use crate::{CutCorners, Drain, Moves, Rules, StepCost, inlined, is_whole};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Board<'a> {
@@ -71,6 +71,11 @@ impl<'a> Board<'a> {
     /// The board for a search that begins where the traveller ends.
     pub fn reversed(self) -> Self {
         Self { backward: !self.backward, shares: [self.shares[1], self.shares[0]], ..self }
+    }
+
+    /// The same board under rules that share out a step's price alike.
+    pub fn under(self, rules: &'a Rules) -> Self {
+        Self { rules, ..self }
     }
 
     /// The legal steps from an open cell that are `wanted`.
@@ -161,9 +166,4 @@ impl<'a> Board<'a> {
         let exact = whole && is_whole(cell_size) && (moves == Moves::Four || is_whole(diagonal));
         Scale { least: least * cell_size, typical: typical * cell_size, exact }
     }
-}
-
-/// An attribute can only stand on a closure that is an argument.
-fn inlined<F>(closure: F) -> F {
-    closure
 }

@@ -15,9 +15,8 @@ pub(crate) struct Budget<'a> {
     pub refill_time: f64,
     /// The most that may be used after a step.
     pub limit: f64,
-    /// A use counts as lower than another only below this multiple of it. Without the margin,
-    /// the same drains added in another order would pass for an improvement.
-    pub margin: f64,
+    /// Whether all its sums are free of rounding.
+    pub exact: bool,
 }
 
 impl<'a> Budget<'a> {
@@ -33,14 +32,30 @@ impl<'a> Budget<'a> {
         require(fits, "the initial budget", initial, "from the reserve to the capacity")?;
         let exact =
             board.drain_scale().exact && [capacity, initial, reserve].into_iter().all(is_whole);
-        let (allowance, margin) = if exact { (0.0, 1.0) } else { (ALLOWANCE, 1.0 - 1e-13) };
+        let allowance = if exact { 0.0 } else { ALLOWANCE };
         let limit = (capacity - reserve + allowance * capacity).min(f64::MAX);
-        Ok(Self { stations, capacity, initial, reserve, refill_time, limit, margin })
+        Ok(Self { stations, capacity, initial, reserve, refill_time, limit, exact })
     }
 
     /// A budget that starts full and never runs out, to measure what a trip would need.
     pub fn unlimited(self) -> Self {
-        Self { initial: self.capacity, limit: f64::MAX, ..self }
+        Self { limit: f64::MAX, ..self.full() }
+    }
+
+    /// The same, starting full.
+    pub fn full(self) -> Self {
+        Self { initial: self.capacity, ..self }
+    }
+
+    /// A use counts as lower than another only below this multiple of it. Without the margin,
+    /// the same drains added in another order would pass for an improvement.
+    #[inline]
+    pub fn margin(&self) -> f64 {
+        if self.exact { 1.0 } else { 1.0 - 1e-13 }
+    }
+
+    pub fn open_stations(&self, board: &Board) -> Vec<Index> {
+        self.stations.iter().filter(|&at| board.costs.is_open(at)).collect()
     }
 
     pub fn used_at_start(&self) -> f64 {

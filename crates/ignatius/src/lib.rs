@@ -53,3 +53,8 @@ fn is_whole(number: f64) -> bool {
     // From 2^63 the cast saturates. Sums that large are not exact anyway.
     number as i64 as f64 == number
 }
+
+/// An attribute can only stand on a closure that is an argument.
+fn inlined<F>(closure: F) -> F {
+    closure
+}

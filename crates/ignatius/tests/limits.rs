@@ -59,6 +59,23 @@ fn a_maze_of_4096_squared_that_winds_through_every_row() {
 }
 
 #[test]
+fn totals_are_exact_on_either_side_of_16_bits() {
+    for total in (65_525..65_545).chain([64_500, 64_800, 65_000, 65_280]) {
+        // A corridor above three rows of wall. Its last cells make up the total.
+        let mut costs = vec![255; total / 255 + 1];
+        costs.extend(vec![1; total % 255]);
+        let cols = costs.len();
+        costs.resize(4 * cols, 0);
+        let planner =
+            Planner::new(Grid::from_bytes(4, cols, &costs).unwrap(), Rules::new()).unwrap();
+        let (query, total) = (along(&planner), total as f64);
+        assert_eq!(planner.route_cost(&query), Ok(Some(total)));
+        assert_eq!(planner.field(&query).unwrap()[(0, cols - 1)], total);
+        assert_eq!(planner.field_to(&query).unwrap()[(0, 0)], total);
+    }
+}
+
+#[test]
 fn whole_numbers_are_exact_up_to_two_to_the_53() {
     let half = 2_f64.powi(52);
     assert_eq!(cost(&[1.0, half, half - 1.0], Rules::new()), Some(2.0 * half - 1.0));

@@ -6,7 +6,10 @@ use crate::{Cell, Error, Grid};
 /// A place in a padded array. It fits in a `u32`, which is how queues store it.
 pub(crate) type Index = usize;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// So many cells can be read into a vector from any place in the grid.
+const MOST_LANES: usize = 16;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Layout {
     pub rows: usize,
     pub cols: usize,
@@ -24,8 +27,16 @@ impl Layout {
         // Near a multiple of 512, the cells of a column or a diagonal would all compete for the
         // same few cache sets.
         let crowded = cols > 64 && (cols + 16) % 512 < 32;
-        let stride = if crowded { cols + 67 } else { cols + 1 };
-        Ok(Self { rows, cols, stride, reciprocal: u64::MAX / stride as u64 + 1 })
+        Ok(Self::with_stride(rows, cols, if crowded { cols + 67 } else { cols + 1 }))
+    }
+
+    /// A layout with a cell for each block of so many rows and columns, counting the padding.
+    pub fn blocks(&self, (rows, cols): (usize, usize)) -> Self {
+        Self::with_stride(self.rows / rows + 1, self.cols / cols + 1, self.cols / cols + 2)
+    }
+
+    fn with_stride(rows: usize, cols: usize, stride: usize) -> Self {
+        Self { rows, cols, stride, reciprocal: u64::MAX / stride as u64 + 1 }
     }
 
     pub fn cells(&self) -> usize {
@@ -34,7 +45,7 @@ impl Layout {
 
     /// The length of a padded array: at most 3 × 2^30 and a little, for a grid of one row.
     pub fn len(&self) -> usize {
-        (self.rows + 2) * self.stride + 1
+        (self.rows + 2) * self.stride + MOST_LANES
     }
 
     pub fn index(&self, (row, col): Cell) -> Index {

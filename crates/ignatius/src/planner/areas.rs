@@ -74,10 +74,10 @@ fn fill(trip: &Trip, query: &Query) -> Result<Field, Error> {
     let allowance = if trip.board.cost_scale().exact { 0.0 } else { ALLOWANCE };
     let max_cost = query.max_cost.map_or(f64::INFINITY, |max_cost| max_cost * (1.0 + allowance));
     let mut values = vec![f64::INFINITY; layout.cells()];
-    let repeats = trip.budget.is_some();
-    trip.flood(max_cost, |at, cost| {
-        let value = &mut values[layout.unpadded(at)];
-        *value = if repeats { value.min(cost) } else { cost };
+    trip.flood(max_cost, |first, costs| {
+        for (value, &cost) in values[layout.unpadded(first)..].iter_mut().zip(costs) {
+            *value = if cost < *value { cost } else { *value };
+        }
     })?;
     Ok(Field { cols: layout.cols, values })
 }

@@ -8,7 +8,7 @@ mod routes;
 mod snap;
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use radius::Clearance;
 use smallvec::SmallVec;
@@ -19,7 +19,7 @@ use crate::budget::Budget;
 use crate::error::{require, require_amount};
 use crate::grid::{Costs, Index};
 use crate::prepared::Prepared;
-use crate::search::{Trip, Views};
+use crate::search::{Stops, Trip};
 use crate::{Cell, Edit, Error, Grid, Query, Rules};
 
 /// A grid under rules, ready for queries. Make one and reuse it, from any number of threads.
@@ -42,7 +42,7 @@ pub struct Planner {
     grid: Grid,
     rules: Rules,
     clearance: Option<Clearance>,
-    views: Views,
+    stops: OnceLock<Stops>,
     snapped: SnappedStations,
     prepared: Option<Arc<Prepared>>,
 }
@@ -69,7 +69,7 @@ impl Planner {
             grid,
             rules,
             clearance,
-            views: Views::default(),
+            stops: OnceLock::new(),
             snapped: Default::default(),
             prepared: None,
         })
@@ -105,7 +105,11 @@ impl Planner {
         (self.snapped, self.prepared) = Default::default();
         let Some(cost) = edit.cost else { return Ok(()) };
         let layers = &self.grid.layers;
-        let mut follow = |at: Index, cost: f64| self.views.follow_edit(layers, at, cost);
+        let mut follow = |at: Index, cost: f64| {
+            if let Some(stops) = self.stops.get_mut() {
+                stops.set(&layers.layout, at, cost > 0.0);
+            }
+        };
         match &mut self.clearance {
             Some(clearance) => clearance.update(layers, cell, follow),
             None => follow(layers.layout.index(cell), cost),
@@ -151,7 +155,7 @@ impl Planner {
             starts: &starts,
             goals: &goals,
             end_safe: query.end_safe,
-            views: &self.views,
+            stops: &self.stops,
             prepared: self.prepared.as_deref(),
         })
     }

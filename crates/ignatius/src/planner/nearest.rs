@@ -4,7 +4,7 @@ use super::routes::reason;
 use super::snap::squared_distance;
 use super::{Planner, Uses};
 use crate::grid::Index;
-use crate::search::Trip;
+use crate::search::{Trip, each_cell};
 use crate::{ALLOWANCE, Cell, Error, Query, Route};
 
 impl Planner {
@@ -39,7 +39,7 @@ fn nearest_reachable(trip: &Trip, mut goals: Vec<Cell>) -> Result<Option<Index>,
     goals.sort_unstable();
     let (mut least, mut band) = (u64::MAX, usize::MAX);
     let mut nearest: Vec<(Index, f64)> = Vec::new();
-    trip.flood(f64::INFINITY, |at, cost| {
+    let consider = |at, cost| {
         let cell = trip.board.layout.cell(at);
         // Only the goals within `band` rows can match the best distance so far.
         let first = goals.partition_point(|goal| goal.0.saturating_add(band) < cell.0);
@@ -52,7 +52,8 @@ fn nearest_reachable(trip: &Trip, mut goals: Vec<Cell>) -> Result<Option<Index>,
         if distance == least {
             nearest.push((at, cost));
         }
-    })?;
+    };
+    trip.flood(f64::INFINITY, each_cell(consider))?;
     let cheapest = nearest.iter().fold(f64::INFINITY, |cheapest, &(_, cost)| cheapest.min(cost));
     let tie = if trip.board.cost_scale().exact { cheapest } else { cheapest * (1.0 + ALLOWANCE) };
     Ok(nearest.iter().filter(|&&(_, cost)| cost <= tie).map(|&(at, _)| at).min())

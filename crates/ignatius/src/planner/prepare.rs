@@ -43,7 +43,7 @@ impl Planner {
             starts: &[],
             goals: &[],
             end_safe: false,
-            views: &self.views,
+            stops: &self.stops,
             prepared: None,
         };
         self.prepared = Some(Arc::new(Prepared::new(&blank, &progress)));

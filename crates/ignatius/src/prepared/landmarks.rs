@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::regions::{Extent, Regions};
 use crate::board::Board;
 use crate::grid::{Costs, Index};
-use crate::search::{Beeline, Estimate, Scratch, Trip};
+use crate::search::{Beeline, Estimate, Scratch, Trip, each_cell};
 use crate::{Moves, StepCost};
 
 pub(super) const LANES: usize = 32;
@@ -65,7 +65,7 @@ impl Landmarks {
                 ..*blank
             };
             let mut scratch = spare().pop().unwrap_or_default();
-            trip.flood_freely(f64::INFINITY, &mut scratch, report);
+            trip.flood_freely(f64::INFINITY, &mut scratch, each_cell(report));
             spare().push(scratch);
         };
         let mut furthest = board.cost_scale().least;

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::Drain;
 use crate::grid::Index;
-use crate::search::{Scratch, Trip};
+use crate::search::{Scratch, Trip, each_cell};
 
 /// Past this many stations in range of the average cell, the graph is abandoned. Refills are then
 /// so easy to come by that label search heads straight for the goal.
@@ -35,10 +35,9 @@ impl Legs {
             Drain::Distance => board.uniform_cost()?,
         };
         // Whole drains get no allowance for rounding, but the costs that stand for them may need one.
-        let rounds = budget.margin == 1.0 && !board.cost_scale().exact;
+        let rounds = budget.exact && !board.cost_scale().exact;
         let cost_per_drain = cost_per_drain * if rounds { 1.0 + 1e-11 } else { 1.0 };
-        let stations: Vec<Index> =
-            budget.stations.iter().filter(|&at| board.costs.is_open(at)).collect();
+        let stations = budget.open_stations(&board);
         let cells = board.layout.cells();
         // An edge counts as 32 cells of work, so the edges take at most 16 bytes a cell.
         let limit =
@@ -52,7 +51,7 @@ impl Legs {
             };
             let trip = Trip { starts: &[station], ..*blank };
             Scratch::with(|scratch| {
-                trip.flood_freely(budget.limit * cost_per_drain, scratch, report)
+                trip.flood_freely(budget.limit * cost_per_drain, scratch, each_cell(report))
             });
             let spent = flooded + 32 * (edges.len() + 2);
             (work.fetch_add(spent, Ordering::Relaxed) + spent <= limit).then_some(edges)

@@ -1,12 +1,12 @@
 //! Which kernel answers which trip.
 
 use super::estimate::{Beeline, Estimate};
-use super::{Scratch, Trip, astar, hops, jump, labels, wave};
+use super::{Scratch, Stops, Trip, astar, countdown, hops, jump, labels, sweep};
 use crate::budget::Budget;
 use crate::grid::Index;
 use crate::prepared::Sighting;
 use crate::route::Trail;
-use crate::{Error, Moves, Rules, StepCost};
+use crate::{Error, Moves};
 
 impl Trip<'_> {
     /// Finds a cheapest route, and hands it to `read`.
@@ -25,37 +25,40 @@ impl Trip<'_> {
         })
     }
 
-    /// The choice of kernel where no budget counts.
+    /// The choice of kernel where no budget counts. The thresholds are where measured times cross.
     fn route_freely(&self, scratch: &mut Scratch) -> bool {
         let Self { board, starts, goals, .. } = self;
-        if let Some(sighting) = self.sighting() {
-            return self.route_by(&sighting, scratch);
-        }
-        // Climbing to the highways takes longer than a short search does.
-        if let (&[start], &[goal]) = (*starts, *goals)
+        let beeline = Beeline::new(board, goals);
+        let &[goal] = *goals else { return self.route_by(&beeline, scratch) };
+        if let &[start] = *starts
             && let Some(highways) = self.prepared.and_then(|prepared| prepared.highways.as_ref())
-            && Beeline::new(board, goals).to_go(start) > 50.0 * board.cost_scale().least
+            && beeline.to_go(start) > 280.0 * board.cost_scale().least
         {
             return highways.route([start, goal], &mut scratch.frontier, &mut scratch.trail);
         }
-        // Between two given cells, mean costs shift every route's total by the same amount, so
-        // first touch serves for them too.
-        if let (&[start], &[goal], false) = (*starts, *goals, jump::applies(board))
-            && let Some(tiles) = self.views.tiles(board)
-        {
-            return scratch.wave.route(board, tiles, [start, goal], &mut scratch.trail);
+        let most_clutter = if board.rules.moves == Moves::Four { 0.02 } else { 0.05 };
+        let jumps =
+            self.jump_stops().is_some_and(|stops| stops.clutter(&board.layout) < most_clutter);
+        match self.sighting() {
+            sighting if !jumps && sweep::applies(board) => {
+                let Scratch { sweep, frontier, trail, .. } = scratch;
+                sweep.route(board, (starts, goal), sighting.as_ref(), frontier, trail)
+            }
+            Some(sighting) => self.route_by(&sighting, scratch),
+            None => self.route_by(&beeline, scratch),
         }
-        self.route_by(&Beeline::new(board, goals), scratch)
     }
 
+    /// Jump point search where it applies, and else A*.
     fn route_by(
         &self,
         estimate: &impl Estimate,
         Scratch { frontier, trail, .. }: &mut Scratch,
     ) -> bool {
         let Self { board, starts, goals, .. } = self;
-        if let (&[goal], true) = (*goals, jump::applies(board)) {
-            let stops = self.views.stops(board);
+        if let &[goal] = *goals
+            && let Some(stops) = self.jump_stops()
+        {
             let four = board.rules.moves == Moves::Four;
             let route = if four { jump::route::<false> } else { jump::route::<true> };
             return route(board, stops, (starts, goal), estimate, frontier, trail);
@@ -64,6 +67,12 @@ impl Trip<'_> {
             self.goal(at).is_some()
         });
         end.map(|end| frontier.trace(&end, trail)).is_some()
+    }
+
+    /// `None` where jump point search does not apply.
+    fn jump_stops(&self) -> Option<&Stops> {
+        let new = || Stops::new(&self.board.layout, self.board.costs);
+        jump::applies(&self.board).then(|| self.stops.get_or_init(new))
     }
 
     /// The choice of kernel under a budget.
@@ -96,10 +105,8 @@ impl Trip<'_> {
         let (spare, sighting) = (spares.first().copied().unwrap_or(0.0), self.sighting());
         let stops = if let (Some(legs), Some(sighting)) = (legs, &sighting) {
             hops::stops(self, (budget, spare), legs, sighting, scratch)
-        } else if wave::countdown_applies(self, budget)
-            && let Some(tiles) = self.views.tiles(&self.board)
-        {
-            scratch.wave.countdown(self, tiles, budget, spare)
+        } else if countdown::applies(self, budget) {
+            scratch.countdown.stops(self, budget, spare)
         } else {
             let frontier = &mut scratch.frontier;
             let arrived =
@@ -128,38 +135,32 @@ impl Trip<'_> {
         scratch.trail = trail;
     }
 
-    /// Reports each cell that a start reaches for at most `max_cost`. A cell's first report has
-    /// its least cost; under a budget, dearer ones may follow.
-    pub fn flood(&self, max_cost: f64, mut report: impl FnMut(Index, f64)) -> Result<(), Error> {
+    /// Reports what cells cost from a start, up to `max_cost`, in runs along a row: the first cell,
+    /// and a cost for each. Infinity says nothing, and under a budget a cell may have several costs.
+    pub fn flood(&self, max_cost: f64, report: impl FnMut(Index, &[f64])) -> Result<(), Error> {
         Scratch::with(|scratch| {
             let Some(budget) = &self.budget else {
                 self.flood_freely(max_cost, scratch, report);
                 return Ok(());
             };
-            let past_max = |at, cost, _| (cost <= max_cost).then(|| report(at, cost)).is_none();
-            let aimless = Trip { goals: &[], ..*self };
-            labels::search(&aimless, budget, &(), &mut scratch.frontier, past_max).map(drop)
+            let mut is_past = up_to(max_cost, report);
+            let (aimless, stop) = (Trip { goals: &[], ..*self }, |at, cost, _| is_past(at, cost));
+            labels::search(&aimless, budget, &(), &mut scratch.frontier, stop).map(drop)
         })
     }
 
-    /// The same where no budget counts, so that each cell is reported once.
+    /// The same where no budget counts.
     pub fn flood_freely(
         &self,
         max_cost: f64,
-        scratch: &mut Scratch,
-        mut report: impl FnMut(Index, f64),
+        Scratch { sweep, frontier, .. }: &mut Scratch,
+        report: impl FnMut(Index, &[f64]),
     ) {
         let Self { board, starts, .. } = self;
-        let Rules { step_cost, cell_size, .. } = *board.rules;
-        if step_cost == StepCost::Entered
-            && let Some(tiles) = self.views.tiles(board)
-        {
-            scratch.wave.flood(board, tiles, starts, max_cost / cell_size, |at, cost| {
-                report(at, cost * cell_size)
-            });
+        if sweep::applies(board) {
+            sweep.flood(board, (starts, max_cost), frontier, report);
         } else {
-            let past_max = |at, cost| (cost <= max_cost).then(|| report(at, cost)).is_none();
-            astar::search::<false>(board, starts, &(), &mut scratch.frontier, past_max);
+            astar::search::<false>(board, starts, &(), frontier, up_to(max_cost, report));
         }
     }
 
@@ -170,5 +171,18 @@ impl Trip<'_> {
 
     fn trail<'a>(&'a self, cells: &'a [u32]) -> Trail<'a> {
         Trail { board: &self.board, budget: self.budget.as_ref(), cells }
+    }
+}
+
+/// Turns a flood's report into the test that stops a search.
+fn up_to(max_cost: f64, mut report: impl FnMut(Index, &[f64])) -> impl FnMut(Index, f64) -> bool {
+    move |at, cost| (cost <= max_cost).then(|| report(at, &[cost])).is_none()
+}
+
+/// Hears a flood one reached cell at a time.
+pub(crate) fn each_cell(mut report: impl FnMut(Index, f64)) -> impl FnMut(Index, &[f64]) {
+    move |first, costs| {
+        let reached = (first..).zip(costs).filter(|(_, cost)| cost.is_finite());
+        reached.for_each(|(at, &cost)| report(at, cost));
     }
 }

@@ -3,10 +3,10 @@
 //! Two floods join the starts and the goal to the graph. The search then picks the refills, and
 //! the cells between them are found again leg by leg. [`Legs`] says why that is exact.
 
-use super::Trip;
 use super::estimate::Estimate;
 use super::queue::Ties;
 use super::scratch::{ROOT, Scratch};
+use super::{Trip, each_cell};
 use crate::budget::Budget;
 use crate::grid::Index;
 use crate::prepared::Legs;
@@ -22,19 +22,17 @@ pub(super) fn stops(
     let goal = trip.goals[0];
     let range = |used: f64| (budget.limit - used) * legs.cost_per_drain;
     let (mut first_legs, mut last_legs) = (Vec::new(), Vec::new());
-    trip.flood_freely(range(budget.used_at_start()), scratch, |at, cost| {
+    let note_first = |at, cost| {
         if budget.stations.contains(at)
             || (at == goal && cost <= range(budget.used_at_start() + spare))
         {
             first_legs.push((at, cost));
         }
-    });
+    };
+    trip.flood_freely(range(budget.used_at_start()), scratch, each_cell(note_first));
     let backward = Trip { board: trip.board.reversed(), starts: trip.goals, ..*trip };
-    backward.flood_freely(range(spare), scratch, |at, cost| {
-        if budget.stations.contains(at) {
-            last_legs.push((at, cost));
-        }
-    });
+    let note_last = |at, cost| last_legs.extend(budget.stations.contains(at).then_some((at, cost)));
+    backward.flood_freely(range(spare), scratch, each_cell(note_last));
     last_legs.sort_unstable_by_key(|&(at, _)| at);
 
     let frontier = &mut scratch.frontier;

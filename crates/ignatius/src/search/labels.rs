@@ -34,14 +34,14 @@ pub(crate) fn search(
         let (key, value) = (estimate.to_go(start), budget.used_at_start());
         frontier.queue.push(Entry { key, value, at: start as u32, parent: ROOT });
     }
-    let mut horizon = Horizon::new(trip, budget);
+    let (mut horizon, margin) = (Horizon::new(trip, budget), budget.margin());
     // The least drain for each unit of Manhattan distance, a little less for the sake of rounding.
     let slant = if board.rules.moves == Moves::Four { 1.0 } else { board.rules.diagonal / 2.0 };
     let least_drain = 0.999 * slant * board.drain_scale().least;
     while let Some(label) = frontier.queue.pop() {
         let at = label.at as Index;
         let used = if budget.refills_freely(at) { 0.0 } else { label.value };
-        if used >= frontier.least(at) * budget.margin {
+        if used >= frontier.least(at) * margin {
             continue;
         }
         frontier.set_least(at, used);
@@ -63,7 +63,7 @@ pub(crate) fn search(
         }
         let useful = |step: Step| {
             let used = used + board.drain(step);
-            (used <= budget.limit) & (used < frontier.least(step.to) * budget.margin)
+            (used <= budget.limit) & (used < frontier.least(step.to) * margin)
         };
         for step in board.steps(at, useful) {
             let (key, value) =

@@ -2,6 +2,7 @@
 
 mod astar;
 mod choice;
+mod countdown;
 mod estimate;
 mod hops;
 mod horizon;
@@ -10,13 +11,15 @@ mod labels;
 mod queue;
 pub(crate) mod range;
 mod scratch;
-mod views;
-mod wave;
+mod sweep;
 
+pub(crate) use choice::each_cell;
 pub(crate) use estimate::{Beeline, Estimate};
+pub(crate) use jump::Stops;
 pub(crate) use queue::{Entry, Ties};
 pub(crate) use scratch::{Frontier, ROOT, Scratch};
-pub(crate) use views::Views;
+
+use std::sync::OnceLock;
 
 use crate::board::Board;
 use crate::budget::Budget;
@@ -32,7 +35,8 @@ pub(crate) struct Trip<'a> {
     pub starts: &'a [Index],
     pub goals: &'a [Index],
     pub end_safe: bool,
-    pub views: &'a Views,
+    /// Made when jump point search first needs them.
+    pub stops: &'a OnceLock<Stops>,
     pub prepared: Option<&'a Prepared>,
 }
 

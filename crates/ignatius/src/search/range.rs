@@ -21,7 +21,7 @@ pub(crate) fn search(
 ) {
     frontier.reset(board.layout.len(), board.drain_scale(), Ties::Newest);
     let offer = |frontier: &mut Frontier, at: Index, used: f64| {
-        if used <= budget.limit && used < frontier.least(at) * budget.margin {
+        if used <= budget.limit && used < frontier.least(at) * budget.margin() {
             frontier.set_least(at, used);
             frontier.queue.push(Entry { key: used, value: used, at: at as u32, parent: ROOT });
         }
@@ -44,10 +44,7 @@ pub(crate) fn search(
 
 /// Leaves in `frontier.least` the least drain from each cell to a station, where that is in range.
 pub(crate) fn to_stations(board: &Board, budget: &Budget, frontier: &mut Frontier) {
-    let stations: Vec<Index> =
-        budget.stations.iter().filter(|&at| board.costs.is_open(at)).collect();
-    let full = Budget { initial: budget.capacity, ..*budget };
-    search(&board.reversed(), &full, &stations, frontier, |_, _| false);
+    search(&board.reversed(), &budget.full(), &budget.open_stations(board), frontier, |_, _| false);
 }
 
 /// The least drain from each goal to a station; infinite where none is in range.
@@ -62,10 +59,9 @@ pub(crate) fn from_goals(
         to_stations(board, budget, frontier);
         return goals.iter().map(|&goal| frontier.least(goal)).collect();
     }
-    let full = Budget { initial: budget.capacity, ..*budget };
     let from_goal = |&goal: &Index| {
         let mut needed = f64::INFINITY;
-        search(board, &full, &[goal], frontier, |at, used| {
+        search(board, &budget.full(), &[goal], frontier, |at, used| {
             if budget.stations.contains(at) {
                 needed = used;
             }

@@ -3,15 +3,17 @@
 
 use std::cell::Cell;
 
+use super::countdown::Countdown;
 use super::queue::{Entry, Queue, Ties};
-use super::wave::Wave;
+use super::sweep::Sweep;
 use crate::board::Scale;
 use crate::grid::Index;
 
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub frontier: Frontier,
-    pub wave: Wave,
+    pub sweep: Sweep,
+    pub countdown: Countdown,
     /// The cells of the route last found.
     pub trail: Vec<u32>,
 }

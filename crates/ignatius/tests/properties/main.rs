@@ -132,6 +132,38 @@ fn routes_on_wide_and_thin_maps() {
     for_worlds(1500, wide, &FREE_OUTCOMES, check_both);
 }
 
+/// Many windows each way, and totals on either side of what 16 bits hold.
+#[test]
+fn routes_and_fields_across_windows() {
+    let roomy = |rng: &mut Rng| {
+        let (long, short) = (pick(rng, &[28, 29, 30, 31, 45, 105, 400]), rng.usize(4..23));
+        let mut world =
+            if rng.bool() { World::free(rng, long, short) } else { World::free(rng, short, long) };
+        if long == 400 {
+            let open = world.costs.iter_mut().flatten().filter(|cost| **cost > 0.0);
+            open.for_each(|cost| *cost = pick(rng, &[1.0, 200.0, 255.0, 255.0, 255.0, 255.0]));
+            world.rules.moves = ignatius::Moves::Four;
+            (world.starts, world.goals) = (vec![(0, 0)], vec![world.cells().last().unwrap()]);
+        }
+        world
+    };
+    for_worlds(500, roomy, &["found", "walled off", "past 16 bits"], |world, rng| {
+        let outcome = check_both(world, rng);
+        let (slow, planner) = (Slow::new(world), world.planner());
+        let field = planner.field(&world.query()).unwrap();
+        let arrivals = slow.arrivals(&slow.starts, None);
+        for cell in world.cells() {
+            let cost = arrivals.get(&cell).map_or(f64::INFINITY, |ways| ways[0].0);
+            assert!(close(field[cell], cost), "at {cell:?}");
+        }
+        let to_goal = planner.field_to(&world.query()).unwrap();
+        let best = slow.starts.iter().map(|&start| to_goal[start]).fold(f64::INFINITY, f64::min);
+        assert!(close(best, slow.cheapest(None).unwrap_or(f64::INFINITY)));
+        let steps = best / world.rules.cell_size;
+        if (65_536.0..1e5).contains(&steps) { "past 16 bits" } else { outcome }
+    });
+}
+
 #[test]
 fn routes_on_a_budget_that_lasts_long() {
     let long = |rng: &mut Rng| {
@@ -193,7 +225,7 @@ fn routes_against_a_timer() {
 #[test]
 fn routes_on_highways() {
     let large = |rng: &mut Rng| loop {
-        let (long, short) = (pick(rng, &[129, 130, 200, 257]), pick(rng, &[1, 2, 3, 20, 60, 140]));
+        let (long, short) = (pick(rng, &[385, 386, 450, 513]), pick(rng, &[1, 2, 3, 20, 60, 140]));
         let mut world =
             if rng.bool() { World::free(rng, long, short) } else { World::free(rng, short, long) };
         world.rules =
@@ -208,9 +240,14 @@ fn routes_on_highways() {
     for_worlds(30, large, &["found", "walled off"], |world, rng| {
         let (plain, mut prepared) = (world.planner(), world.planner());
         prepared.prepare();
-        let outcome = check_route(world, &prepared);
+        let (outcome, last) = (check_route(world, &prepared), world.shape());
         for _ in 0..100 {
-            world.move_ends(rng);
+            // Only a long trip takes the highways.
+            let mut near_corner = || (rng.usize(..last.0.min(50)), rng.usize(..last.1.min(50)));
+            let (one, other) = (near_corner(), near_corner());
+            let mut ends = [vec![one], vec![(last.0 - 1 - other.0, last.1 - 1 - other.1)]];
+            rng.shuffle(&mut ends);
+            [world.starts, world.goals] = ends;
             assert_eq!(prepared.route_cost(&world.query()), plain.route_cost(&world.query()));
         }
         outcome

@@ -21,7 +21,7 @@ pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }
 
-const GROUNDS: [&[f64]; 9] = [
+const GROUNDS: [&[f64]; 10] = [
     &[1.0],
     &[1.0],
     &[0.3],
@@ -31,6 +31,7 @@ const GROUNDS: [&[f64]; 9] = [
     &[1.0, 1.0, 255.0],
     &[0.1, 0.5, 1.0, 1.7],
     &[1.0, 2.0, 1000.0, 1e6],
+    &[1.0, 1.0, 3.0, 1e15],
 ];
 
 impl World {

@@ -7,6 +7,9 @@ use crate::grid::{Costs, Index, Layout};
 pub(crate) struct Stops {
     pub rows: Lanes,
     pub cols: Lanes,
+    /// Pairs of open neighbours, less open cells, less open squares of four. By Euler's formula,
+    /// that is how many obstacles a walk can go round, less the number of separate regions.
+    islands: isize,
 }
 
 /// Parallel lanes of cells, laid end to end with walls between them.
@@ -42,11 +45,33 @@ impl Stops {
                 }
             }
         }
-        Self { rows: Lanes::new(open, layout.stride), cols: Lanes::new(transposed, stride) }
+        let islands_in = |word: usize| {
+            let [here, right, below, across] = [0, 1, layout.stride, layout.stride + 1]
+                .map(|offset| window(&open, word * 64 + offset));
+            let count = |bits: u64| (here & bits).count_ones() as isize;
+            count(right) + count(below) - count(here) - count(right & below & across)
+        };
+        let islands = (0..open.len()).map(islands_in).sum();
+        let (rows, cols) = (Lanes::new(open, layout.stride), Lanes::new(transposed, stride));
+        Self { rows, cols, islands }
+    }
+
+    /// About how many free-standing obstacles there are for each cell. A maze has none.
+    pub fn clutter(&self, layout: &Layout) -> f64 {
+        self.islands as f64 / layout.cells() as f64
     }
 
     pub fn set(&mut self, layout: &Layout, at: Index, open: bool) {
         let (row, col) = layout.split(at);
+        let is_open = |at: Index| isize::from(self.rows.is_open(at));
+        let pairs_less_squares = |lane: Index| {
+            let squares = is_open(at - 1) * is_open(lane - 1) + is_open(at + 1) * is_open(lane + 1);
+            is_open(lane) * (1 - squares)
+        };
+        let upright =
+            pairs_less_squares(at - layout.stride) + pairs_less_squares(at + layout.stride);
+        let change = isize::from(open) - is_open(at);
+        self.islands += change * (upright + is_open(at - 1) + is_open(at + 1) - 1);
         self.rows.set(at, open);
         self.cols.set(col * self.cols.stride + row, open);
     }
@@ -138,5 +163,30 @@ fn transpose(block: &mut [u64; 64]) {
             block[row + half] ^= difference;
         }
         mask ^= mask << (half / 2);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn islands_are_counted_and_follow_edits() {
+        let layout = Layout::new(5, 70).unwrap();
+        let mut costs = Costs::new(&layout, &[1.0; 350]).unwrap();
+        let mut stops = Stops::new(&layout, &costs);
+        let mut edit = |cell, open: bool| {
+            costs.set(layout.index(cell), open.into());
+            stops.set(&layout, layout.index(cell), open);
+            assert_eq!(stops.islands, Stops::new(&layout, &costs).islands);
+            stops.islands
+        };
+        // A wall on the edge, two pillars, and a wall that joins them. There is one region.
+        assert_eq!(
+            [(0, 9), (2, 2), (2, 4), (2, 3)].map(|cell| edit(cell, false) + 1),
+            [0, 1, 2, 1]
+        );
+        let mut rng = fastrand::Rng::with_seed(1);
+        (0..500).for_each(|_| _ = edit((rng.usize(..5), rng.usize(..70)), rng.bool()));
     }
 }

@@ -1,0 +1,121 @@
+//! The steps inside one window, and the passes that take them a row at a time.
+
+use fearless_simd::prelude::*;
+
+use super::amount::Amount;
+use super::sheet::{HEIGHT, Place};
+use crate::CutCorners;
+use crate::board::Board;
+use crate::grid::Costs;
+
+pub(super) type Rows<A, S> = [<A as Amount>::Row<S>; HEIGHT];
+
+/// `EIGHT` is whether there are eight moves.
+pub(super) struct Window<A: Amount, S: Simd, const EIGHT: bool> {
+    /// What a straight step pays for the cell that it leaves, and for the one that it enters.
+    leave: Rows<A, S>,
+    enter: Rows<A, S>,
+    /// `FAR` where the corner rule bars a diagonal of the four cells that begin at a cell: first
+    /// the one like `\`, then the one like `/`.
+    bars: [Rows<A, S>; 2],
+    diagonal: A,
+}
+
+impl<A: Amount, S: Simd, const EIGHT: bool> Window<A, S, EIGHT> {
+    #[inline(always)]
+    pub fn new(simd: S, board: &Board, (top, left): Place) -> Self {
+        let (zero, far) = (A::Row::splat(simd, 0.into()), A::Row::splat(simd, A::FAR));
+        let (size, layout) = (board.rules.cell_size, board.layout);
+        let shares = [A::of(board.price(size, 0.0)), A::of(board.price(0.0, size))];
+        // Lanes past the grid's edge hold the first cells of the next row.
+        let beyond = lane_numbers::<A, S>(simd).simd_gt(A::of((layout.cols - left) as f64));
+        let [mut leave, mut enter, mut walls] = [[zero; HEIGHT], [far; HEIGHT], [far; HEIGHT]];
+        for row in 0..HEIGHT.min(layout.rows + 1 - top) {
+            let first = (top + row) * layout.stride + left;
+            let costs = match board.costs {
+                Costs::Bytes(costs) => load::<A, S, _>(simd, &costs[first..], A::from),
+                Costs::Floats(costs) => load::<A, S, _>(simd, &costs[first..], A::of),
+            };
+            walls[row] = (costs.simd_eq(zero) | beyond).select(far, zero);
+            (leave[row], enter[row]) = (costs * shares[0], walls[row].max(costs * shares[1]));
+        }
+        let mut bars = [[zero; HEIGHT]; 2];
+        if EIGHT && board.rules.cut_corners != CutCorners::Always {
+            let one_is_enough = board.rules.cut_corners == CutCorners::Never;
+            for row in 0..HEIGHT - 1 {
+                let (upper, lower) = (walls[row], walls[row + 1]);
+                let sides = [(Self::leftward(upper), lower), (upper, Self::leftward(lower))];
+                for (bars, (one, other)) in bars.iter_mut().zip(sides) {
+                    bars[row] = if one_is_enough { one.max(other) } else { one.min(other) };
+                }
+            }
+        }
+        Self { leave, enter, bars, diagonal: A::of(board.rules.diagonal) }
+    }
+
+    /// Takes steps until none gains more than `slack`.
+    #[inline(always)]
+    pub fn settle(&self, least: &mut Rows<A, S>, slack: A::Row<S>) {
+        // A pass leaves nothing to gain in its own direction, so one idle pass after it is enough.
+        self.pass::<true>(least, slack);
+        while self.pass::<false>(least, slack) && self.pass::<true>(least, slack) {}
+    }
+
+    /// Takes one step each way along each row, and every step from the row before it. Returns
+    /// whether any gained.
+    #[inline(always)]
+    fn pass<const DOWN: bool>(&self, least: &mut Rows<A, S>, slack: A::Row<S>) -> bool {
+        let Self { leave, enter, bars: [falling, rising], diagonal } = self;
+        let mut kept = slack.simd_eq(slack);
+        for turn in 0..HEIGHT {
+            let row = if DOWN { turn } else { HEIGHT - 1 - turn };
+            let leaving = A::plus(least[row], leave[row]);
+            let beside = Self::leftward(leaving).min(Self::rightward(leaving));
+            let mut best = least[row].min(A::plus(beside, enter[row]));
+            if turn > 0 {
+                let from = if DOWN { row - 1 } else { row + 1 };
+                best = best.min(A::plus(least[from], A::plus(leave[from], enter[row])));
+                if EIGHT {
+                    let [to_right, to_left] = if DOWN {
+                        [falling[from], rising[from]]
+                    } else {
+                        [rising[row], falling[row]]
+                    };
+                    let leaving = least[from] + leave[from] * *diagonal;
+                    let aslant =
+                        Self::rightward(leaving + to_right).min(Self::leftward(leaving) + to_left);
+                    best = best.min(aslant + enter[row] * *diagonal);
+                }
+            }
+            kept &= if A::IS_WHOLE {
+                best.simd_eq(least[row])
+            } else {
+                (best + slack).simd_ge(least[row])
+            };
+            least[row] = best;
+        }
+        kept.any_false()
+    }
+
+    #[inline(always)]
+    fn leftward(row: A::Row<S>) -> A::Row<S> {
+        row.shift_elements_left::<1>(A::FAR)
+    }
+
+    #[inline(always)]
+    fn rightward(row: A::Row<S>) -> A::Row<S> {
+        row.shift_elements_right::<1>(A::FAR)
+    }
+}
+
+/// 0, 1, 2 and so on.
+#[inline(always)]
+pub(super) fn lane_numbers<A: Amount, S: Simd>(simd: S) -> A::Row<S> {
+    A::Row::from_fn(simd, |lane| A::from(lane as u8))
+}
+
+#[inline(always)]
+fn load<A: Amount, S: Simd, T: Copy>(simd: S, costs: &[T], convert: impl Fn(T) -> A) -> A::Row<S> {
+    let costs = &costs[..A::WIDTH];
+    A::Row::from_fn(simd, |lane| convert(costs[lane]))
+}
