@@ -7,10 +7,10 @@ import math
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
+from subprocess import PIPE
 from typing import Any
 
 import dijkstra3d_rs
@@ -22,53 +22,61 @@ from workloads import Workload
 
 BUILT = Path(__file__).parent / "target"
 COMMAND = BUILT.parent.parent / "target" / "release" / "ignatius"
+TURN_SECONDS = 0.2
+TURNS = 5
 
 
 @dataclass
 class Timing:
-    # CPU milliseconds a query, in the best pass.
+    # CPU milliseconds a query.
     ms: float
     costs: list[float | None]
     prepare_ms: float = 0.0
     index_bytes: int = 0
 
 
-@cache
-def timing(contender: str, workload: Workload) -> Timing:
-    if contender in PYTHON_CONTENDERS:
-        result = _best_pass(workload, *PYTHON_CONTENDERS[contender](workload))
-    else:
-        file = BUILT / "workload.bin"
-        workload.write(file)
-        worker = (
-            [BUILT / "textbook"]
-            if contender == "textbook"
-            else [BUILT / "release/worker", contender]
-        )
-        result = Timing(**json.loads(subprocess.check_output([*worker, file])))
-    if contender != "ignatius":
-        for theirs, ours in zip(result.costs, timing("ignatius", workload).costs, strict=True):
-            if not math.isclose(theirs or -1, ours or -1, rel_tol=2e-9):
-                sys.exit(f"{contender} gives {theirs} where ignatius gives {ours}")
-    return result
+def compete(*entries: tuple[str, Workload]) -> list[Timing]:
+    """Each contender's best turn. Turns alternate, so all meet the machine's same good spells."""
+    players = [
+        (_python_turns if name in PYTHON_CONTENDERS else _worker_turns)(name, workload)
+        for name, workload in entries
+    ]
+    rounds = [[next(player) for player in players] for _ in range(TURNS)]
+    best = [min(turns, key=lambda turn: turn.ms) for turns in zip(*rounds, strict=True)]
+    for (name, workload), timing in zip(entries, best, strict=True):
+        if workload is entries[0][1]:
+            for theirs, ours in zip(timing.costs, best[0].costs, strict=True):
+                if not math.isclose(theirs or -1, ours or -1, rel_tol=2e-9):
+                    sys.exit(f"{name} gives {theirs} where {entries[0][0]} gives {ours}")
+    return best
+
+
+def _worker_turns(name: str, workload: Workload) -> Iterator[Timing]:
+    file = BUILT / "workload.bin"
+    workload.write(file)
+    program = [BUILT / "textbook"] if name == "textbook" else [BUILT / "release/worker", name]
+    with subprocess.Popen([*program, file], stdin=PIPE, stdout=PIPE, text=True) as worker:
+        assert worker.stdin and worker.stdout
+        while True:
+            print(TURN_SECONDS, file=worker.stdin, flush=True)
+            yield Timing(**json.loads(worker.stdout.readline()))
+
+
+def _python_turns(name: str, workload: Workload) -> Iterator[Timing]:
+    search, cost = PYTHON_CONTENDERS[name](workload)
+    costs = [cost(search(start, goal), goal) for start, goal in workload.queries]
+    while True:
+        began, answered = time.process_time(), 0
+        while time.process_time() - began < TURN_SECONDS:
+            # Results are dropped at once, as they are in the other workers.
+            for query in workload.queries:
+                search(*query)
+            answered += len(costs)
+        yield Timing(1e3 * (time.process_time() - began) / answered, costs)
 
 
 # A timed search, and an untimed way from its result to a cost.
 Contender = tuple[Callable[[Any, Any], Any], Callable[[Any, Any], float | None]]
-
-
-def _best_pass(
-    workload: Workload, search: Callable[..., Any], cost: Callable[..., float | None]
-) -> Timing:
-    began, passes = time.process_time(), list[float]()
-    while len(passes) < 2 or time.process_time() - began < 2:
-        start = time.process_time()
-        # Results are dropped at once, as they are in the other workers.
-        for query in workload.queries:
-            search(*query)
-        passes.append(time.process_time() - start)
-    costs = [cost(search(start, goal), goal) for start, goal in workload.queries]
-    return Timing(1e3 * min(passes) / len(costs), costs)
 
 
 def _path_cost(workload: Workload) -> Callable[[Any, Any], float | None]:
@@ -133,10 +141,19 @@ class Process:
     output: str
 
 
-def process(command: list[str | Path], stdin: str = "") -> Process:
-    """The best of five runs of a whole command, file in, text out."""
-    source, output = BUILT / "input.txt", BUILT / "output.txt"
+def processes(*commands: list[str | Path], stdin: str) -> list[Process]:
+    """The best of alternating runs of whole commands, file in, text out."""
+    source = BUILT / "input.txt"
     source.write_text(stdin)
-    meter = [sys.executable, "-S", "-c", _METER, source, output, *command]
-    cpu, wall, peak = np.min([json.loads(subprocess.check_output(meter)) for _ in range(5)], axis=0)
-    return Process(1e3 * cpu, 1e3 * wall, 1024 * peak, output.read_text())
+    outputs = [BUILT / f"output{number}.txt" for number in range(len(commands))]
+    meters = [
+        [sys.executable, "-S", "-c", _METER, source, output, *command]
+        for output, command in zip(outputs, commands, strict=True)
+    ]
+    rounds = [
+        [json.loads(subprocess.check_output(meter)) for meter in meters] for _ in range(TURNS)
+    ]
+    return [
+        Process(1e3 * cpu, 1e3 * wall, 1024 * peak, output.read_text())
+        for (cpu, wall, peak), output in zip(np.min(rounds, axis=0), outputs, strict=True)
+    ]

@@ -9,11 +9,12 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from statistics import geometric_mean
 
 import numpy as np
 
-from contenders import BUILT, COMMAND, process, timing
+from contenders import BUILT, COMMAND, compete, processes
 from workloads import CITY_AND_GAME_MAPS, Workload, Workloads, published
 
 Rows = Iterator[list[str]]
@@ -30,20 +31,17 @@ def race(name: str, ours: float, rival: str, theirs: float, goal: float | None) 
     return [name, figure(ours), rival, figure(theirs), f"{figure(theirs / ours)}x", aim]
 
 
+def times(workload: Workload, *contenders: str) -> list[float]:
+    return [timing.ms for timing in compete(*((name, workload) for name in contenders))]
+
+
 def against(
-    name: str,
-    workloads: list[Workload],
-    rivals: list[str],
-    goal: float | None,
-    us: str = "ignatius",
+    name: str, workload: Workload, rivals: list[str], goal: float | None, us: str = "ignatius"
 ) -> list[str]:
-    """The geometric mean over the workloads, against the fastest of the rivals."""
-
-    def mean(contender: str) -> float:
-        return geometric_mean(timing(contender, workload).ms for workload in workloads)
-
-    rival = min(rivals, key=mean)
-    return race(name, mean(us), rival, mean(rival), goal)
+    """Against the fastest of the rivals."""
+    ours, *theirs = times(workload, us, *rivals)
+    least, rival = min(zip(theirs, rivals, strict=True))
+    return race(name, ours, rival, least, goal)
 
 
 def at_most(name: str, value: float, unit: str, goal: float) -> list[str]:
@@ -63,42 +61,40 @@ def open_maps(moves: int) -> list[Workload]:
 
 def terrain(maps: Workloads) -> Rows:
     for side in 1024, 4096:
-        yield against(
-            f"corner to corner, {side}²", [maps.terrain(side)], ["textbook", "dijkstra3d-rs"], 4
-        )
+        rivals = ["textbook", "dijkstra3d-rs"]
+        yield against(f"corner to corner, {side}²", maps.terrain(side), rivals, 4)
     pairs = maps.random_pairs(maps.terrain(1024))
-    yield against("random pairs", [pairs], ["pyastar2d"], 7)
-    yield against("whole field", [replace(maps.terrain(1024), field=True)], ["dijkstra3d-rs"], 4)
-    for name, workload in (
+    yield against("random pairs", pairs, ["pyastar2d"], 7)
+    yield against("whole field", replace(maps.terrain(1024), field=True), ["dijkstra3d-rs"], 4)
+    for name, corners in (
         ("8 moves", replace(maps.terrain(1024), moves=8)),
         ("fractional", maps.fractional()),
     ):
-        yield against(f"{name}, corner to corner", [workload], ["pathfinding"], 3)
-        yield against(
-            f"{name}, random pairs", [replace(workload, queries=pairs.queries)], ["pathfinding"], 3
-        )
+        yield against(f"{name}, corner to corner", corners, ["pathfinding"], 3)
+        anywhere = replace(corners, queries=pairs.queries)
+        yield against(f"{name}, random pairs", anywhere, ["pathfinding"], 3)
 
 
 def budget(maps: Workloads) -> Rows:
-    yield against("corner to corner", [maps.budget(1024)], ["textbook"], 8)
-    yield against("corner to corner", [maps.budget(1024)], ["pathfinding"], 130)
-    yield against("random pairs", [maps.random_pairs(maps.budget(1024))], ["textbook"], None)
-    yield against("no station in range of the goal", [maps.stranded()], ["textbook"], 1)
+    yield against("corner to corner", maps.budget(1024), ["textbook"], 8)
+    yield against("corner to corner", maps.budget(1024), ["pathfinding"], 130)
+    yield against("random pairs", maps.random_pairs(maps.budget(1024)), ["textbook"], None)
+    yield against("no station in range of the goal", maps.stranded(), ["textbook"], 1)
 
 
 def uniform(_: Workloads) -> Rows:
     for moves, rival, goal in (8, "pathfinding", 65), (4, "pyastar2d", 15):
-        for name, workload in zip(CITY_AND_GAME_MAPS, open_maps(moves), strict=False):
-            yield against(f"{name}, {moves} moves", [workload], [rival], None)
-        if open_maps(moves):
-            yield against(f"geometric mean, {moves} moves", open_maps(moves), [rival], goal)
+        results = [times(workload, "ignatius", rival) for workload in open_maps(moves)]
+        for name, (ours, theirs) in zip(CITY_AND_GAME_MAPS, results, strict=False):
+            yield race(f"{name}, {moves} moves", ours, rival, theirs, None)
+        if results:
+            ours, theirs = map(geometric_mean, zip(*results, strict=True))
+            yield race(f"geometric mean, {moves} moves", ours, rival, theirs, goal)
 
 
 def unfriendly(maps: Workloads) -> Rows:
     for name, workload in maps.unfriendly().items():
-        yield against(
-            name, [workload], ["textbook" if workload.moves == 4 else "pathfinding"], None
-        )
+        yield against(name, workload, ["textbook" if workload.moves == 4 else "pathfinding"], None)
 
 
 def judge(maps: Workloads) -> Rows:
@@ -106,10 +102,9 @@ def judge(maps: Workloads) -> Rows:
         ("hdu1026", "1,000 cases of 100x100", 3),
         ("hdu1072", "200,000 cases", 1.5),
     ):
-        text = maps.judge_input(problem)
-        ours, theirs = (
-            process([COMMAND, "solve", problem], text),
-            process([BUILT / "textbook", problem], text),
+        commands: list[list[str | Path]] = [[COMMAND, "solve"], [BUILT / "textbook"]]
+        ours, theirs = processes(
+            *([*command, problem] for command in commands), stdin=maps.judge_input(problem)
         )
         answers = [
             re.findall(r"^(?:It.*|God.*|-?\d+)$", run.output, re.M) for run in (ours, theirs)
@@ -120,58 +115,66 @@ def judge(maps: Workloads) -> Rows:
 
 
 def prepared(maps: Workloads) -> Rows:
+    pairs = maps.random_pairs(maps.terrain(1024))
     for name, workloads, rival, goal in [
-        ("terrain, random pairs", [maps.random_pairs(maps.terrain(1024))], "pyastar2d", 40),
+        ("terrain, random pairs", [pairs], "pyastar2d", 40),
         ("budget, random pairs", [maps.random_pairs(maps.budget(1024))], "textbook", 100),
-        ("8 moves, geometric mean", open_maps(8), "pathfinding", 160),
+        ("uniform, 8 moves, geometric mean", open_maps(8), "pathfinding", 160),
+        ("terrain, 8 moves, random pairs", [replace(pairs, moves=8)], "ignatius", None),
+        ("open ground, 8 moves, random pairs", [replace(maps.meadow(), moves=8)], "ignatius", None),
         ("ends that no walk connects", [maps.apart()], "ignatius", None),
     ]:
         if not workloads:
             continue
         runs = [
-            (timing("ignatius", workload), timing("prepared", workload)) for workload in workloads
+            compete(("prepared", workload), ("ignatius", workload), (rival, workload))
+            for workload in workloads
         ]
-        pays = [
-            math.ceil(after.prepare_ms / (before.ms - after.ms))
+        ours, _, theirs = (
+            geometric_mean(run.ms for run in each) for each in zip(*runs, strict=True)
+        )
+        pays = (
+            figure(math.ceil(after.prepare_ms / (before.ms - after.ms)))
             if after.ms < before.ms
-            else math.inf
-            for before, after in runs
+            else "never"
+            for after, before, _ in runs
+        )
+        yield [
+            *race(name, ours, rival.replace("ignatius", "unprepared"), theirs, goal),
+            " / ".join(pays),
         ]
-        yield [*against(name, workloads, [rival], goal, "prepared"), " / ".join(map(figure, pays))]
 
 
 def python(maps: Workloads) -> Rows:
     for side in 32, 256, 1024:
-        yield against(
-            f"one call, {side}², random pairs",
-            [maps.random_pairs(maps.terrain(side))],
-            ["pyastar2d"],
-            1,
-            "one call",
-        )
+        pairs = maps.random_pairs(maps.terrain(side))
+        yield against(f"one call, {side}², random pairs", pairs, ["pyastar2d"], 1, "one call")
 
 
 def limits(maps: Workloads) -> Rows:
+    def growth(small: Workload, large: Workload) -> float:
+        before, after = compete(("ignatius", small), ("ignatius", large))
+        return after.ms / before.ms
+
     symbols = np.array(list("#.234567899"))[maps.terrain(4096).costs.astype(int)]
     text = "".join("".join(row) + "\n" for row in symbols.tolist())
-    run = process([COMMAND, "route", "-", "--from", "0,0", "--to", "4095,4095"], text)
+    [run] = processes([COMMAND, "route", "-", "--from", "0,0", "--to", "4095,4095"], stdin=text)
     yield at_most(
         "peak memory of `route`, 4096² text map", run.peak_bytes / 4096**2, " bytes a cell", 8
     )
-    growth = timing("ignatius", maps.terrain(3238)).ms / timing("ignatius", maps.terrain(1024)).ms
-    yield at_most("time for ten times the cells, terrain", growth, "x", 15)
+    tenfold = growth(maps.terrain(1024), maps.terrain(3238))
+    yield at_most("time for ten times the cells, terrain", tenfold, "x", 15)
     for name, empty in ("terrain", False), ("empty", True):
-        small, large = (timing("ignatius", maps.ten_steps(side, empty)).ms for side in (64, 4096))
-        yield at_most(f"a 10-step query on 4096² against 64², {name}", large / small, "x", 3)
-    short = maps.ten_steps(64, False)
-    overhead = 1e3 * (timing("package", short).ms - timing("ignatius", short).ms)
-    yield at_most("what Python adds to a query", overhead, " µs", 5)
+        ratio = growth(maps.ten_steps(64, empty), maps.ten_steps(4096, empty))
+        yield at_most(f"a 10-step query on 4096² against 64², {name}", ratio, "x", 3)
+    rust, package = times(maps.ten_steps(64, False), "ignatius", "package")
+    yield at_most("what Python adds to a query", 1e3 * (package - rust), " µs", 5)
     for name, workload in (
         ("terrain", maps.terrain(1024)),
         ("budget", maps.budget(1024)),
         ("terrain with 8 moves", replace(maps.terrain(1024), moves=8)),
     ):
-        index = timing("prepared", workload)
+        [index] = compete(("prepared", workload))
         yield at_most(f"preparing 1024², {name}: CPU", index.prepare_ms / 1e3, " s", 5)
         yield at_most(
             f"preparing 1024², {name}: memory", index.index_bytes / 1024**2, " bytes a cell", 100
@@ -182,10 +185,8 @@ def threads(maps: Workloads) -> Rows:
     pairs = maps.random_pairs(maps.terrain(1024))
     np.savetxt(BUILT / "terrain.csv", pairs.costs, fmt="%d", delimiter=",")
     queries = "".join(f"{a},{b},{c},{d}\n" for (a, b), (c, d) in pairs.queries) * 40
-    one, two = (
-        process([COMMAND, "batch", BUILT / "terrain.csv", "-", "--threads", count], queries)
-        for count in "12"
-    )
+    batch: list[str | Path] = [COMMAND, "batch", BUILT / "terrain.csv", "-", "--threads"]
+    one, two = processes([*batch, "1"], [*batch, "2"], stdin=queries)
     if one.output != two.output:
         sys.exit("the output depends on the threads")
     yield race("`batch` on two threads, wall time", two.wall_ms, "one thread", one.wall_ms, 1.7)

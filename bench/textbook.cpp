@@ -1,7 +1,7 @@
 // The baselines: what a contestant writes for the two HDU problems, with arrays of any size.
 //
 //   textbook hdu1026 < input, textbook hdu1072 < input   solve as for the judge
-//   textbook FILE                                        times a workload, and prints JSON
+//   textbook FILE                                        takes turns, as src/main.rs does
 #include <algorithm>
 #include <cstdio>
 #include <cstring>
@@ -13,7 +13,7 @@ const int DOWN[4] = {1, 0, -1, 0}, RIGHT[4] = {0, 1, 0, -1};
 
 int rows, cols;
 std::vector<int> cost;  // 0 is a wall
-std::vector<char> station, came_by;
+std::vector<signed char> station, came_by;
 std::vector<int> most_left;
 
 bool is_open(int row, int col) {
@@ -26,7 +26,10 @@ int quickest(int start, int goal) {
     int row, col, time;
     bool operator<(const Visit& other) const { return time > other.time; }
   };
-  came_by.assign(rows * cols, -1);
+  const int rows = ::rows, cols = ::cols, *cost = ::cost.data();
+  ::came_by.resize(rows * cols);
+  signed char* came_by = ::came_by.data();
+  for (int at = 0; at < rows * cols; at++) came_by[at] = cost[at] ? -1 : 4;
   came_by[start] = 4;
   std::priority_queue<Visit> heap;
   heap.push({start / cols, start % cols, 0});
@@ -36,7 +39,7 @@ int quickest(int start, int goal) {
     if (here.row * cols + here.col == goal) return here.time;
     for (int way = 0; way < 4; way++) {
       int row = here.row + DOWN[way], col = here.col + RIGHT[way], at = row * cols + col;
-      if (!is_open(row, col) || came_by[at] >= 0) continue;
+      if (row < 0 || row >= rows || col < 0 || col >= cols || came_by[at] >= 0) continue;
       came_by[at] = way;
       heap.push({row, col, here.time + cost[at]});
     }
@@ -117,24 +120,24 @@ void time_workload(FILE* file) {
   int capacity = numbers[3], cells = rows * cols;
   cost.assign(&numbers[5], &numbers[5 + cells]);
   station.assign(&numbers[5 + cells], &numbers[5 + 2 * cells]);
-  std::vector<int> answers;
-  double best = 1e18;
-  clock_t began = clock();
-  for (int passes = 0; passes < 2 || clock() - began < 2 * CLOCKS_PER_SEC; passes++) {
-    clock_t pass = clock();
-    answers.clear();
-    for (size_t at = 5 + 2 * cells; at < numbers.size(); at += 4) {
-      int start = numbers[at] * cols + numbers[at + 1], goal = numbers[at + 2] * cols + numbers[at + 3];
-      answers.push_back(capacity ? quickest_on_timer(start, goal, capacity) : quickest(start, goal));
+  for (double seconds; scanf("%lf", &seconds) == 1; fflush(stdout)) {
+    std::vector<int> answers;
+    clock_t began = clock();
+    int passes = 0;
+    for (; clock() - began < seconds * CLOCKS_PER_SEC; passes++) {
+      answers.clear();
+      for (size_t at = 5 + 2 * cells; at < numbers.size(); at += 4) {
+        int start = numbers[at] * cols + numbers[at + 1], goal = numbers[at + 2] * cols + numbers[at + 3];
+        answers.push_back(capacity ? quickest_on_timer(start, goal, capacity) : quickest(start, goal));
+      }
     }
-    best = std::min(best, 1e3 * (clock() - pass) / CLOCKS_PER_SEC / answers.size());
+    printf("{\"ms\": %f, \"costs\": [", 1e3 * (clock() - began) / CLOCKS_PER_SEC / passes / answers.size());
+    for (size_t at = 0; at < answers.size(); at++) {
+      if (at) printf(",");
+      answers[at] < 0 ? printf("null") : printf("%d", answers[at]);
+    }
+    puts("]}");
   }
-  printf("{\"ms\": %f, \"costs\": [", best);
-  for (size_t at = 0; at < answers.size(); at++) {
-    if (at) printf(",");
-    answers[at] < 0 ? printf("null") : printf("%d", answers[at]);
-  }
-  puts("]}");
 }
 
 int main(int count, char** words) {

@@ -123,20 +123,30 @@ class Workloads:
         costs[:, 512] = 0
         return Workload(costs, corners(1024) * 20)
 
+    def meadow(self) -> Workload:
+        """Flat and open but for two swamps, so that a beeline is nearly right."""
+        costs = np.ones((1024, 1024))
+        costs[400:500, 100:200], costs[600:700, 500:800] = 5, 3
+        return self.random_pairs(Workload(costs, []))
+
     def unfriendly(self) -> dict[str, Workload]:
         rng, terrain, budget = self.rng(6), self.terrain(1024), self.budget(1024)
         row, col = np.indices((1024, 1024))
         ring = np.minimum(np.minimum(row, col), 1023 - np.maximum(row, col))
-        gate = (col == ring + 1) & (row == ring) & (ring % 4 == 1)
-        gate |= (col == 1022 - ring) & (row == 1023 - ring) & (ring % 4 == 3)
-        spiral = Workload(((ring % 2 == 0) | gate).astype(float), [((0, 0), (510, 510))])
+        # Each open ring is cut just short of its first cell, and leads on into the next.
+        turn = (row == ring + 1) & (col == ring)
+        spiral = Workload(((ring % 2 == 0) != turn).astype(float), [((0, 0), (510, 510))])
         empty = Workload(np.ones((1024, 1024)), [((0, 0), (1023, 700))])
         wide = np.round(10 ** rng.uniform(0, 6, (1024, 1024))) * (terrain.costs > 0)
         return {
-            "rings with one gate each": spiral,
-            "the same, 8 moves": replace(spiral, moves=8),
+            "spiral": spiral,
+            "spiral, 8 moves": replace(spiral, moves=8),
+            "spiral, costs 1 to 3": replace(
+                spiral, costs=spiral.costs * rng.integers(1, 4, row.shape)
+            ),
             "empty": empty,
             "empty, 8 moves": replace(empty, moves=8),
+            "costs from 1 to 255": replace(terrain, costs=rng.integers(1, 256, row.shape) * 1.0),
             "costs from 1 to a million": replace(terrain, costs=wide),
             "stations everywhere": replace(budget, stations=budget.costs > 0),
             "capacity 1,000": replace(budget, capacity=1000),

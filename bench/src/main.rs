@@ -1,4 +1,5 @@
-//! `worker CONTENDER FILE` prints CPU milliseconds for each query, and the costs, as JSON.
+//! `worker CONTENDER FILE` takes a turn for each line of its input. It repeats all the queries for
+//! that many seconds, and prints the costs and the CPU milliseconds for a query, as JSON.
 
 mod rival;
 mod workload;
@@ -9,6 +10,7 @@ use std::hint::black_box;
 use cpu_time::ProcessTime;
 use ignatius::{Cell, Grid, Moves, Planner, Query, Rules};
 use rival::Rival;
+use serde_json::{Value, json};
 use workload::Workload;
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -16,32 +18,25 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("usage: worker ignatius|prepared|pathfinding FILE".into());
     };
     let workload = Workload::parse(&std::fs::read(file)?);
-    let (mut prepare_ms, mut index_bytes) = (0.0, 0);
-    let (ms, costs) = if contender == "pathfinding" {
+    if contender == "pathfinding" {
         let rival = Rival::new(&workload);
-        best_pass(&workload, |start, goal| rival.cost(start, goal))
-    } else {
-        let mut planner = planner(&workload)?;
-        if contender == "prepared" {
-            let (began, before) = (ProcessTime::now(), resident_bytes()?);
-            planner.prepare();
-            (prepare_ms, index_bytes) =
-                (began.elapsed().as_secs_f64() * 1e3, resident_bytes()? - before);
+        return take_turns(&workload, json!({}), |start, goal| rival.cost(start, goal));
+    }
+    let (mut planner, mut report) = (planner(&workload)?, json!({}));
+    if contender == "prepared" {
+        let (began, before) = (ProcessTime::now(), resident_bytes()?);
+        planner.prepare();
+        report["prepare_ms"] = json!(began.elapsed().as_secs_f64() * 1e3);
+        report["index_bytes"] = json!(resident_bytes()? - before);
+    }
+    take_turns(&workload, report, |start, goal| {
+        let query = Query::new(start, goal);
+        if workload.field {
+            Some(black_box(planner.field(&query).expect("a valid query"))[goal])
+        } else {
+            black_box(planner.route(&query).expect("a valid query")).map(|route| route.cost)
         }
-        best_pass(&workload, |start, goal| {
-            let query = Query::new(start, goal);
-            if workload.field {
-                Some(black_box(planner.field(&query).expect("a valid query"))[goal])
-            } else {
-                black_box(planner.route(&query).expect("a valid query")).map(|route| route.cost)
-            }
-        })
-    };
-    println!(
-        "{}",
-        serde_json::json!({ "ms": ms, "costs": costs, "prepare_ms": prepare_ms, "index_bytes": index_bytes })
-    );
-    Ok(())
+    })
 }
 
 fn planner(workload: &Workload) -> Result<Planner, ignatius::Error> {
@@ -54,22 +49,23 @@ fn planner(workload: &Workload) -> Result<Planner, ignatius::Error> {
     Planner::new(grid, workload.capacity.into_iter().fold(rules, budgeted))
 }
 
-/// Runs all the queries at least twice and for at least two seconds, and keeps the best pass.
-fn best_pass(
+fn take_turns(
     workload: &Workload,
+    mut report: Value,
     cost: impl Fn(Cell, Cell) -> Option<f64>,
-) -> (f64, Vec<Option<f64>>) {
-    let (began, mut best, mut passes) = (ProcessTime::now(), f64::INFINITY, 0);
-    loop {
-        let pass = ProcessTime::now();
-        let costs: Vec<_> =
-            workload.queries.iter().map(|&(start, goal)| cost(start, goal)).collect();
-        best = best.min(pass.elapsed().as_secs_f64() * 1e3 / costs.len() as f64);
-        passes += 1;
-        if passes >= 2 && began.elapsed().as_secs() >= 2 {
-            return (best, costs);
+) -> Result<(), Box<dyn Error>> {
+    for line in std::io::stdin().lines() {
+        let seconds: f64 = line?.parse()?;
+        let (began, mut costs, mut answered) = (ProcessTime::now(), Vec::new(), 0);
+        while began.elapsed().as_secs_f64() < seconds {
+            costs = workload.queries.iter().map(|&(start, goal)| cost(start, goal)).collect();
+            answered += costs.len();
         }
+        report["ms"] = json!(began.elapsed().as_secs_f64() * 1e3 / answered as f64);
+        report["costs"] = json!(costs);
+        println!("{report}");
     }
+    Ok(())
 }
 
 /// Linux only.
