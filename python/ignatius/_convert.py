@@ -97,6 +97,13 @@ def optional_number(name: str, value: object) -> float | None:
     return None if value is None else number(name, value)
 
 
+def switch(name: str, value: object) -> bool:
+    """Text is refused, since "no" would count as true."""
+    if isinstance(value, str | bytes):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
 def whole(name: str, value: Any, least: int, most: int) -> int:
     try:
         count = operator.index(value)

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,7 @@ class Grid:
     def __init__(
         self,
         costs: ArrayLike,
+        *,
         stations: ArrayLike | None = None,
         drain_map: ArrayLike | None = None,
     ) -> None:
@@ -38,7 +40,7 @@ class Grid:
         if isinstance(array, np.ma.MaskedArray):
             array = array.filled(0)
         if array.dtype.kind in "bu" and array.itemsize == 1:
-            grid = _native.Grid.from_bytes(np.ascontiguousarray(array, np.uint8))
+            grid = _native.Grid.from_u8(np.ascontiguousarray(array, np.uint8))
         else:
             grid = _native.Grid.from_floats(_convert.floats("costs", array))
         self._native = with_layers(grid, None, stations, drain_map)
@@ -66,11 +68,11 @@ class Grid:
         costs = np.nan_to_num(self.costs, posinf=0)
         narrow = costs.clip(max=255).astype(np.uint8)
         drains = np.ma.masked_invalid(self._native.drains())
-        return Grid, (
-            narrow if np.array_equal(narrow, costs) else costs,
-            self.stations,
-            drains if np.ma.count(drains) else None,
-        )
+        layers: dict[str, Any] = {
+            "stations": self.stations,
+            "drain_map": drains if np.ma.count(drains) else None,
+        }
+        return partial(Grid, **layers), (narrow if np.array_equal(narrow, costs) else costs,)
 
 
 def wrap(native: _native.Grid) -> Grid:

@@ -3,7 +3,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike
@@ -13,46 +13,67 @@ from ._convert import Cell, Placement
 from ._grid import Grid, wrap
 
 
-@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
 class Map:
-    """A grid with all else that its file says. `load` makes one.
+    """A grid with all else that its file says. Only `load` makes one, and it never changes.
 
     Positions on a ROS or ESRI map are (x, y) in the map's own units; on others they are (row, col).
-
-    Attributes:
-        grid: Costs, drains and stations. A planner made from it works in cells.
-        starts: The starts that the file marks, as positions.
-        goals: The goals that the file marks, as positions.
-        rules: The rules that are usual for the format, by `Planner`'s keywords.
-        origin: The (x, y) of the lower left corner, or None if the map has no world units.
     """
 
-    grid: Grid
-    starts: list[tuple[float, float]]
-    goals: list[tuple[float, float]]
-    rules: Mapping[str, Any]
-    origin: tuple[float, float] | None
-    _name: str = ""
-    _fights: bool = False
+    __slots__ = ("_ends", "_fights", "_grid", "_name", "_placement", "_rules")
+
+    def __init__(self, name: str, loaded: tuple[Any, ...], /) -> None:
+        grid, starts, goals, rules, placement, fights = loaded
+        self._name, self._grid, self._fights = name, wrap(grid), bool(fights)
+        self._rules: dict[str, Any] = rules
+        self._placement: Placement | None = placement
+        self._ends = {
+            "start": [self._position(cell) for cell in starts],
+            "goal": [self._position(cell) for cell in goals],
+        }
+
+    @property
+    def grid(self) -> Grid:
+        """Costs, drains and stations. A planner made from it works in cells."""
+        return self._grid
+
+    @property
+    def starts(self) -> list[tuple[float, float]]:
+        """The starts that the file marks, as positions."""
+        return list(self._ends["start"])
+
+    @property
+    def goals(self) -> list[tuple[float, float]]:
+        """The goals that the file marks, as positions."""
+        return list(self._ends["goal"])
+
+    @property
+    def rules(self) -> Mapping[str, Any]:
+        """The rules that are usual for the format, named as `Planner`'s keywords are."""
+        return MappingProxyType(self._rules)
+
+    @property
+    def origin(self) -> tuple[float, float] | None:
+        """The (x, y) of the lower left corner, or None if the map has no world units."""
+        return self._placement and (self._placement[0][0], self._placement[0][1])
 
     @property
     def cell_size(self) -> float:
         """The side of a cell, in the map's units."""
-        return float(self.rules["cell_size"])
+        return float(self._rules["cell_size"])
 
-    @property
-    def _placement(self) -> Placement | None:
-        return None if self.origin is None else (self.origin, self.cell_size)
-
-    def cell(self, position: ArrayLike) -> Cell:
+    def cell(self, position: ArrayLike, /) -> Cell:
         """The (row, col) at a position."""
         place = _convert.position("position", position)
         return _native.cell_at(self.grid._native, self._placement, [place])[0]
 
-    def point(self, cell: ArrayLike) -> tuple[float, float]:
-        """The position of a cell's centre."""
+    def point(self, cell: ArrayLike, /) -> tuple[float, float]:
+        """The position of a cell's centre: the inverse of `cell`."""
         [found] = _native.cell_at(self.grid._native, None, [_convert.position("cell", cell)])
-        return _position(self.grid._native, self._placement, found)
+        return self._position(found)
+
+    def _position(self, cell: Cell) -> tuple[float, float]:
+        placement = self._placement
+        return cell if placement is None else _native.point_of(self._grid._native, placement, cell)
 
     def __repr__(self) -> str:
         world = f", cells of {self.cell_size:g} from {self.origin}" if self.origin else ""
@@ -93,21 +114,9 @@ def load(
         entries = [legend] if isinstance(legend, str) else list(legend or ())
     case = None if case is None else _convert.whole("case", case, 1, 2**31 - 1)
     name = os.fsdecode(path)
-    grid, starts, goals, rules, placement, notes, fights = _native.load(
-        name, format, entries, case, unknown, bool(cells)
+    loaded, notes = _native.load(
+        name, format, entries, case, unknown, _convert.switch("cells", cells)
     )
     for note in notes:
         warnings.warn(note, stacklevel=2)
-    return Map(
-        grid=wrap(grid),
-        starts=[_position(grid, placement, cell) for cell in starts],
-        goals=[_position(grid, placement, cell) for cell in goals],
-        rules=rules,
-        origin=None if placement is None else (placement[0][0], placement[0][1]),
-        _name=os.path.basename(name).encode(errors="replace").decode(),
-        _fights=fights,
-    )
-
-
-def _position(grid: _native.Grid, placement: Placement | None, cell: Cell) -> tuple[float, float]:
-    return cell if placement is None else _native.point_of(grid, placement, cell)
+    return Map(os.path.basename(name).encode(errors="replace").decode(), loaded)

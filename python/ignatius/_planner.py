@@ -7,14 +7,11 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _convert, _native
+from . import _convert, _native, _rules
 from ._convert import Pairs, Placement
 from ._grid import Grid, counted, with_layers, wrap
 from ._map import Map
 from ._results import NoRoute, Route
-
-_DEFAULT_RULES = _native.Planner.default_rules()
-_NO_BUDGET = {"capacity": None, "reserve": 0.0, "refill_time": 0.0}
 
 
 class Planner:
@@ -31,7 +28,7 @@ class Planner:
         step_cost: Whether a step pays for the cell it enters, or the mean of both cells.
         cell_size: The length of a straight step, on a grid without world units. Default: 1.
         radius: Also closes every cell this near a wall. Default: 0.
-        capacity: What a full budget holds. None lifts a map's own budget. Default: no budget.
+        capacity: What a full budget holds. None or "none" lifts a map's own. Default: no budget.
         reserve: What must be left after every step. Default: 0.
         drain: Whether a step drains its "cost", the default, or its "distance".
         drain_map: Instead, what each cell drains, as for `Grid`.
@@ -76,40 +73,29 @@ class Planner:
         self._placement: Placement | None = None
         self._ends: dict[str, Pairs] = {"start": [], "goal": []}
         self._name, self._fights = "", False
-        rules = dict(_DEFAULT_RULES)
+        own = _rules.DEFAULT
         if isinstance(grid, Map):
             self._placement, self._name = grid._placement, grid._name
             self._fights = grid._fights and moves in (None, 4) and step_cost in (None, "entered")
-            self._ends = {"start": list(grid.starts), "goal": list(grid.goals)}
-            rules.update(grid.rules)
-            grid = grid.grid
+            self._ends = {"start": grid.starts, "goal": grid.goals}
+            own, grid = grid._rules, grid.grid
         elif not isinstance(grid, Grid):
             grid = Grid(grid)
 
-        if capacity is None or (isinstance(capacity, str) and capacity == "none"):
-            rules.update(_NO_BUDGET)
-        elif capacity is not ...:
-            rules["capacity"] = _convert.number("capacity", capacity)
-        amounts = {
-            "diagonal": diagonal,
-            "cell_size": cell_size,
-            "radius": radius,
-            "reserve": reserve,
-            "refill_time": refill_time,
-        }
-        for name, amount in amounts.items():
-            if amount is not None:
-                rules[name] = _convert.number(name, amount)
-        for name, word in ("cut_corners", cut_corners), ("step_cost", step_cost), ("drain", drain):
-            if word is not None:
-                rules[name] = str(word)
-        if moves is not None:
-            if moves not in (4, 8):
-                raise ValueError(f"moves must be 4 or 8, not {moves!r}")
-            rules["moves"] = int(moves)
-        if memory_limit is not None:
-            rules["memory_limit"] = _convert.whole("memory_limit", memory_limit, 0, 2**31 - 1)
-
+        rules = _rules.overlay(
+            own,
+            capacity,
+            moves=moves,
+            diagonal=diagonal,
+            cut_corners=cut_corners,
+            step_cost=step_cost,
+            cell_size=cell_size,
+            radius=radius,
+            reserve=reserve,
+            drain=drain,
+            refill_time=refill_time,
+            memory_limit=memory_limit,
+        )
         if cell_size is not None and self._placement is not None:
             raise ValueError("this map has its own cell size: pass its grid to choose another")
         if drain is not None and drain_map is not None:
@@ -145,7 +131,7 @@ class Planner:
         """
         asked = self._ask(start, goal, initial, end_safe, snap)
         found = self._native.route(asked, False)
-        return found and Route(*found, self, asked[1], asked[4])
+        return found and Route(found, self, asked[1], asked[4])
 
     def nearest(
         self,
@@ -165,7 +151,7 @@ class Planner:
         """
         asked = self._ask(start, goal, initial, end_safe, snap)
         found = self._native.route(asked, True)
-        return found and Route(*found, self, asked[1], asked[4])
+        return found and Route(found, self, asked[1], asked[4])
 
     def explain(
         self,
@@ -182,7 +168,7 @@ class Planner:
         NoRoute(reason='budget', min_capacity=7.0)
         """
         why = self._native.explain(self._ask(start, goal, initial, end_safe, snap))
-        return why and NoRoute(*why)
+        return why and NoRoute(reason=why[0], min_capacity=why[1])
 
     def field(
         self,
@@ -264,14 +250,14 @@ class Planner:
             _convert.position("position", position),
             _convert.optional_number("cost", cost),
             _convert.optional_number("drain", drain),
-            None if station is None else bool(station),
+            None if station is None else _convert.switch("station", station),
         )
         self._closed_stations = []
 
     def prepare(self, *, threads: int | None = None) -> None:
         """Builds an index that makes routes quicker to find, and leaves every cost as it was.
 
-        It keeps up to about 75 bytes a cell. `set_cell` drops it, and a pickle leaves it out.
+        It keeps up to about 100 bytes a cell. `set_cell` drops it, and a pickle leaves it out.
         """
         self._native.prepare(_threads(threads))
 
@@ -290,7 +276,7 @@ class Planner:
             self._ends["start"] if start is None else _convert.positions("start", start),
             self._ends["goal"] if goal is None else _convert.positions("goal", goal),
             _convert.optional_number("initial", initial),
-            bool(end_safe),
+            _convert.switch("end_safe", end_safe),
             distance,
         )
 
@@ -299,7 +285,7 @@ class Planner:
         unusual = (
             f", {name}={value!r}"
             for name, value in self._rules.items()
-            if value != _DEFAULT_RULES[name]
+            if value != _rules.DEFAULT[name]
         )
         return f"<Planner: {rows} x {cols}{''.join(unusual)}>"
 

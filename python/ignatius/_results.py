@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 Reason: TypeAlias = Literal["start_blocked", "goal_blocked", "walled_off", "budget"]
 
 
-@dataclass(repr=False, eq=False, slots=True)
 class Route:
     """A cheapest route. Its arrays are its own. Only a planner makes one.
 
@@ -30,6 +29,19 @@ class Route:
         reason: Why the route ends short of a goal. Only `Planner.nearest` sets it.
     """
 
+    __slots__ = (
+        "_goals",
+        "_planner",
+        "_snap",
+        "cost",
+        "elapsed",
+        "left",
+        "path",
+        "points",
+        "reason",
+        "refills",
+    )
+
     cost: float
     path: NDArray[np.intp]
     elapsed: NDArray[np.float64]
@@ -37,11 +49,12 @@ class Route:
     refills: NDArray[np.intp] | None
     points: NDArray[np.float64] | None
     reason: Reason | None
-    _planner: Planner
-    _goals: Pairs
-    _snap: float
 
-    def draw(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, found: tuple[Any, ...], planner: Planner, goals: Pairs, snap: float, /):
+        self.cost, self.path, self.elapsed, self.left, self.refills, self.points = found[:-1]
+        self.reason, self._planner, self._goals, self._snap = found[-1], planner, goals, snap
+
+    def draw(self, path: str | os.PathLike[str], /) -> None:
         """Writes a picture of the route on its planner's map as that is now.
 
         The extension picks the kind: .png, .svg, or .html for a replay.
@@ -78,7 +91,7 @@ class Route:
         return f"<Route: {', '.join(parts)}>"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class NoRoute:
     """Why a query has no route.
 

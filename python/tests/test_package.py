@@ -71,7 +71,7 @@ def test_edits_reach_the_radius_the_drains_and_the_stations():
     planner.set_cell((1, 3), cost=0)
     assert planner.explain((1, 0), (1, 6)).reason == "walled_off"
     planner.set_cell((1, 3), cost=1)
-    assert planner.explain((1, 0), (1, 6)) == ignatius.NoRoute("budget", 6)
+    assert planner.explain((1, 0), (1, 6)) == ignatius.NoRoute(reason="budget", min_capacity=6)
     planner.set_cell((1, 3), station=True, drain=2)
     assert planner.route((1, 0), (1, 6)).left.tolist() == [4, 3, 2, 0, 3, 2, 1]
 
@@ -109,6 +109,7 @@ def plan(**rules):
         (lambda: ignatius.Grid(np.broadcast_to(1.0, (10**5, 10**5))), ValueError, "limit"),
         (lambda: ignatius.Grid([["a"]]), TypeError, "real numbers"),
         (lambda: ignatius.Grid([[1j]]), TypeError, "real numbers"),
+        (lambda: ignatius.route(COSTS, (0, 0), (0, 1), end_safe="no"), TypeError, "True or False"),
         (lambda: ignatius.Grid(None), TypeError, "real numbers"),
         (lambda: ignatius.Grid(COSTS, stations=[(3, 0)]), IndexError, "outside"),
         (lambda: ignatius.Grid(COSTS, stations=np.ones((2, 2), bool)), ValueError, "shape"),

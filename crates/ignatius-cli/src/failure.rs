@@ -66,7 +66,7 @@ impl From<ignatius_maps::Error> for Failure {
 impl From<ignatius::Error> for Failure {
     fn from(error: ignatius::Error) -> Self {
         Self::Other(match error {
-            ignatius::Error::MemoryLimit(_) => format!("{error} with --memory-limit"),
+            ignatius::Error::MemoryLimit { .. } => format!("{error} with --memory-limit"),
             _ => error.to_string(),
         })
     }

@@ -1,12 +1,13 @@
 //! The flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ignatius::{CutCorners, Drain, Moves, StepCost};
 use ignatius_draw::Kind;
 use ignatius_judge::{PROBLEMS, Problem};
+use ignatius_maps::internal::is_stdin;
 use ignatius_maps::{Format, Unknown};
 
 /// A map, and the rules to cross it by.
@@ -102,6 +103,11 @@ fn picture(path: PathBuf) -> Result<(PathBuf, Kind), &'static str> {
     Kind::of(&path).map(|kind| (path, kind))
 }
 
+pub fn at_most_one_stdin<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<(), &'static str> {
+    let second = paths.filter(|path| is_stdin(path)).nth(1);
+    second.map_or(Ok(()), |_| Err("only one file can be standard input"))
+}
+
 /// Two numbers, whose meaning depends on the map.
 #[derive(Clone, Copy)]
 pub struct Position(pub [f64; 2]);
@@ -112,8 +118,8 @@ impl FromStr for Position {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let number =
             |word: &str| word.trim().parse().ok().filter(|number: &f64| number.is_finite());
-        let pair =
-            text.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']).split_once(',');
+        let inside = |open, close| text.trim().strip_prefix(open)?.strip_suffix(close);
+        let pair = inside('(', ')').or(inside('[', ']')).unwrap_or(text).split_once(',');
         let numbers = pair.and_then(|(a, b)| Some([number(a)?, number(b)?]));
         numbers.map(Self).ok_or("write two numbers with a comma between them, such as 3,4")
     }

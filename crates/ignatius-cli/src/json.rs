@@ -48,7 +48,7 @@ impl<'a> Answer<'a> {
         }
     }
 
-    pub fn no_route(why: NoRoute) -> Self {
+    pub fn no_route(why: &NoRoute) -> Self {
         Self {
             reason: Some(why.reason.to_string()),
             min_capacity: why.min_capacity.map(Number),

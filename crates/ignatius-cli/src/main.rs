@@ -6,6 +6,7 @@ mod flags;
 mod itinerary;
 mod json;
 mod output;
+mod remarks;
 mod setup;
 
 use std::process::ExitCode;

@@ -1,17 +1,15 @@
-//! From flags to a planner and a query, with a word on each place that is closed or was moved.
+//! From flags to a planner and a query.
 
 use std::path::{Path, PathBuf};
 
 use ignatius::{Cell, Planner, Query, Rules};
 use ignatius_draw::{Kind, Scene, short};
+use ignatius_maps::internal::{add_stations, load_or_stdin, set_drain_map};
 use ignatius_maps::{Format, Map, Options};
 
 use crate::failure::Failure;
-use crate::flags::{Capacity, MapFlags, Position};
-use crate::output::{say, warn};
-
-/// Past this many notes of one kind, the rest are only counted.
-const MOST_NOTES: usize = 5;
+use crate::flags::{Capacity, MapFlags, Position, at_most_one_stdin};
+use crate::output::warn;
 
 pub struct Setup {
     pub map: Map,
@@ -24,24 +22,16 @@ pub struct Setup {
 impl Setup {
     pub fn new(flags: MapFlags, other_input: Option<&Path>) -> Result<Self, Failure> {
         let inputs = [&flags.path].into_iter().chain(&flags.stations).chain(&flags.drain_map);
-        if inputs
-            .map(PathBuf::as_path)
-            .chain(other_input)
-            .filter(|path| *path == Path::new("-"))
-            .count()
-            > 1
-        {
-            return Err("only one file can be standard input".into());
-        }
-        let mut map = Map::load(&flags.path, &options(&flags)?)?;
+        at_most_one_stdin(inputs.map(PathBuf::as_path).chain(other_input))?;
+        let mut map = load_or_stdin(&flags.path, &options(&flags)?)?;
         if flags.cells {
             map = map.in_cells();
         }
         let rules = rules(&flags, map.rules.clone())?;
         let stations = cells(&map, "--station", &flags.station)?;
         map.grid = map.grid.with_stations(stations)?;
-        flags.stations.iter().try_for_each(|path| map.load_stations(path))?;
-        flags.drain_map.iter().try_for_each(|path| map.load_drain_map(path))?;
+        flags.stations.iter().try_for_each(|path| add_stations(&mut map, path))?;
+        flags.drain_map.iter().try_for_each(|path| set_drain_map(&mut map, path))?;
         map.warnings.drain(..).for_each(warn);
 
         let query = Query::default().end_safe(flags.end_safe).snap(flags.snap.unwrap_or(0.0));
@@ -76,61 +66,10 @@ impl Setup {
         Ok(ends)
     }
 
-    fn review_stations(&self) {
-        let stations = || self.planner.grid().stations();
-        if self.planner.rules().capacity.is_some() {
-            self.note_snaps("station", stations());
-            let closed = stations().filter(|&cell| self.snapped(cell).is_none());
-            tell(closed, "stations are closed", |cell| {
-                format!("warning: passing over a station: {}", self.why_closed("station", cell))
-            });
-        } else if !(self.flags.station.is_empty() && self.flags.stations.is_empty()) {
-            warn("stations are ignored, since there is no --capacity");
-        }
-    }
-
-    pub fn note_snaps(&self, what: &str, cells: impl Iterator<Item = Cell>) {
-        let moved =
-            cells.filter_map(|cell| Some((cell, self.snapped(cell).filter(|&to| to != cell)?)));
-        tell(moved, &format!("{what}s are moved"), |(from, to)| {
-            format!("note: --snap moves the {what} from {} to {}", self.name(from), self.name(to))
-        });
-    }
-
-    fn snapped(&self, cell: Cell) -> Option<Cell> {
-        self.planner.snap(cell, self.flags.snap.unwrap_or(0.0))
-    }
-
-    /// Why the first of the ends is closed, if all are.
-    pub fn all_closed(&self, what: &str, ends: &[Cell]) -> Option<String> {
-        let why = ends
-            .iter()
-            .all(|&cell| self.snapped(cell).is_none())
-            .then(|| self.why_closed(what, ends[0]))?;
-        Some(if ends.len() > 1 { format!("every {what} is closed: {why}") } else { why })
-    }
-
-    pub fn why_closed(&self, what: &str, cell: Cell) -> String {
-        let is_wall = self.planner.grid().cost(cell).is_none();
-        let cause = if is_wall {
-            "is on a wall".into()
-        } else {
-            format!("is closed by --radius {}, being that near a wall", self.planner.rules().radius)
-        };
-        let remedy = match self.flags.snap {
-            _ if is_wall && self.map.has_zero_walls => {
-                "0 is a wall in a CSV, so if this one has 0 for free and 1 for walls, say --legend 0=1 --legend 1=wall".into()
-            }
-            Some(snap) => format!("no open cell is within --snap {snap}, so try a larger one"),
-            None => "--snap D moves it to the nearest open cell within D".into(),
-        };
-        format!("the {what} at {} {cause}; {remedy}", self.name(cell))
-    }
-
     /// A position as the user would give it.
     pub fn name(&self, cell: Cell) -> String {
-        match self.map.frame {
-            Some(frame) if frame.cell_size < 0.01 => {
+        match &self.map.frame {
+            Some(frame) if frame.cell_size() < 0.01 => {
                 frame.point(cell).map(|value| value.to_string()).join(",")
             }
             Some(frame) => frame.point(cell).map(short).join(","),
@@ -144,8 +83,8 @@ impl Setup {
         Scene {
             title: self.flags.case.map_or(file.to_string(), |case| format!("{file}, case {case}")),
             caption,
-            frame: self.map.frame,
-            fights: self.map.format == Some(Format::Hdu1026)
+            frame: self.map.frame.as_ref(),
+            fights: self.map.format == Format::Hdu1026
                 && self.map.rules.moves == self.planner.rules().moves
                 && self.map.rules.step_cost == self.planner.rules().step_cost,
             ..Scene::new(&self.planner, starts, goals, self.flags.snap.unwrap_or(0.0))
@@ -155,14 +94,6 @@ impl Setup {
 
 pub fn save(scene: &Scene, (path, kind): &(PathBuf, Kind)) -> Result<(), Failure> {
     scene.save(path, *kind).map_err(|error| Failure::cannot_write(path, &error))
-}
-
-/// Says a line for each of the first few items, and counts the rest.
-pub fn tell<T>(mut items: impl Iterator<Item = T>, rest_are: &str, line: impl Fn(T) -> String) {
-    items.by_ref().take(MOST_NOTES).for_each(|item| say(line(item)));
-    if let more @ 1.. = items.count() {
-        say(format_args!("note: {more} more {rest_are}"));
-    }
 }
 
 fn cells(map: &Map, flag: &str, positions: &[Position]) -> Result<Vec<Cell>, Failure> {

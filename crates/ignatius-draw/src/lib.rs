@@ -34,7 +34,7 @@ pub struct Scene<'a> {
     /// What the open cells are coloured by.
     pub shading: Shading<'a>,
     /// World coordinates, for axes and positions.
-    pub frame: Option<Frame>,
+    pub frame: Option<&'a Frame>,
     /// Whether the time past a step's first second is a fight, as in HDU 1026.
     pub fights: bool,
 }

@@ -41,6 +41,12 @@ pub(crate) const LARGEST: Kind = Kind {
     },
 };
 
+pub(crate) const TIES: Kind = Kind {
+    name: "ties",
+    about: "several routes are the quickest",
+    make: |dice| dice.until(Dice::maze, Problem::has_tie),
+};
+
 pub(crate) const NO_ROUTE: Kind = Kind {
     name: "no-route",
     about: "there is no way through",
@@ -152,13 +158,13 @@ impl Problem {
     }
 
     /// Whether a maze has a second cheapest route, which walling off the middle of the first shows.
-    pub(crate) fn has_tie(&self, maze: &Maze, wall: u8) -> bool {
+    fn has_tie(&self, maze: &Maze) -> bool {
         let Some(route) = self.route(maze).filter(|route| route.path.len() > 2) else {
             return false;
         };
         let (row, col) = route.path[route.path.len() / 2];
         let mut walled = maze.clone();
-        walled.symbols[row * maze.cols + col] = wall;
+        walled.symbols[row * maze.cols + col] = self.wall;
         self.breach(&walled).is_none() && self.time(&walled) == Some(route.cost as u64)
     }
 }

@@ -39,6 +39,7 @@ pub struct Problem {
     check: fn(&Maze, Option<u64>, &mut Output) -> Result<(), Fault>,
     /// A maze of the given size, with no aim.
     random: fn(&mut Dice, usize, usize) -> Maze,
+    wall: u8,
     /// The symbols that a shrinker may swap, plainest first.
     plain_to_odd: &'static [u8],
     /// Brings a maze that was cut out of another back within the limits, if it can.
@@ -63,7 +64,7 @@ impl Problem {
         if goals.peek().is_none() {
             // With no exit there is no way out. A planner wants a goal, so it gets a wall.
             return Ok((
-                Planner::new(Grid::from_bytes(1, 1, &[0])?, Rules::new())?,
+                Planner::new(Grid::from_u8(1, 1, &[0])?, Rules::new())?,
                 Query::new((0, 0), (0, 0)),
             ));
         }

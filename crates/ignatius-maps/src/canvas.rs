@@ -46,7 +46,7 @@ impl Canvas {
         }
         let rows = self.len() / cols;
         let grid = if self.floats.is_empty() {
-            Grid::from_bytes(rows, cols, &self.bytes)?
+            Grid::from_u8(rows, cols, &self.bytes)?
         } else {
             Grid::new(rows, cols, &self.floats)?
         };

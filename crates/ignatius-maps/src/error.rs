@@ -37,7 +37,7 @@ impl Error {
     }
 
     /// The line and the column of the fault, both from 1.
-    pub fn position(&self) -> Option<(usize, usize)> {
+    pub fn line_column(&self) -> Option<(usize, usize)> {
         self.excerpt().map(|excerpt| (excerpt.line, excerpt.column))
     }
 
@@ -99,7 +99,7 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let file = self.path().map(text::file_name);
-        match (file, self.position()) {
+        match (file, self.line_column()) {
             (Some(file), Some((line, column))) => write!(f, "{file}:{line}:{column}: ")?,
             (Some(file), None) => write!(f, "{file}: ")?,
             (None, Some((line, column))) => write!(f, "line {line}, column {column}: ")?,

@@ -3,25 +3,36 @@ use ignatius::Cell;
 /// Where a grid lies in the world: x runs to the right and y upward, so row 0 is furthest north.
 ///
 /// ```
-/// let frame = ignatius_maps::Frame::new([-1.0, 2.0], 0.5, (4, 4));
-/// assert_eq!(frame.cell([-1.0, 2.0]), Some((3, 0)));
-/// assert_eq!(frame.point((3, 0)), [-0.75, 2.25]);
+/// use ignatius_maps::{Format, Map, Options};
+///
+/// let raster = "ncols 2\nnrows 2\nxllcorner -1\nyllcorner 2\ncellsize 0.5\n1 1\n1 1";
+/// let frame = Map::read(raster.as_bytes(), &Options::new().format(Format::Esri))?.frame.unwrap();
+/// assert_eq!(frame.cell([-1.0, 2.0]), Some((1, 0)));
+/// assert_eq!(frame.point((1, 0)), [-0.75, 2.25]);
+/// # Ok::<(), ignatius_maps::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
-    /// The lower left corner of the lower left cell, as `[x, y]`.
-    pub origin: [f64; 2],
-    /// The side of a cell.
-    pub cell_size: f64,
+    origin: [f64; 2],
+    cell_size: f64,
     /// The grid's rows and columns.
-    pub shape: (usize, usize),
+    pub(crate) shape: (usize, usize),
 }
 
 impl Frame {
-    /// Makes a frame from its fields.
+    #[doc(hidden)]
     pub fn new(origin: [f64; 2], cell_size: f64, shape: (usize, usize)) -> Self {
         Self { origin, cell_size, shape }
+    }
+
+    /// The lower left corner of the lower left cell, as `[x, y]`.
+    pub fn origin(&self) -> [f64; 2] {
+        self.origin
+    }
+
+    /// The side of a cell.
+    pub fn cell_size(&self) -> f64 {
+        self.cell_size
     }
 
     /// The cell that holds a point, or `None` outside the grid. A point on an edge belongs to the

@@ -12,8 +12,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Text may be UTF-8, or UTF-16 with a byte order mark, with any line ending. The path `-` is
-//! standard input.
+//! Text may be UTF-8, or UTF-16 with a byte order mark, with any line ending.
+//!
+//! What is documented here is as [stable](ignatius#stability) as the planner is.
 
 mod canvas;
 mod error;
@@ -29,7 +30,6 @@ mod text;
 
 pub use error::Error;
 pub use frame::Frame;
-pub use lists::Pair;
 pub use map::Map;
 pub use options::{Format, Options, Unknown};
 
@@ -38,5 +38,7 @@ pub use options::{Format, Options, Unknown};
 pub mod internal {
     pub use crate::error::Excerpt;
     pub use crate::formats::hdu;
-    pub use crate::text::{decode, lines, open, quoted};
+    pub use crate::lists::{Pair, add_stations, read_queries, set_drain_map};
+    pub use crate::map::load_or_stdin;
+    pub use crate::text::{decode, is_stdin, lines, open, quoted};
 }

@@ -23,7 +23,7 @@ pub struct Map {
     /// What was read, but may not be what the file's author meant.
     pub warnings: Vec<String>,
     /// The format that the map was read as.
-    pub format: Option<Format>,
+    pub format: Format,
     /// Whether a CSV had walls written as 0, which in many exports means free.
     #[doc(hidden)]
     pub has_zero_walls: bool,
@@ -31,6 +31,7 @@ pub struct Map {
 
 impl Map {
     /// A map with no ends and no frame.
+    #[doc(hidden)]
     pub fn new(grid: Grid, rules: Rules) -> Self {
         let (starts, goals, warnings) = (vec![], vec![], vec![]);
         Self {
@@ -40,18 +41,29 @@ impl Map {
             rules,
             frame: None,
             warnings,
-            format: None,
+            format: Format::Text,
             has_zero_walls: false,
         }
     }
 
     /// Reads a map file. Its extension picks the format, unless the options do.
     ///
+    /// ```
+    /// use ignatius_maps::{Map, Options};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("costs.csv");
+    /// std::fs::write(&path, "1,2.5\n0,1\n")?;
+    /// let map = Map::load(&path, &Options::new())?;
+    /// assert_eq!((map.grid.cost((0, 1)), map.grid.cost((1, 0))), (Some(2.5), None));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the file cannot be read, or is not a map of that format.
     pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
         let path = path.as_ref();
-        Self::read_as(text::open(path)?, path, options).map_err(|error| error.in_file(path))
+        Self::read_as(text::open_file(path)?, path, options).map_err(|error| error.in_file(path))
     }
 
     /// Reads a map that is not in a file: a text map, unless the options name another format.
@@ -76,7 +88,7 @@ impl Map {
             Format::Hdu1072 => hdu::read_case(bytes, &hdu::HDU1072, options.case),
             Format::Hdu1026 => hdu::read_case(bytes, &hdu::HDU1026, options.case),
         }?;
-        Ok(Self { format: Some(format), ..map })
+        Ok(Self { format, ..map })
     }
 
     /// Leaves world units: positions become `row,col`, and a straight step is 1 long.
@@ -94,7 +106,7 @@ impl Map {
         let outside = |extent: String| Error::new(format!("{a},{b} is outside the map, {extent}"));
         if let Some(frame) = &self.frame {
             return frame.cell([a, b]).ok_or_else(|| {
-                let ([left, bottom], [right, top]) = (frame.origin, frame.far_corner());
+                let ([left, bottom], [right, top]) = (frame.origin(), frame.far_corner());
                 outside(format!("where {left} <= x < {right} and {bottom} <= y < {top}")).remedy(
                     "positions on this map are x,y in its own units, or row,col with --cells",
                 )
@@ -110,4 +122,9 @@ impl Map {
             Err(outside(format!("whose rows are 0 to {} and columns 0 to {}", rows - 1, cols - 1)))
         }
     }
+}
+
+/// Like [`Map::load`], except that `-` is standard input.
+pub fn load_or_stdin(path: &Path, options: &Options) -> Result<Map, Error> {
+    Map::read_as(text::open(path)?, path, options).map_err(|error| error.in_file(path))
 }

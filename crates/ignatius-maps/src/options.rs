@@ -9,9 +9,11 @@ use crate::text::quoted;
 /// How to read a map. An option that does not apply to the map's format is an error.
 ///
 /// ```
-/// use ignatius_maps::{Format, Options};
+/// use ignatius_maps::{Format, Map, Options};
 ///
 /// let occupancy = Options::new().format(Format::Csv).legend("0=1")?.legend("1=wall")?;
+/// let grid = Map::read("0,1".as_bytes(), &occupancy)?.grid;
+/// assert_eq!((grid.cost((0, 0)), grid.cost((0, 1))), (Some(1.0), None));
 /// # Ok::<(), ignatius_maps::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -136,7 +138,7 @@ impl FromStr for Format {
     }
 }
 
-/// What the unknown cells of a ROS map are. It parses from `wall` or `free`.
+/// What the unknown cells of a ROS map are. It prints as, and parses from, `wall` or `free`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Unknown {
@@ -144,6 +146,15 @@ pub enum Unknown {
     Wall,
     /// Open at cost 1.
     Free,
+}
+
+impl fmt::Display for Unknown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Wall => "wall",
+            Self::Free => "free",
+        })
+    }
 }
 
 impl FromStr for Unknown {

@@ -1,7 +1,8 @@
 //! Moving AI `.scen` files: queries with published lengths.
 
+use crate::Error;
+use crate::lists::Pair;
 use crate::text::{self, quoted};
-use crate::{Error, Pair};
 
 pub(crate) fn parse(text: &str, shape: (usize, usize)) -> Result<Vec<Pair>, Error> {
     let mut lines = text::lines(text).zip(1..).filter(|(line, _)| !line.trim().is_empty());

@@ -10,10 +10,16 @@ use crate::Error;
 
 /// Opens a file, or standard input for `-`.
 pub fn open(path: &Path) -> Result<Box<dyn Read>, Error> {
-    if path == Path::new("-") {
-        return Ok(Box::new(io::stdin()));
-    }
-    Ok(Box::new(File::open(path).map_err(|error| Error::from(error).in_file(path))?))
+    Ok(if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(open_file(path)?) })
+}
+
+/// Whether a command takes this path for standard input.
+pub fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub(crate) fn open_file(path: &Path) -> Result<File, Error> {
+    File::open(path).map_err(|error| Error::from(error).in_file(path))
 }
 
 /// Gives valid UTF-8, whatever the bytes are: what cannot be decoded becomes U+FFFD.
@@ -60,7 +66,7 @@ pub fn quoted(text: &str) -> String {
 }
 
 pub(crate) fn file_name(path: &Path) -> String {
-    if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() }
+    if is_stdin(path) { "<stdin>".into() } else { path.display().to_string() }
 }
 
 /// Reads a number. One too large or too small for an `f64` is an error, where `str::parse` would

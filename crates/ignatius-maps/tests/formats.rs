@@ -3,6 +3,7 @@
 use std::io::Cursor;
 
 use ignatius::{Drain, Moves, StepCost};
+use ignatius_maps::internal::{add_stations, read_queries, set_drain_map};
 use ignatius_maps::{Format, Map, Options, Unknown};
 use image::{DynamicImage, GrayAlphaImage, GrayImage, ImageBuffer, ImageFormat, Luma, RgbImage};
 
@@ -202,7 +203,7 @@ fn a_raster_lies_in_the_world() {
         (map.cell([10.0, 20.0]).unwrap(), map.cell([15.0, 25.0]).unwrap()),
         ((1, 0), (0, 1))
     );
-    assert_eq!(map.frame.unwrap().point((0, 1)), [17.5, 27.5]);
+    assert_eq!(map.frame.as_ref().unwrap().point((0, 1)), [17.5, 27.5]);
     assert!(map.cell([20.0, 20.0]).is_err() && map.cell([9.9, 20.0]).is_err());
     let map = map.in_cells();
     assert_eq!((map.cell([0.0, 1.0]).unwrap(), map.rules.cell_size), ((0, 1), 1.0));
@@ -303,28 +304,31 @@ fn stations_drains_and_queries_are_csvs_too() {
         "col,row\n2,0\n0,1\n",
         "name,row,col\nnorth dock,0,2\nwest,1,0\n",
     ] {
-        let (_, map) = with_file("s.csv", text, |map, path| map.load_stations(path).unwrap());
+        let (_, map) = with_file("s.csv", text, |map, path| add_stations(map, path).unwrap());
         assert_eq!(Vec::from_iter(map.grid.stations()), [(0, 2), (1, 0)], "{text:?}");
     }
-    let (_, map) = with_file("s.csv", "x,y\n0,1\n", |map, path| map.load_stations(path).unwrap());
+    let (_, map) = with_file("s.csv", "x,y\n0,1\n", |map, path| add_stations(map, path).unwrap());
     assert!(map.warnings[0].contains("read as row,col"));
     let (_, map) =
-        with_file("d.csv", "0,1,2\n3,4,0.5\n", |map, path| map.load_drain_map(path).unwrap());
+        with_file("d.csv", "0,1,2\n3,4,0.5\n", |map, path| set_drain_map(map, path).unwrap());
     assert_eq!((map.grid.drain((0, 0)), map.grid.drain((1, 2))), (Some(0.0), Some(0.5)));
     for (text, expected) in [
         ("1,1\n1,1\n1,1\n", "is 3 x 2, but the map is 2 x 3"),
         ("1,1,1\n1,inf,1\n", ":2:3: a drain must"),
     ] {
         assert!(
-            with_file("d.csv", text, |map, path| map.load_drain_map(path))
+            with_file("d.csv", text, |map, path| set_drain_map(map, path))
                 .0
                 .unwrap_err()
                 .to_string()
                 .contains(expected)
         );
     }
+    let backward = "goal_row,goal_col,start_row,start_col\n1,2,0,1\n";
+    let (_, map) = with_file("q.csv", backward, |map, path| read_queries(map, path).unwrap());
+    assert!(map.warnings[0].contains("read as from_row,from_col,to_row,to_col"));
     let queries =
-        |name: &str, text: &str| with_file(name, text, |map, path| map.load_queries(path)).0;
+        |name: &str, text: &str| with_file(name, text, |map, path| read_queries(map, path)).0;
     let pair = &queries("q.csv", "to_row,to_col,from_row,from_col\n\n1,2,0,1\n").unwrap()[0];
     assert_eq!((pair.start, pair.goal, pair.line, pair.length), ((0, 1), (1, 2), 3, None));
     for (text, expected) in [
@@ -340,7 +344,8 @@ fn stations_drains_and_queries_are_csvs_too() {
 fn a_scenario_has_one_precision() {
     let scenario = |rows: &[&str]| {
         let rows: String = rows.iter().map(|row| format!("0 my map.map {row}\r\n\r\n")).collect();
-        with_file("q.scen", &format!("version 1.0\r\n{rows}"), |map, path| map.load_queries(path)).0
+        with_file("q.scen", &format!("version 1.0\r\n{rows}"), |map, path| read_queries(map, path))
+            .0
     };
     let half_digit = |lengths: [&str; 2]| {
         let pairs = scenario(
@@ -364,3 +369,15 @@ fn a_scenario_has_one_precision() {
     );
     assert!(scenario(&["2 3 0 0 1 1 1"]).unwrap_err().to_string().contains("2 wide and 3 high"));
 }
+
+#[test]
+fn to_the_library_a_dash_is_a_file_like_any_other() {
+    let error = Map::load("-", &Options::new()).unwrap_err();
+    assert_eq!(error.io_kind(), Some(std::io::ErrorKind::NotFound));
+}
+
+/// The traits that callers rely on. This fails by not compiling.
+const _: fn() = || {
+    fn is_plain<T: std::fmt::Debug + Send + Sync + std::panic::UnwindSafe + 'static>() {}
+    is_plain::<(Map, Options, ignatius_maps::Error, ignatius_maps::Frame)>();
+};

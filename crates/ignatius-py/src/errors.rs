@@ -24,7 +24,7 @@ impl From<ignatius::Error> for Raised {
     fn from(error: ignatius::Error) -> Self {
         Self(match error {
             ignatius::Error::Outside { .. } => PyIndexError::new_err(error.to_string()),
-            ignatius::Error::MemoryLimit(_) => {
+            ignatius::Error::MemoryLimit { .. } => {
                 PyValueError::new_err(format!("{error} with memory_limit="))
             }
             _ => PyValueError::new_err(error.to_string()),

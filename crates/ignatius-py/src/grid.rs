@@ -18,9 +18,9 @@ impl Grid {
     }
 
     #[staticmethod]
-    fn from_bytes(costs: PyReadonlyArray2<u8>) -> Result<Self> {
+    fn from_u8(costs: PyReadonlyArray2<u8>) -> Result<Self> {
         let values = costs.as_slice().map_err(PyErr::from)?;
-        Ok(Self(ignatius::Grid::from_bytes(costs.shape()[0], costs.shape()[1], values)?))
+        Ok(Self(ignatius::Grid::from_u8(costs.shape()[0], costs.shape()[1], values)?))
     }
 
     fn with_stations(&self, cells: Vec<Cell>) -> Result<Self> {

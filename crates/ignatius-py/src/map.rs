@@ -66,9 +66,10 @@ impl Rules {
     }
 }
 
-/// The grid, starts, goals, rules, frame and warnings, and whether slow cells are fights.
-type Loaded = (Grid, Vec<Cell>, Vec<Cell>, Rules, Placement, Vec<String>, bool);
+/// The grid, starts, goals, rules and frame, and whether slow cells are fights.
+type Loaded = (Grid, Vec<Cell>, Vec<Cell>, Rules, Placement, bool);
 
+/// A map, and its warnings.
 #[pyfunction]
 pub fn load(
     py: Python,
@@ -78,24 +79,19 @@ pub fn load(
     case: Option<usize>,
     unknown: Option<&str>,
     cells: bool,
-) -> Result<Loaded> {
+) -> Result<(Loaded, Vec<String>)> {
     let options = legend.iter().try_fold(Options::new(), |options, entry| options.legend(entry))?;
     let options = format.map(str::parse).transpose()?.into_iter().fold(options, Options::format);
     let options = unknown.map(str::parse).transpose()?.into_iter().fold(options, Options::unknown);
     let options = case.into_iter().fold(options, Options::case);
     let map = py.detach(|| Map::load(path, &options))?;
     let map = if cells { map.in_cells() } else { map };
-    let placement = map.frame.map(|frame| (frame.origin, frame.cell_size));
+    let placement = map.frame.as_ref().map(|frame| (frame.origin(), frame.cell_size()));
     let warnings = map.warnings.iter().map(for_python).collect();
-    let fights = map.format == Some(Format::Hdu1026);
+    let fights = map.format == Format::Hdu1026;
     Ok((
-        Grid(map.grid),
-        map.starts,
-        map.goals,
-        Rules::from(&map.rules),
-        placement,
+        (Grid(map.grid), map.starts, map.goals, Rules::from(&map.rules), placement, fights),
         warnings,
-        fights,
     ))
 }
 

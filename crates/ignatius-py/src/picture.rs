@@ -20,7 +20,11 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn scene<'a>(&'a self, planner: &'a ignatius::Planner, map: &Map) -> PyResult<Scene<'a>> {
+    pub fn scene<'a>(
+        &'a self,
+        planner: &'a ignatius::Planner,
+        map: &'a Map,
+    ) -> PyResult<Scene<'a>> {
         let Self { path, elapsed, left, refills, .. } = self;
         // The arrays are the user's, who may have changed them.
         let (rows, cols) = planner.grid().shape();
@@ -43,7 +47,7 @@ impl Picture {
             title: self.title.clone(),
             caption: course.summary(),
             course: Some(course),
-            frame: map.frame,
+            frame: map.frame.as_ref(),
             fights: self.fights,
             ..Scene::new(planner, &path[..1], &goals, self.snap)
         })

@@ -80,7 +80,7 @@ impl Planner {
                 |planner| if nearest { planner.nearest(&query) } else { planner.route(&query) },
             )?;
         let Some(route) = route else { return Ok(None) };
-        let points = self.map.frame.map(|frame| {
+        let points = self.map.frame.as_ref().map(|frame| {
             Array2::from(Vec::from_iter(route.path.iter().map(|&cell| frame.point(cell))))
         });
         let path: Vec<[isize; 2]> =

@@ -52,7 +52,8 @@ area! {
     Reach of ReachClass
 }
 
-/// What a budget allows at one cell. `as u8` gives the number that the command prints.
+/// What a budget allows at one cell. `as u8` gives the number that the command prints. There will
+/// never be a fourth class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(u8)]
 pub enum ReachClass {

@@ -123,6 +123,24 @@ impl<'a> Board<'a> {
         steps
     }
 
+    /// The step between two neighbours, which is known to be legal.
+    pub fn step(&self, from: Index, to: Index) -> Step {
+        let slant = if self.is_diagonal(from, to) { self.rules.diagonal } else { 1.0 };
+        let length = self.rules.cell_size * slant;
+        Step {
+            from,
+            to,
+            cost: self.price(self.costs.get(from), self.costs.get(to)) * length,
+            length,
+        }
+    }
+
+    #[inline]
+    pub fn is_diagonal(&self, from: Index, to: Index) -> bool {
+        let gap = from.abs_diff(to);
+        gap != 1 && gap != self.layout.stride
+    }
+
     /// What a step pays for each unit of its length, from the costs of its two cells.
     #[inline(always)]
     pub fn price(&self, here: f64, there: f64) -> f64 {

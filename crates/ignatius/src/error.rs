@@ -1,6 +1,8 @@
 use crate::Cell;
 
 /// Bad input, or a limit reached. "No route" is an answer, never an error.
+///
+/// Match on its variants, and not on the wording of its messages, which may change.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -29,7 +31,7 @@ pub enum Error {
     )]
     #[non_exhaustive]
     Outside {
-        /// What the position was given as: "start", "goal", "station" or "cell".
+        #[doc(hidden)]
         what: &'static str,
         /// The position.
         cell: Cell,
@@ -40,36 +42,49 @@ pub enum Error {
     #[error("{name} must be {expected}, not {value:?}")]
     #[non_exhaustive]
     Range {
-        /// The setting's name.
+        #[doc(hidden)]
         name: &'static str,
         /// What was given.
         value: f64,
-        /// The range, in words.
+        #[doc(hidden)]
         expected: &'static str,
     },
     /// A word names none of a rule's choices.
     #[error("{name} must be {expected}, not {word:?}")]
     #[non_exhaustive]
     Choice {
-        /// The rule's name.
+        #[doc(hidden)]
         name: &'static str,
         /// What was given.
         word: String,
-        /// The choices, in words.
+        #[doc(hidden)]
         expected: &'static str,
     },
     /// Something that only has a meaning under a budget was asked for without one.
-    #[error("{0} needs a budget: give a capacity")]
-    NeedsCapacity(&'static str),
+    #[error("{what} needs a budget: give a capacity")]
+    #[non_exhaustive]
+    NeedsCapacity {
+        #[doc(hidden)]
+        what: &'static str,
+    },
     /// The query does not fit the question that it was used for.
-    #[error("{0}")]
-    Query(&'static str),
+    #[error("{cause}")]
+    #[non_exhaustive]
+    Query {
+        #[doc(hidden)]
+        cause: &'static str,
+    },
     /// A route's total could exceed the largest `f64`.
     #[error("costs, drains or times this large could overflow a route's total: scale them down")]
+    #[non_exhaustive]
     Overflow,
     /// A search under a budget needed more than [`Rules::memory_limit`](crate::Rules).
-    #[error("the search reached its memory limit of {0} MiB: raise the limit")]
-    MemoryLimit(usize),
+    #[error("the search reached its memory limit of {mib} MiB: raise the limit")]
+    #[non_exhaustive]
+    MemoryLimit {
+        /// The limit.
+        mib: usize,
+    },
 }
 
 /// Passes `value` if `holds`. Write the condition so that NaN fails it.

@@ -10,7 +10,7 @@
 //!     1, 1, 1, 1, 1, 1, 1, //
 //!     0, 0, 0, 1, 0, 0, 0, // 0 is a wall
 //! ];
-//! let grid = Grid::from_bytes(2, 7, &costs)?.with_stations([(1, 3)])?;
+//! let grid = Grid::from_u8(2, 7, &costs)?.with_stations([(1, 3)])?;
 //! let planner = Planner::new(grid, Rules::new().capacity(5.0))?;
 //!
 //! // Six steps are one too many, so the route dips into the station and back.
@@ -21,6 +21,12 @@
 //! ```
 //!
 //! This crate does no I/O. The `ignatius-maps` crate reads map files.
+//!
+//! # Stability
+//!
+//! What is documented here keeps working in later releases. These may change: hidden items, the
+//! wording of messages and of `Debug`, the choice among equally cheap routes, the lowest Rust
+//! version, and the fact that work for many cores runs on the current [rayon] pool.
 
 mod area;
 mod board;
@@ -33,6 +39,7 @@ mod query;
 mod route;
 mod rules;
 mod search;
+mod trail;
 
 pub use area::{Field, Reach, ReachClass};
 pub use error::Error;

@@ -4,7 +4,8 @@ use crate::Cell;
 
 /// One traveller's question: where from, where to, and with how much in hand.
 ///
-/// A question ignores the parts that it has no use for: a field has no goals, for one.
+/// A question ignores the ends that it has no use for: a field has no goals, for one. It refuses a
+/// setting that it cannot honour, such as a max cost on a route.
 ///
 /// ```
 /// use ignatius::Query;

@@ -38,7 +38,8 @@ pub struct Rules {
     pub drain: Drain,
     /// What a refill adds to a route's cost. Default: 0.
     pub refill_time: f64,
-    /// The most MiB that one search under a budget may hold in partial routes. Default: 1024.
+    /// The most MiB that one search under a budget may hold in partial routes. More than
+    /// 32,000 counts as that. Default: 1024.
     pub memory_limit: usize,
 }
 
@@ -103,13 +104,14 @@ impl Rules {
         require_amount("radius", self.radius)?;
         require_amount("reserve", reserve)?;
         require_amount("refill time", self.refill_time)?;
+        require(self.memory_limit > 0, "memory limit", 0.0, "1 MiB or more")?;
         match self.capacity {
             Some(capacity) => {
                 require_amount("capacity", capacity)?;
                 require(reserve <= capacity, "reserve", reserve, "at most the capacity")
             }
-            None if reserve != 0.0 => Err(Error::NeedsCapacity("a reserve")),
-            None if self.refill_time != 0.0 => Err(Error::NeedsCapacity("a refill time")),
+            None if reserve != 0.0 => Err(Error::NeedsCapacity { what: "a reserve" }),
+            None if self.refill_time != 0.0 => Err(Error::NeedsCapacity { what: "a refill time" }),
             None => Ok(()),
         }
     }
@@ -123,7 +125,7 @@ macro_rules! choice {
         $(#[$doc])*
         ///
         #[doc = concat!("It prints as, and parses from, ", $expected, ".")]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum $type {
             $($(#[$variant_doc])* $variant,)*
@@ -152,6 +154,7 @@ choice! {
     /// Which cells are neighbours.
     Moves, "moves", "4 or 8" {
         /// Up, down, left and right.
+        #[default]
         Four = "4",
         /// The diagonals too.
         Eight = "8",
@@ -162,6 +165,7 @@ choice! {
     /// How many of the two cells beside a diagonal step may be walls.
     CutCorners, "cut corners", "never, one-side or always" {
         /// Neither.
+        #[default]
         Never = "never",
         /// One.
         OneSide = "one-side",
@@ -174,6 +178,7 @@ choice! {
     /// What a step pays for each unit of its length.
     StepCost, "step cost", "entered or mean" {
         /// The cost of the cell that it enters.
+        #[default]
         Entered = "entered",
         /// The mean of both cells' costs, as in GIS tools.
         Mean = "mean",
@@ -184,6 +189,7 @@ choice! {
     /// What a step takes from the budget.
     Drain, "drain", "cost or distance" {
         /// Its cost, as from a clock.
+        #[default]
         Cost = "cost",
         /// Its length, as from a battery.
         Distance = "distance",

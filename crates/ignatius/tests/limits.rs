@@ -50,7 +50,7 @@ fn a_maze_of_4096_squared_that_winds_through_every_row() {
     for slow in [0, 8] {
         costs[1] += slow;
         let planner =
-            Planner::new(Grid::from_bytes(SIDE, SIDE, &costs).unwrap(), Rules::new()).unwrap();
+            Planner::new(Grid::from_u8(SIDE, SIDE, &costs).unwrap(), Rules::new()).unwrap();
         assert_eq!(
             planner.route_cost(&Query::new((0, 0), (SIDE - 1, 0))),
             Ok(Some(steps + f64::from(slow)))
@@ -66,8 +66,7 @@ fn totals_are_exact_on_either_side_of_16_bits() {
         costs.extend(vec![1; total % 255]);
         let cols = costs.len();
         costs.resize(4 * cols, 0);
-        let planner =
-            Planner::new(Grid::from_bytes(4, cols, &costs).unwrap(), Rules::new()).unwrap();
+        let planner = Planner::new(Grid::from_u8(4, cols, &costs).unwrap(), Rules::new()).unwrap();
         let (query, total) = (along(&planner), total as f64);
         assert_eq!(planner.route_cost(&query), Ok(Some(total)));
         assert_eq!(planner.field(&query).unwrap()[(0, cols - 1)], total);
@@ -102,14 +101,15 @@ fn decimals_get_an_allowance_for_rounding_and_no_more() {
 fn costs_of_any_magnitude_work_or_are_refused() {
     assert_eq!(cost(&[1.0, 5e-324, 5e-324], Rules::new()), Some(1e-323));
     assert_eq!(cost(&[1.0, 1e-200, 1e200], Rules::new().capacity(f64::MAX)), Some(1e200));
-    assert_eq!(line(&[1e308; 3], Rules::new()).unwrap_err(), Error::Overflow);
-    assert_eq!(
-        line(&[1.0; 3], Rules::new().capacity(1.0).refill_time(1e308)).unwrap_err(),
-        Error::Overflow
-    );
-    assert_eq!(line(&[1e200; 3], Rules::new().cell_size(1e200)).unwrap_err(), Error::Overflow);
     let mut planner = line(&[1.0; 3], Rules::new()).unwrap();
-    assert_eq!(planner.set_cell((0, 1), Edit::new().cost(1e308)), Err(Error::Overflow));
+    for error in [
+        line(&[1e308; 3], Rules::new()).err(),
+        line(&[1.0; 3], Rules::new().capacity(1.0).refill_time(1e308)).err(),
+        line(&[1e200; 3], Rules::new().cell_size(1e200)).err(),
+        planner.set_cell((0, 1), Edit::new().cost(1e308)).err(),
+    ] {
+        assert!(matches!(error, Some(Error::Overflow { .. })));
+    }
     assert_eq!(planner.grid().cost((0, 1)), Some(1.0));
 }
 
@@ -137,11 +137,8 @@ fn bad_grids_are_refused() {
     for (rows, cols) in [(0, 3), (3, 0), (1 << 15, (1 << 15) + 1), (usize::MAX, 2)] {
         assert!(matches!(Grid::new(rows, cols, &[]), Err(Error::Size { .. })));
     }
-    assert!(matches!(
-        Grid::from_bytes(1 << 15, 1 << 15, &[1]),
-        Err(Error::Length { found: 1, .. })
-    ));
-    let grid = || Grid::from_bytes(1, 2, &[1, 1]).unwrap();
+    assert!(matches!(Grid::from_u8(1 << 15, 1 << 15, &[1]), Err(Error::Length { found: 1, .. })));
+    let grid = || Grid::from_u8(1, 2, &[1, 1]).unwrap();
     let outside = grid().with_stations([(1, 0)]).unwrap_err().to_string();
     assert_eq!(
         outside,
@@ -170,6 +167,7 @@ fn bad_rules_are_refused() {
             "capacity must be a finite number, 0 or more, not inf",
         ),
         (budget().reserve(6.0), "reserve must be at most the capacity, not 6.0"),
+        (budget().memory_limit(0), "memory limit must be 1 MiB or more, not 0.0"),
         (Rules::new().reserve(1.0), "a reserve needs a budget: give a capacity"),
         (Rules::new().refill_time(1.0), "a refill time needs a budget: give a capacity"),
     ] {
@@ -187,23 +185,23 @@ fn bad_queries_are_refused() {
     let query = || along(&free);
     assert!(matches!(
         free.route(&query().goals([(0, 3)])),
-        Err(Error::Outside { what: "goal", .. })
+        Err(Error::Outside { cell: (0, 3), .. })
     ));
     for query in [query().goals([]), query().starts([]), query().max_cost(1.0)] {
-        assert!(matches!(free.route(&query), Err(Error::Query(_))));
+        assert!(matches!(free.route(&query), Err(Error::Query { .. })));
     }
     for query in [query().initial(1.0), query().end_safe(true)] {
-        assert!(matches!(free.route(&query), Err(Error::NeedsCapacity(_))));
+        assert!(matches!(free.route(&query), Err(Error::NeedsCapacity { .. })));
     }
     for query in [query().initial(0.5), query().initial(6.0), query().snap(f64::NAN)] {
         assert!(matches!(timed.route(&query), Err(Error::Range { .. })));
     }
     assert!(matches!(free.field(&query().max_cost(-1.0)), Err(Error::Range { .. })));
-    assert!(matches!(free.reach(&query()), Err(Error::NeedsCapacity(_))));
-    assert!(matches!(timed.reach(&query().max_cost(1.0)), Err(Error::Query(_))));
-    assert!(matches!(timed.field_to(&query()), Err(Error::Query(_))));
-    assert!(matches!(timed.field(&query().end_safe(true)), Err(Error::Query(_))));
-    assert!(matches!(timed.nearest(&query().end_safe(true)), Err(Error::Query(_))));
+    assert!(matches!(free.reach(&query()), Err(Error::NeedsCapacity { .. })));
+    assert!(matches!(timed.reach(&query().max_cost(1.0)), Err(Error::Query { .. })));
+    assert!(matches!(timed.field_to(&query()), Err(Error::Query { .. })));
+    assert!(matches!(timed.field(&query().end_safe(true)), Err(Error::Query { .. })));
+    assert!(matches!(timed.nearest(&query().end_safe(true)), Err(Error::Query { .. })));
     assert!(timed.route_costs(&[query(), query().initial(9.0)]).is_err());
     // A question ignores the ends that it has no use for.
     assert_eq!(
@@ -224,7 +222,7 @@ fn the_memory_limit_is_an_error_and_never_a_wrong_answer() {
         Planner::new(grid.clone(), Rules::new().capacity(500.0).memory_limit(limit))?
             .explain(&Query::new((0, 0), (59, 59)))
     };
-    assert_eq!(ask(1), Err(Error::MemoryLimit(1)));
+    assert!(matches!(ask(1), Err(Error::MemoryLimit { mib: 1, .. })));
     assert_eq!(ask(1024), Ok(None));
 }
 

@@ -4,14 +4,15 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use ignatius_draw::counted;
-use ignatius_maps::Pair;
+use ignatius_maps::internal::{Pair, read_queries};
 use rayon::prelude::*;
 
 use crate::failure::{Failure, Outcome};
 use crate::flags::MapFlags;
 use crate::json::Answer;
 use crate::output::{self, say};
-use crate::setup::{Setup, tell};
+use crate::remarks::tell;
+use crate::setup::Setup;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -38,7 +39,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let mut setup = Setup::new(args.map, Some(&args.queries))?;
-    let pairs = setup.map.load_queries(&args.queries)?;
+    let pairs = read_queries(&mut setup.map, &args.queries)?;
     setup.map.warnings.drain(..).for_each(output::warn);
     if args.verify && (pairs.is_empty() || pairs.iter().any(|pair| pair.length.is_none())) {
         return Err("--verify needs a .scen file with lengths to compare with".into());
@@ -67,13 +68,13 @@ pub fn run(args: Args) -> Outcome {
 fn review_ends(setup: &Setup, pairs: &[Pair]) {
     setup.note_snaps("start", pairs.iter().map(|pair| pair.start));
     setup.note_snaps("goal", pairs.iter().map(|pair| pair.goal));
-    let closed = |pair: &Pair| {
-        let why = setup
-            .all_closed("start", &[pair.start])
-            .or_else(|| setup.all_closed("goal", &[pair.goal]))?;
-        Some(format!("warning: line {}: {why}", pair.line))
-    };
-    tell(pairs.iter().filter_map(closed), "queries have a closed end", |line| line);
+    let closed = pairs.iter().filter_map(|pair| {
+        let mut ends = [("start", pair.start), ("goal", pair.goal)].into_iter();
+        Some((pair.line, ends.find(|&(_, cell)| setup.is_closed(cell))?))
+    });
+    tell(closed, "queries have a closed end", |(line, (what, cell))| {
+        format!("warning: line {line}: {}", setup.why_closed(what, cell))
+    });
 }
 
 fn prepare(setup: &mut Setup) {

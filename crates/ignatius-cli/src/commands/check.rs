@@ -67,15 +67,7 @@ pub fn run(Args { kattis, problem, input, mut files }: Args) -> Outcome {
         }
         _ => return Err("the files do not fit either form of `ignatius check --help`".into()),
     };
-    if [input.as_path(), output]
-        .into_iter()
-        .chain(answer.map(PathBuf::as_path))
-        .filter(|path| *path == Path::new("-"))
-        .count()
-        > 1
-    {
-        return Err("only one file can be standard input".into());
-    }
+    flags::at_most_one_stdin([&input, output].into_iter().chain(answer.map(PathBuf::as_path)))?;
     let judged =
         read_trusted(problem, &input, answer).and_then(|mazes| judge(problem, &mazes, output));
     let (code, [words, outcome], sentence) = match judged {

@@ -11,7 +11,7 @@ pub struct Args {
     /// The problem
     #[arg(value_parser = flags::problem())]
     problem: &'static Problem,
-    /// The same seed gives the same input on every platform
+    /// The same seed gives the same input on every platform, in one version
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// How many cases

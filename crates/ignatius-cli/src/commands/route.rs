@@ -77,7 +77,7 @@ impl Question {
     }
 
     fn show_no_route(&self, why: NoRoute) -> Outcome {
-        let sentence = format!("No route: {}{}.", self.obstacle(why.reason), self.remedy(why));
+        let sentence = format!("No route: {}{}.", self.obstacle(why.reason), self.remedy(&why));
         if !self.json || self.draw.draw.is_some() {
             let reached = self.setup.planner.field(&self.query.clone().end_safe(false));
             let mut scene = self.setup.scene(&self.starts, &self.goals, sentence.clone());
@@ -89,7 +89,7 @@ impl Question {
             }
         }
         if self.json {
-            Answer::no_route(why).write_line(output::stdout())?;
+            Answer::no_route(&why).write_line(output::stdout())?;
             if matches!(why.reason, Reason::StartBlocked | Reason::GoalBlocked) {
                 output::warn(self.obstacle(why.reason));
             }
@@ -115,7 +115,7 @@ impl Question {
         }
     }
 
-    fn remedy(&self, why: NoRoute) -> String {
+    fn remedy(&self, why: &NoRoute) -> String {
         let capacity = self.setup.planner.rules().capacity.unwrap_or(0.0);
         match (why.reason, why.min_capacity.map(|least| Number(least).tidy())) {
             (Reason::WalledOff, _) => "; --nearest goes as close as one can".into(),

@@ -73,7 +73,7 @@ impl Scene<'_> {
             "cells": deflated(&cells(grid.shape()).map(code).collect::<Vec<u8>>()),
             "stations": places(&self.stations), "starts": places(&self.starts), "goals": places(&self.goals),
             "stationTint": painter.tints_stations.then(|| palette::STATION_AREA.into_array()),
-            "frame": self.frame.map(|frame| json!({ "origin": frame.origin, "size": frame.cell_size })),
+            "frame": self.frame.map(|frame| json!({ "origin": frame.origin(), "size": frame.cell_size() })),
         })
     }
 

@@ -85,9 +85,9 @@ pub(super) fn axes(scene: &Scene, view: View, svg: &mut String) -> f64 {
         // The value at the edge where the picture begins, and its change for each unit from there.
         let (first, slope) = match scene.frame {
             None => (-0.5, 1.0 / cell),
-            Some(frame) if axis == 0 => (frame.origin[0], frame.cell_size / cell),
+            Some(frame) if axis == 0 => (frame.origin()[0], frame.cell_size() / cell),
             Some(frame) => {
-                (frame.origin[1] + frame.cell_size * length / cell, -frame.cell_size / cell)
+                (frame.origin()[1] + frame.cell_size() * length / cell, -frame.cell_size() / cell)
             }
         };
         let last = first + slope * length;

@@ -31,6 +31,7 @@ pub(super) static PROBLEM: Problem = Problem {
     answer,
     check,
     random,
+    wall: WALL,
     plain_to_odd: b".X123456789",
     mend: |cut, _| open_ends(cut),
 };
@@ -275,11 +276,7 @@ const KINDS: [Kind; 9] = [
             dice.until(guarded, |problem, maze| problem.time(maze).is_some())
         },
     },
-    Kind {
-        name: "ties",
-        about: "several routes are the quickest",
-        make: |dice| dice.until(Dice::maze, |problem, maze| problem.has_tie(maze, WALL)),
-    },
+    generate::TIES,
     generate::NO_ROUTE,
     generate::SMALLEST,
     generate::LARGEST,

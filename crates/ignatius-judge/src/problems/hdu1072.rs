@@ -29,6 +29,7 @@ pub(super) static PROBLEM: Problem = Problem {
     answer,
     check,
     random,
+    wall: WALL,
     plain_to_odd: &[FLOOR, WALL, STATION],
     mend,
 };
@@ -135,11 +136,7 @@ const KINDS: [Kind; 10] = [
         about: "the route reaches a station or the exit with exactly 1 left",
         make: |dice| dice.until(Dice::maze, |problem, maze| hinges_on_timer(problem, maze, 5.0)),
     },
-    Kind {
-        name: "ties",
-        about: "several routes are the quickest",
-        make: |dice| dice.until(Dice::maze, |problem, maze| problem.has_tie(maze, WALL)),
-    },
+    generate::TIES,
     generate::NO_ROUTE,
     generate::SMALLEST,
     generate::LARGEST,

@@ -62,7 +62,7 @@ pub(crate) fn parse(text: &str, legend: &Legend) -> Result<Map, Error> {
         return Err(Error::new(format!("{promised}, but there are more")).at(text, surplus));
     }
     let rules =
-        Rules::new().moves(Moves::Eight).step_cost(StepCost::Mean).cell_size(frame.cell_size);
+        Rules::new().moves(Moves::Eight).step_cost(StepCost::Mean).cell_size(frame.cell_size());
     let warnings = Vec::from_iter((zeros > 0).then(|| {
         format!("cost 0 is a wall here, though GIS tools cross it for free ({zeros} of the cells); to open them, say --legend 0=0.001")
     }));

@@ -81,7 +81,7 @@ pub(crate) fn parse(text: &str, path: &Path, unknown: Option<Unknown>) -> Result
     // Joined to `.`, an image named `-` is a file, not standard input.
     let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     let picture = folder.join(&yaml.image);
-    let painted = text::open(&picture).and_then(|bytes| image::paint(bytes, rules, read));
+    let painted = text::open_file(&picture).and_then(|bytes| image::paint(bytes, rules, read));
     let remedy = format!("it is the `image` of {}", text::file_name(path));
     let mut map = painted.map_err(|error| error.in_file(&picture).or_remedy(remedy))?;
 

@@ -58,7 +58,7 @@ impl Grid {
     ///
     /// # Errors
     /// As for [`new`](Self::new).
-    pub fn from_bytes(rows: usize, cols: usize, costs: &[u8]) -> Result<Self, Error> {
+    pub fn from_u8(rows: usize, cols: usize, costs: &[u8]) -> Result<Self, Error> {
         let layout = Layout::new(rows, cols)?;
         Ok(Self::from_costs(layout, Costs::Bytes(layout.pad(costs, 0, |cost| cost)?)))
     }
@@ -144,7 +144,7 @@ impl Grid {
     }
 
     /// The stations, row by row, those on walls included.
-    pub fn stations(&self) -> impl Iterator<Item = Cell> + '_ {
+    pub fn stations(&self) -> impl Iterator<Item = Cell> + Send + Sync + '_ {
         self.layers.stations.iter().map(|at| self.layers.layout.cell(at))
     }
 
@@ -162,9 +162,14 @@ impl fmt::Debug for Grid {
 /// A change to one cell. What it does not mention stays as it is.
 ///
 /// ```
-/// let landslide = ignatius::Edit::new().cost(0.0).station(false);
+/// use ignatius::{Edit, Grid};
+///
+/// let mut grid = Grid::from_u8(1, 2, &[1, 1])?;
+/// grid.set_cell((0, 1), Edit::new().cost(3.0).station(true))?;
+/// assert_eq!((grid.cost((0, 1)), grid.stations().next()), (Some(3.0), Some((0, 1))));
+/// # Ok::<(), ignatius::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Edit {
     pub(crate) cost: Option<f64>,
     pub(crate) drain: Option<f64>,

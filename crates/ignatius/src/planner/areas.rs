@@ -10,7 +10,7 @@ impl Planner {
     /// ```
     /// use ignatius::{Grid, Planner, Query, Rules};
     ///
-    /// let planner = Planner::new(Grid::from_bytes(1, 4, &[1, 2, 3, 4])?, Rules::new())?;
+    /// let planner = Planner::new(Grid::from_u8(1, 4, &[1, 2, 3, 4])?, Rules::new())?;
     /// let one_turn = planner.field(&Query::default().starts([(0, 0)]).max_cost(5.0))?;
     /// assert_eq!(one_turn.as_slice(), [0.0, 2.0, 5.0, f64::INFINITY]);
     /// # Ok::<(), ignatius::Error>(())
@@ -24,14 +24,23 @@ impl Planner {
 
     /// The least cost from each cell to a goal. Any number of units can walk down one such field.
     ///
+    /// ```
+    /// use ignatius::{Grid, Planner, Query, Rules};
+    ///
+    /// let planner = Planner::new(Grid::from_u8(1, 4, &[1, 2, 3, 4])?, Rules::new())?;
+    /// let to_exit = planner.field_to(&Query::default().goals([(0, 3)]))?;
+    /// assert_eq!(to_exit[(0, 1)], 7.0);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As for [`route`](Self::route), except that no start is needed. A budget is refused, since
     /// the cost from a cell would depend on what is left there.
     pub fn field_to(&self, query: &Query) -> Result<Field, Error> {
         if self.rules.capacity.is_some() {
-            return Err(Error::Query(
-                "under a budget, the cost to a goal depends on what is left: lift the capacity",
-            ));
+            return Err(Error::Query {
+                cause: "under a budget, the cost to a goal depends on what is left: lift the capacity",
+            });
         }
         self.ask(query, Uses::Goals, |trip| {
             fill(&Trip { board: trip.board.reversed(), starts: trip.goals, ..*trip }, query)
@@ -41,14 +50,25 @@ impl Planner {
     /// Which cells a start reaches, and from which of them a station can still be reached.
     /// A query that ends safe has a route to exactly the [safe](ReachClass::Safe) cells.
     ///
+    /// ```
+    /// use ignatius::ReachClass::{Safe, Stranded, Unreachable};
+    /// use ignatius::{Grid, Planner, Query, Rules};
+    ///
+    /// let grid = Grid::from_u8(1, 4, &[1; 4])?.with_stations([(0, 0)])?;
+    /// let planner = Planner::new(grid, Rules::new().capacity(2.0))?;
+    /// let reach = planner.reach(&Query::default().starts([(0, 0)]))?;
+    /// assert_eq!(reach.as_slice(), [Safe, Safe, Stranded, Unreachable]);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As for [`route`](Self::route), except that no goal is needed and a budget is.
     pub fn reach(&self, query: &Query) -> Result<Reach, Error> {
         if query.max_cost.is_some() {
-            return Err(Error::Query("a max cost cuts off a field, not a reach"));
+            return Err(Error::Query { cause: "a max cost cuts off a field, not a reach" });
         }
         self.ask(query, Uses::Starts, |Trip { board, budget, starts, .. }| {
-            let budget = budget.as_ref().ok_or(Error::NeedsCapacity("reach"))?;
+            let budget = budget.as_ref().ok_or(Error::NeedsCapacity { what: "reach" })?;
             let values = Scratch::with(|Scratch { frontier, .. }| {
                 range::to_stations(board, budget, frontier);
                 let needed: Vec<f64> =
@@ -68,7 +88,7 @@ impl Planner {
 
 fn fill(trip: &Trip, query: &Query) -> Result<Field, Error> {
     if query.end_safe {
-        return Err(Error::Query("a field cannot end safe: ask for the reach instead"));
+        return Err(Error::Query { cause: "a field cannot end safe: ask for the reach instead" });
     }
     let layout = trip.board.layout;
     let allowance = if trip.board.cost_scale().exact { 0.0 } else { ALLOWANCE };

@@ -27,7 +27,7 @@ use crate::{Cell, Edit, Error, Grid, Query, Rules};
 /// ```
 /// use ignatius::{Edit, Grid, Moves, Planner, Query, Reason, Rules};
 ///
-/// let grid = Grid::from_bytes(3, 3, &[1; 9])?;
+/// let grid = Grid::from_u8(3, 3, &[1; 9])?;
 /// let mut planner = Planner::new(grid, Rules::new().moves(Moves::Eight))?;
 /// let across = Query::new((0, 0), (2, 2));
 /// assert_eq!(planner.route(&across)?.unwrap().path, [(0, 0), (1, 1), (2, 2)]);
@@ -101,9 +101,10 @@ impl Planner {
         let largest =
             [edit.cost, edit.drain].into_iter().flatten().filter(|value| value.is_finite());
         check_totals(&self.grid, &self.rules, largest.fold(0.0, f64::max))?;
+        let cost = edit.cost;
         self.grid.set_cell(cell, edit)?;
         (self.snapped, self.prepared) = Default::default();
-        let Some(cost) = edit.cost else { return Ok(()) };
+        let Some(cost) = cost else { return Ok(()) };
         let layers = &self.grid.layers;
         let mut follow = |at: Index, cost: f64| {
             if let Some(stops) = self.stops.get_mut() {
@@ -190,15 +191,15 @@ fn check_query(query: &Query, uses: Uses, rules: &Rules) -> Result<(), Error> {
     }
     let unbudgeted = rules.capacity.is_none();
     if uses != Uses::Goals && query.starts.is_empty() {
-        Err(Error::Query("there is no start: give at least one"))
+        Err(Error::Query { cause: "there is no start: give at least one" })
     } else if uses != Uses::Starts && query.goals.is_empty() {
-        Err(Error::Query("there is no goal: give at least one"))
+        Err(Error::Query { cause: "there is no goal: give at least one" })
     } else if uses == Uses::Both && query.max_cost.is_some() {
-        Err(Error::Query("a max cost cuts off a field, not a route"))
+        Err(Error::Query { cause: "a max cost cuts off a field, not a route" })
     } else if unbudgeted && query.initial.is_some() {
-        Err(Error::NeedsCapacity("an initial budget"))
+        Err(Error::NeedsCapacity { what: "an initial budget" })
     } else if unbudgeted && query.end_safe {
-        Err(Error::NeedsCapacity("ending safe"))
+        Err(Error::NeedsCapacity { what: "ending safe" })
     } else {
         Ok(())
     }

@@ -12,13 +12,22 @@ impl Planner {
     /// goal in a straight line, with its [`reason`](Route::reason) set. A tie goes to the cheaper
     /// route, then the lower row, then the lower column. `None` only if every start is closed.
     ///
+    /// ```
+    /// use ignatius::{Grid, Planner, Query, Reason, Rules};
+    ///
+    /// let planner = Planner::new(Grid::from_u8(1, 4, &[1, 1, 0, 1])?, Rules::new())?;
+    /// let partial = planner.nearest(&Query::new((0, 0), (0, 3)))?.unwrap();
+    /// assert_eq!((partial.path.last(), partial.reason), (Some(&(0, 1)), Some(Reason::WalledOff)));
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As for [`route`](Self::route), or if the query is to end safe.
     pub fn nearest(&self, query: &Query) -> Result<Option<Route>, Error> {
         if query.end_safe {
-            return Err(Error::Query(
-                "a partial route cannot promise to end safe: drop one of the two",
-            ));
+            return Err(Error::Query {
+                cause: "a partial route cannot promise to end safe: drop one of the two",
+            });
         }
         self.ask(query, Uses::Both, |trip| {
             if let Some(route) = trip.find(|trail| trail.route())? {

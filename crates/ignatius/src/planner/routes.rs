@@ -26,7 +26,7 @@ impl Planner {
     }
 
     /// The cost for each query, in order; infinite where there is no route. The work is shared
-    /// among the threads of the current [rayon] pool, by default one for each core.
+    /// among the cores.
     ///
     /// # Errors
     /// The first error, in the queries' order, that [`route`](Self::route) would give.
@@ -41,7 +41,7 @@ impl Planner {
     /// ```
     /// use ignatius::{Grid, Planner, Query, Reason, Rules};
     ///
-    /// let planner = Planner::new(Grid::from_bytes(1, 8, &[1; 8])?, Rules::new().capacity(5.0))?;
+    /// let planner = Planner::new(Grid::from_u8(1, 8, &[1; 8])?, Rules::new().capacity(5.0))?;
     /// let why = planner.explain(&Query::new((0, 0), (0, 7)))?.unwrap();
     /// assert_eq!((why.reason, why.min_capacity), (Reason::Budget, Some(7.0)));
     /// # Ok::<(), ignatius::Error>(())

@@ -22,6 +22,7 @@ impl Planner {
     /// Where [`Query::snap`](crate::Query::snap) puts a cell: on itself if it is open, or else on
     /// the nearest open cell within `distance`, the lower row and then column winning a tie.
     /// `None` if there is no such cell, and outside the grid.
+    #[doc(hidden)]
     pub fn snap(&self, cell: Cell, distance: f64) -> Option<Cell> {
         let at = self.snap_index(self.grid.index(cell)?, distance)?;
         Some(self.grid.layers.layout.cell(at))

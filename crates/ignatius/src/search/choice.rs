@@ -5,7 +5,7 @@ use super::{Scratch, Stops, Trip, astar, countdown, hops, jump, labels, sweep};
 use crate::budget::Budget;
 use crate::grid::Index;
 use crate::prepared::Sighting;
-use crate::route::Trail;
+use crate::trail::Trail;
 use crate::{Error, Moves};
 
 impl Trip<'_> {

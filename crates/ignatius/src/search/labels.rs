@@ -77,5 +77,5 @@ pub(crate) fn search(
 fn check_memory(frontier: &Frontier, limit: usize) -> Result<(), Error> {
     // Nodes are numbered in 32 bits, and take 8 bytes each.
     let limit = limit.min(32_000);
-    if frontier.memory() >> 20 >= limit { Err(Error::MemoryLimit(limit)) } else { Ok(()) }
+    if frontier.memory() >> 20 >= limit { Err(Error::MemoryLimit { mib: limit }) } else { Ok(()) }
 }

@@ -78,7 +78,7 @@ const fn set_of(mut symbols: &[u8]) -> [bool; 256] {
 
 fn grid(maze: &Maze, cost: impl Fn(u8) -> u8) -> Result<Grid, ignatius::Error> {
     let costs: Vec<u8> = maze.symbols.iter().map(|&symbol| cost(symbol)).collect();
-    Grid::from_bytes(maze.rows, maze.cols, &costs)
+    Grid::from_u8(maze.rows, maze.cols, &costs)
 }
 
 impl Syntax {

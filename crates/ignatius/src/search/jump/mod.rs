@@ -1,7 +1,7 @@
 //! Jump point search, for one goal on uniform ground where no corner is cut.
 //!
-//! Of the many equally short routes it follows only those that *sweep* first and *jump* last.
-//! With eight moves a sweep is diagonal and a jump is straight; with four, a sweep is vertical
+//! Of the many equally short routes it follows only those that *march* first and *jump* last.
+//! With eight moves a march is diagonal and a jump is straight; with four, a march is vertical
 //! and a jump is level. A jump passes cells without queueing them, up to one where a wall beside
 //! it ends, since only there can turning be better than having turned before.
 //!
@@ -47,7 +47,7 @@ pub(crate) fn route<const EIGHT: bool>(
         frontier,
         goal: Spot::new(&layout, goal),
         jump_cost: scale.least,
-        sweep_cost: scale.least * if EIGHT { board.rules.diagonal } else { 1.0 },
+        march_cost: scale.least * if EIGHT { board.rules.diagonal } else { 1.0 },
         parent: ROOT,
         bound: 0,
     };
@@ -89,7 +89,7 @@ struct Search<'a, E, const EIGHT: bool> {
     frontier: &'a mut Frontier,
     goal: Spot,
     jump_cost: f64,
-    sweep_cost: f64,
+    march_cost: f64,
     /// The node being expanded.
     parent: u32,
     /// The least length that the route can still have, in steps. Looking much further than that
@@ -110,7 +110,7 @@ impl<E: Estimate, const EIGHT: bool> Search<'_, E, EIGHT> {
                     if EIGHT {
                         self.jump_vertical(here, side, cost);
                     }
-                    self.sweep(here, side, right, cost);
+                    self.march(here, side, right, cost);
                 }
             }
         } else if EIGHT && rows.abs() > cols.abs() {
@@ -118,12 +118,12 @@ impl<E: Estimate, const EIGHT: bool> Search<'_, E, EIGHT> {
             for side in [-1, 1] {
                 if self.is_open(here.moved(0, side)) && !self.is_open(here.moved(-down, side)) {
                     self.jump_level(here, side, cost);
-                    self.sweep(here, down, side, cost);
+                    self.march(here, down, side, cost);
                 }
             }
         } else {
             self.branch(here, down, right, cost);
-            self.sweep(here, down, right, cost);
+            self.march(here, down, right, cost);
         }
     }
 
@@ -131,26 +131,26 @@ impl<E: Estimate, const EIGHT: bool> Search<'_, E, EIGHT> {
     fn expand_start(&mut self, here: Spot, cost: f64) {
         for sign in [-1, 1] {
             self.jump_level(here, sign, cost);
-            self.sweep(here, sign, 1, cost);
+            self.march(here, sign, 1, cost);
             if EIGHT {
                 self.jump_vertical(here, sign, cost);
-                self.sweep(here, sign, -1, cost);
+                self.march(here, sign, -1, cost);
             }
         }
     }
 
     /// Walks cell by cell, and jumps from each. With four moves, `right` has no effect.
     #[inline(always)]
-    fn sweep(&mut self, from: Spot, down: isize, right: isize, cost: f64) {
+    fn march(&mut self, from: Spot, down: isize, right: isize, cost: f64) {
         match (down > 0, EIGHT && right < 0) {
-            (true, true) => self.sweep_in::<1, -1>(from, cost),
-            (true, false) => self.sweep_in::<1, 1>(from, cost),
-            (false, true) => self.sweep_in::<-1, -1>(from, cost),
-            (false, false) => self.sweep_in::<-1, 1>(from, cost),
+            (true, true) => self.march_in::<1, -1>(from, cost),
+            (true, false) => self.march_in::<1, 1>(from, cost),
+            (false, true) => self.march_in::<-1, -1>(from, cost),
+            (false, false) => self.march_in::<-1, 1>(from, cost),
         }
     }
 
-    fn sweep_in<const DOWN: isize, const RIGHT: isize>(&mut self, mut here: Spot, mut cost: f64) {
+    fn march_in<const DOWN: isize, const RIGHT: isize>(&mut self, mut here: Spot, mut cost: f64) {
         let (rows, cols) = ((self.goal.row - here.row) * DOWN, (self.goal.col - here.col) * RIGHT);
         let nearing = if EIGHT { rows.min(cols) } else { rows };
         let mut steps_left = nearing.max(0) as usize + self.bound / 16 + 1;
@@ -161,7 +161,7 @@ impl<E: Estimate, const EIGHT: bool> Search<'_, E, EIGHT> {
             if squeezed | !self.is_open(next) {
                 return;
             }
-            (here, cost, steps_left) = (next, cost + self.sweep_cost, steps_left - 1);
+            (here, cost, steps_left) = (next, cost + self.march_cost, steps_left - 1);
             if steps_left == 0 || here == self.goal {
                 return self.offer(here, cost);
             }
@@ -169,7 +169,7 @@ impl<E: Estimate, const EIGHT: bool> Search<'_, E, EIGHT> {
         }
     }
 
-    /// The two jumps from a cell of a sweep.
+    /// The two jumps from a cell of a march.
     #[inline(always)]
     fn branch(&mut self, from: Spot, down: isize, right: isize, cost: f64) {
         if EIGHT {
@@ -247,12 +247,12 @@ fn unfold<const EIGHT: bool>(
         let (rows, cols) = ((to.row - from.row).abs(), (to.col - from.col).abs());
         let vertical = (to.row - from.row).signum() * layout.stride as isize;
         let level = (to.col - from.col).signum();
-        let jump_then_sweep = match EIGHT {
+        let jump_then_march = match EIGHT {
             true if rows > cols => [(rows - cols, vertical), (cols, vertical + level)],
             true => [(cols - rows, level), (rows, vertical + level)],
             false => [(cols, level), (rows, vertical)],
         };
-        for (steps, offset) in jump_then_sweep {
+        for (steps, offset) in jump_then_march {
             trail.extend((0..steps).map(|_| {
                 at = at.wrapping_add_signed(offset as i32);
                 at
