@@ -3,7 +3,6 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable, Mapping
-from types import MappingProxyType
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike
@@ -48,8 +47,8 @@ class Map:
 
     @property
     def rules(self) -> Mapping[str, Any]:
-        """The rules that are usual for the format, named as `Planner`'s keywords are."""
-        return MappingProxyType(self._rules)
+        """A copy of the rules that a planner made from the map begins with."""
+        return dict(self._rules)
 
     @property
     def origin(self) -> tuple[float, float] | None:

@@ -252,7 +252,8 @@ class Planner:
             _convert.optional_number("drain", drain),
             None if station is None else _convert.switch("station", station),
         )
-        self._closed_stations = []
+        if self._closed_stations:
+            self._closed_stations = self._native.closed_stations()
 
     def prepare(self, *, threads: int | None = None) -> None:
         """Builds an index that makes routes quicker to find, and leaves every cost as it was.

@@ -156,3 +156,10 @@ def test_a_route_draws_itself(tmp_path):
     route.path[1] = 2, 2
     with pytest.raises(ValueError, match="changed"):
         route.draw(tmp_path / "r.svg")
+
+
+def test_an_edit_elsewhere_does_not_silence_the_warning_of_a_closed_station():
+    planner = ignatius.Planner([[1, 1, 0]], capacity=3, stations=[(0, 2)])
+    planner.set_cell((0, 0), cost=2)
+    with pytest.warns(UserWarning, match="passing over 1 station"):
+        planner.route((0, 0), (0, 1))

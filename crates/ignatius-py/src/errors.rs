@@ -14,7 +14,7 @@ pub type Result<T> = std::result::Result<T, Raised>;
 pub fn for_python(message: impl ToString) -> String {
     match message.to_string() {
         message if message.contains(" --") => {
-            message + " (in Python, each flag is a keyword of the same name)"
+            message + " (in Python, flags are keywords of load or of Planner)"
         }
         message => message,
     }

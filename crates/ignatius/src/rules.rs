@@ -100,7 +100,8 @@ impl Rules {
     pub(crate) fn check(&self) -> Result<(), Error> {
         let Self { diagonal, cell_size, reserve, .. } = *self;
         require((1.0..=2.0).contains(&diagonal), "diagonal", diagonal, "from 1 to 2")?;
-        require(cell_size.is_normal() && cell_size > 0.0, "cell size", cell_size, "above 0")?;
+        require(cell_size > 0.0, "cell size", cell_size, "above 0")?;
+        require(cell_size.is_normal(), "cell size", cell_size, "finite, and 1e-307 or more")?;
         require_amount("radius", self.radius)?;
         require_amount("reserve", reserve)?;
         require_amount("refill time", self.refill_time)?;

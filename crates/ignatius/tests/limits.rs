@@ -88,6 +88,16 @@ fn whole_numbers_are_exact_up_to_two_to_the_53() {
 }
 
 #[test]
+fn past_two_to_the_53_a_max_cost_still_includes_its_own_value() {
+    let mut costs = [1.0; 16];
+    costs[1] = 6_000_000_065.0;
+    let planner =
+        Planner::new(Grid::new(4, 4, &costs).unwrap(), Rules::new().cell_size(1e9)).unwrap();
+    let cost = |query: Query| planner.field(&query).unwrap()[(0, 1)];
+    assert_eq!(cost(along(&planner).max_cost(6_000_000_065e9)), 6_000_000_065e9);
+}
+
+#[test]
 fn decimals_get_an_allowance_for_rounding_and_no_more() {
     assert!(cost(&[0.1; 4], Rules::new().capacity(0.3)).is_some());
     assert!(cost(&[0.1; 4], Rules::new().capacity(0.3 * (1.0 - 2e-9))).is_none());

@@ -91,8 +91,9 @@ fn fill(trip: &Trip, query: &Query) -> Result<Field, Error> {
         return Err(Error::Query { cause: "a field cannot end safe: ask for the reach instead" });
     }
     let layout = trip.board.layout;
-    let allowance = if trip.board.cost_scale().exact { 0.0 } else { ALLOWANCE };
-    let max_cost = query.max_cost.map_or(f64::INFINITY, |max_cost| max_cost * (1.0 + allowance));
+    let max_cost = query.max_cost.unwrap_or(f64::INFINITY);
+    let exact = trip.board.cost_scale().exact && max_cost <= 2_f64.powi(53);
+    let max_cost = if exact { max_cost } else { max_cost * (1.0 + ALLOWANCE) };
     let mut values = vec![f64::INFINITY; layout.cells()];
     trip.flood(max_cost, |first, costs| {
         for (value, &cost) in values[layout.unpadded(first)..].iter_mut().zip(costs) {

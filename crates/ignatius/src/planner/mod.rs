@@ -95,6 +95,9 @@ impl Planner {
     /// The work is local. The exceptions happen once each: the first edit copies a grid that is
     /// shared, and the first cost that is no byte, or the first drain, widens its storage.
     ///
+    /// The planner remembers the least and the greatest cost that it has ever held. After such a
+    /// cost has gone again, a new grid may search more quickly.
+    ///
     /// # Errors
     /// As for [`Grid::set_cell`], or if a route's total could overflow. Nothing changes then.
     pub fn set_cell(&mut self, cell: Cell, edit: Edit) -> Result<(), Error> {

@@ -68,8 +68,15 @@ impl Landmarks {
             trip.flood_freely(f64::INFINITY, &mut scratch, each_cell(report));
             spare().push(scratch);
         };
-        let mut furthest = board.cost_scale().least;
-        flood(0, &mut |_, cost| furthest = furthest.max(cost));
+        // A few very dear cells should not coarsen the rest. Their lanes saturate, which is safe.
+        let mut costs = vec![board.cost_scale().least];
+        flood(0, &mut |_, cost| costs.push(cost));
+        let most_cells = costs.len() * 99 / 100;
+        let furthest = costs
+            .select_nth_unstable_by(most_cells, f64::total_cmp)
+            .1
+            .max(board.cost_scale().least);
+        drop(costs);
         let finest = 1.5 * furthest / f64::from(u16::MAX);
         let grain = if board.rules.step_cost == StepCost::Mean { 0.5 } else { 1.0 };
         let exact = board.cost_scale().exact && finest <= grain;
@@ -157,6 +164,11 @@ pub(crate) struct Sighting<'a> {
 impl Sighting<'_> {
     pub fn is_consistent(&self) -> bool {
         self.rounding == 0.0
+    }
+
+    /// Whether rounding is less than a few steps. A coarser estimate would order a search at random.
+    pub fn is_fine(&self, board: &Board) -> bool {
+        self.rounding < 4.0 * board.cost_scale().typical
     }
 }
 

@@ -42,6 +42,7 @@ impl Trip<'_> {
         match self.sighting() {
             sighting if !jumps && sweep::applies(board) => {
                 let Scratch { sweep, frontier, trail, .. } = scratch;
+                let sighting = sighting.filter(|sighting| sighting.is_fine(board));
                 sweep.route(board, (starts, goal), sighting.as_ref(), frontier, trail)
             }
             Some(sighting) => self.route_by(&sighting, scratch),
@@ -85,9 +86,8 @@ impl Trip<'_> {
         }
         let beeline = Beeline::new(&self.board, self.goals);
         let legs = self.prepared.and_then(|prepared| prepared.legs.as_ref());
-        let legs = legs.filter(|_| {
-            self.goals.len() == 1 && std::ptr::eq(budget.stations, &self.board.layers.stations)
-        });
+        let no_station_snapped = std::ptr::eq(budget.stations, &self.board.layers.stations);
+        let legs = legs.filter(|_| self.goals.len() == 1 && no_station_snapped);
         let may_not_bind = match legs {
             Some(legs) => beeline.to_go(self.starts[0]) <= budget.limit * legs.cost_per_drain,
             // A budget that lasts for many steps also allows many labels a cell.
@@ -127,7 +127,8 @@ impl Trip<'_> {
             let before = trail.last().map(|&at| [at as Index]);
             let starts = before.as_ref().map_or(self.starts, |start| start);
             // A leg is too short for landmarks to pay.
-            Trip { starts, goals: &[stop as Index], prepared: None, ..*self }.route_freely(scratch);
+            let leg = Trip { starts, goals: &[stop as Index], prepared: None, ..*self };
+            assert!(leg.route_freely(scratch), "a search has walked each leg");
             // A cell twice in a row is a refill that takes time.
             let skipped = usize::from(before.is_some() && budget.refill_time == 0.0);
             trail.extend(&scratch.trail[skipped..]);

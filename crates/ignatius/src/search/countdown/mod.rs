@@ -32,7 +32,8 @@ pub(super) fn applies(trip: &Trip, budget: &Budget) -> bool {
     let drains_its_cost = rules.drain == Drain::Cost
         && rules.step_cost == StepCost::Entered
         && board.layers.drains.is_empty();
-    // On a tiny map, finding the legs again would take longer than the search.
+    // On a tiny map, finding the legs again would take longer than the search. On a huge one, a
+    // label could not number the refills.
     let fits =
         (256..=1 << 24).contains(&board.layout.cells()) && budget.limit < f64::from(REFILLED);
     let whole = rules.cell_size == 1.0 && budget.exact;
@@ -74,6 +75,7 @@ impl Countdown {
 
         while let Some(kind) = calendar.next_batch(batch) {
             let values = &mut marks.values[..];
+            // Detours only touch their cells, and leave the batch with no arrivals.
             if kind == Kind::Detour {
                 batch.drain(..).for_each(|label| touches.keep_if(label, touch(label, values)));
             }

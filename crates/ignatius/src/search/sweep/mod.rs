@@ -1,12 +1,12 @@
 //! Sweeps: routes to one goal, and fields, with no budget.
 //!
-//! This is A* over windows of 8 rows by 8 or 16 columns. A window's turn takes every step inside it,
-//! a row of cells to each vector instruction, until none gains. Where that lowers a cell that a
+//! This is A* over windows of 8 rows by 8 or 16 columns. A window's turn takes every step inside
+//! it, a row of cells to each vector instruction, until none gains. Where that lowers a cell that a
 //! neighbour shares, the neighbour is queued, with the cell's cost plus its estimate as the key.
 //!
 //! It is exact because any step that could still gain leaves such a cell, so nothing cheaper than
 //! the first key in the queue remains to be found. With a consistent estimate, that key's cell has
-//! its least cost, so a window has at most one turn for each cell on its rim. Two is usual.
+//! its least cost, so a window has at most one turn for each cell on its rim. Most take one or two.
 
 mod amount;
 mod search;
@@ -26,10 +26,11 @@ use sheet::{HEIGHT, Sheet};
 
 pub(super) fn applies(board: &Board) -> bool {
     let (layout, spread) = (board.layout, board.layers.cost_spread);
-    // A route is read back by going downhill, so no step may be lost in rounding a total.
-    let steps_count = 16.0 * spread.most * layout.cells() as f64 / spread.least < 2_f64.powi(53);
+    // A route is read back by going downhill, so no step may be lost in rounding a key. A key has
+    // a route and an estimate, of steps up to 4 units long.
+    let greatest_key = 8.0 * spread.most * layout.cells() as f64;
     // On a thinner map, windows would be mostly empty.
-    steps_count && layout.rows.min(layout.cols) >= 4
+    greatest_key / spread.least < 2_f64.powi(52) && layout.rows.min(layout.cols) >= 4
 }
 
 /// The working memory. A search counts in the narrowest type first, and in the next if that overflows.
@@ -86,7 +87,8 @@ impl Sweep {
     }
 }
 
-/// The same moves in a unit that makes straight steps whole wherever costs are, and that unit.
+/// The same moves with steps of 1, or of 2 to cancel the halves of a mean, so that whole costs
+/// give whole amounts. Also what an amount of 1 then costs.
 fn unscaled(rules: &Rules) -> (Rules, f64) {
     let cell_size = if rules.step_cost == StepCost::Mean { 2.0 } else { 1.0 };
     (rules.clone().without_budget().cell_size(cell_size), rules.cell_size / cell_size)
@@ -99,21 +101,23 @@ fn worth<A: Amount>(most: f64, unit: f64) -> impl Fn(A) -> f64 {
 }
 
 impl<A: Amount> Sheet<A> {
-    /// Searches, and returns whether the answer fits the type.
+    /// Searches, unless the type plainly cannot hold the answer. Returns whether it does.
     fn fill(&mut self, board: &Board, ask: (&[Index], Until), frontier: &mut Frontier) -> bool {
-        let (layout, eight) = (board.layout, board.rules.moves == Moves::Eight);
-        let longest_beeline =
-            (layout.rows + layout.cols + HEIGHT + A::WIDTH) as f64 * board.cost_scale().least;
-        let room = A::FAR.into() - longest_beeline - 2.0 * board.layers.cost_spread.most;
-        let whole = matches!(board.layers.costs, Costs::Bytes(_)) && !eight;
-        if A::IS_WHOLE && !(whole && room > 0.0) {
+        let (layout, spread) = (board.layout, board.layers.cost_spread);
+        let (eight, bytes) =
+            (board.rules.moves == Moves::Eight, matches!(board.layers.costs, Costs::Bytes(_)));
+        // No amount below this overflows when a step and a beeline are added to it.
+        let most_steps = (layout.rows + layout.cols + HEIGHT + A::WIDTH) as f64;
+        let room = A::FAR.into() - 2.0 * spread.most - most_steps * board.cost_scale().least;
+        if A::IS_WHOLE && (eight || !bytes || room <= 0.0) {
             return false;
-        } else if !A::IS_WHOLE && eight {
+        }
+        if !A::IS_WHOLE && eight {
             dispatch!(Level::new(), simd => search::<A, _, true>(simd, board, ask, self, frontier));
         } else {
             dispatch!(Level::new(), simd => search::<A, _, false>(simd, board, ask, self, frontier));
         }
-        // What overflows is dearer than a goal that does not.
+        // A goal that was reached is cheaper than any key that overflowed.
         let arrived = matches!(ask.1, Until::Goal(goal, _) if self.at(layout.split(goal)) < A::FAR);
         !A::IS_WHOLE || arrived || self.stays_below(A::of(room))
     }

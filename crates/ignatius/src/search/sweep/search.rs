@@ -32,15 +32,15 @@ pub(super) fn search<A: Amount, S: Simd, const EIGHT: bool>(
 ) {
     let (layout, scale) = (board.layout, board.cost_scale());
     frontier.reset(sheet.reset(&layout), scale, Ties::Newest);
-    // With no goal, the aim is a wall, and a cell's key is its cost.
+    // With no goal, the aim is a wall that pulls at nothing, and a cell's key is its cost.
     let (goal, estimate, pull, most) = match until {
-        Until::Goal(goal, estimate) => (goal, estimate, scale.least, f64::INFINITY),
-        Until::Cost(most) => (0, None, 0.0, most),
+        Until::Goal(goal, estimate) => (Some(goal), estimate, scale.least, f64::INFINITY),
+        Until::Cost(most) => (None, None, 0.0, most),
     };
-    let (aim, beeline) = (layout.split(goal), Beeline::new(board, &[goal]));
+    let aim = goal.map_or((0, 0), |goal| layout.split(goal));
     for &start in starts {
-        let key = if goal == 0 { 0.0 } else { beeline.to_go(start) };
-        sheet.begin_at(layout.split(start), |window| frontier.offer(window, key, ROOT, || 0.0));
+        let key = goal.map_or(0.0, |goal| Beeline::new(board, &[goal]).to_go(start));
+        sheet.begin_at(layout.split(start), |window| queue(frontier, window, key));
     }
     let (far, slack) = (A::Row::splat(simd, A::FAR), frontier.queue.slack);
     let margin = A::Row::splat(simd, A::of(slack));
@@ -81,6 +81,12 @@ pub(super) fn search<A: Amount, S: Simd, const EIGHT: bool>(
     }
 }
 
+/// A window has no cost or parent of its own, so the frontier keeps its key in place of a cost.
+#[inline(always)]
+fn queue(frontier: &mut Frontier, window: Index, key: f64) {
+    frontier.offer(window, key, ROOT, || 0.0);
+}
+
 /// Queues each neighbour that shares a cell with a key.
 #[inline(always)]
 fn wake<A: Amount, S: Simd>(
@@ -98,7 +104,7 @@ fn wake<A: Amount, S: Simd>(
         #[inline(always)]
         |way: [isize; 2], key: A| {
             if key < A::FAR {
-                frontier.offer(sheet.share(window, way), key.into(), ROOT, || 0.0);
+                queue(frontier, sheet.share(window, way), key.into());
             }
         },
     );

@@ -1,7 +1,8 @@
 //! The least amounts found so far, kept only for the windows that a search has reached.
 //!
 //! Neighbouring windows share a row or a column, so that every step lies inside some window. Each
-//! has its own copy of what it shares, and all copies of a cell are kept equal.
+//! has its own copy of what it shares, and all copies of a cell are kept equal, unless its key
+//! overflows.
 
 use std::ops::Range;
 
