@@ -75,6 +75,18 @@ fn totals_are_exact_on_either_side_of_16_bits() {
 }
 
 #[test]
+fn a_mean_overflows_16_bits_in_half_the_steps() {
+    for (cols, first) in (125..135).flat_map(|cols| [(cols, 1), (cols, 100), (cols, 200)]) {
+        let mut costs = [vec![1, first], vec![255; cols - 2]].concat();
+        costs.resize(4 * cols, 0);
+        let rules = Rules::new().step_cost(ignatius::StepCost::Mean);
+        let planner = Planner::new(Grid::from_u8(4, cols, &costs).unwrap(), rules).unwrap();
+        let total = f64::from(first) + 255.0 * (cols - 2) as f64 - 127.0;
+        assert_eq!(planner.route_cost(&along(&planner)), Ok(Some(total)));
+    }
+}
+
+#[test]
 fn whole_numbers_are_exact_up_to_two_to_the_53() {
     let half = 2_f64.powi(52);
     assert_eq!(cost(&[1.0, half, half - 1.0], Rules::new()), Some(2.0 * half - 1.0));
@@ -95,6 +107,19 @@ fn past_two_to_the_53_a_max_cost_still_includes_its_own_value() {
         Planner::new(Grid::new(4, 4, &costs).unwrap(), Rules::new().cell_size(1e9)).unwrap();
     let cost = |query: Query| planner.field(&query).unwrap()[(0, 1)];
     assert_eq!(cost(along(&planner).max_cost(6_000_000_065e9)), 6_000_000_065e9);
+}
+
+#[test]
+fn stations_exactly_a_budget_apart_are_never_out_of_range() {
+    for (row, cost, refill_time) in [(7, 1, 0.0), (7, 3, 0.0), (4, 1, 0.0), (7, 1, 1.0)] {
+        let stations = (0..=300).step_by(20).map(|col| (row, col));
+        let grid =
+            Grid::from_u8(16, 301, &[cost; 16 * 301]).unwrap().with_stations(stations).unwrap();
+        let rules = Rules::new().capacity(20.0 * f64::from(cost)).refill_time(refill_time);
+        let found =
+            Planner::new(grid, rules).unwrap().route_cost(&Query::new((row, 0), (row, 300)));
+        assert_eq!(found, Ok(Some(300.0 * f64::from(cost) + 14.0 * refill_time)));
+    }
 }
 
 #[test]

@@ -221,6 +221,34 @@ fn routes_against_a_timer() {
     for_worlds(800, timed, &outcomes, check_both);
 }
 
+/// Maps too large for the slow solver, and so flat that a slightly wrong order would show. A field
+/// is searched with no estimate, and under a budget by another kernel.
+#[test]
+fn long_routes_cost_what_the_field_says() {
+    let flat = |rng: &mut Rng| {
+        let mut world = World::free(rng, 150, 150);
+        let ground =
+            pick(rng, &[[1.0, 1.0, 1.0], [1.0, 1.0, 2.0], [2.0, 2.0, 3.0], [1.0, 1.0, 5.0]]);
+        let mut cost = || if rng.u8(..5) == 0 { 0.0 } else { pick(rng, &ground) };
+        world.costs.iter_mut().flatten().for_each(|cell| *cell = cost());
+        world.rules.radius = 0.0;
+        if rng.bool() {
+            world.rules = Rules::new().capacity(25.0 * ground[1]);
+            world.stations = (0..150).map(|_| (rng.usize(..150), rng.usize(..150))).collect();
+        }
+        world
+    };
+    for_worlds(40, flat, &["free", "on a budget"], |world, rng| {
+        let (planner, start) = (world.planner(), (rng.usize(..150), rng.usize(..150)));
+        let field = planner.field(&Query::default().starts([start])).unwrap();
+        for goal in (0..40).map(|_| (rng.usize(..150), rng.usize(..150))) {
+            let cost = planner.route_cost(&Query::new(start, goal)).unwrap();
+            assert!(close(cost.unwrap_or(f64::INFINITY), field[goal]), "{start:?} to {goal:?}");
+        }
+        if world.rules.capacity.is_some() { "on a budget" } else { "free" }
+    });
+}
+
 /// Several blocks each way, on ground that preparing contracts.
 #[test]
 fn routes_on_highways() {
