@@ -99,7 +99,7 @@ def optional_number(name: str, value: object) -> float | None:
 
 def switch(name: str, value: object) -> bool:
     """Text is refused, since "no" would count as true."""
-    if isinstance(value, str | bytes):
+    if isinstance(value, str):
         raise TypeError(f"{name} must be True or False, not {value!r}")
     return bool(value)
 

@@ -69,14 +69,14 @@ impl Landmarks {
             spare().push(scratch);
         };
         // A few very dear cells should not coarsen the rest. Their lanes saturate, which is safe.
-        let mut costs = vec![board.cost_scale().least];
-        flood(0, &mut |_, cost| costs.push(cost));
-        let most_cells = costs.len() * 99 / 100;
-        let furthest = costs
-            .select_nth_unstable_by(most_cells, f64::total_cmp)
-            .1
-            .max(board.cost_scale().least);
-        drop(costs);
+        let (least, mut seen, mut sample) = (board.cost_scale().least, 0_usize, Vec::new());
+        let every = 1 + board.layout.cells() / 4096;
+        flood(0, &mut |_, cost| {
+            sample.extend(seen.is_multiple_of(every).then_some(cost));
+            seen += 1;
+        });
+        sample.sort_unstable_by(f64::total_cmp);
+        let furthest = sample.get(sample.len() * 99 / 100).map_or(least, |cost| cost.max(least));
         let finest = 1.5 * furthest / f64::from(u16::MAX);
         let grain = if board.rules.step_cost == StepCost::Mean { 0.5 } else { 1.0 };
         let exact = board.cost_scale().exact && finest <= grain;
