@@ -317,18 +317,13 @@ fn stations_drains_and_queries_are_csvs_too() {
         ("1,1,1\n1,inf,1\n", ":2:3: a drain must"),
     ] {
         assert!(
-            with_file("d.csv", text, |map, path| set_drain_map(map, path))
-                .0
-                .unwrap_err()
-                .to_string()
-                .contains(expected)
+            with_file("d.csv", text, set_drain_map).0.unwrap_err().to_string().contains(expected)
         );
     }
     let backward = "goal_row,goal_col,start_row,start_col\n1,2,0,1\n";
     let (_, map) = with_file("q.csv", backward, |map, path| read_queries(map, path).unwrap());
     assert!(map.warnings[0].contains("read as from_row,from_col,to_row,to_col"));
-    let queries =
-        |name: &str, text: &str| with_file(name, text, |map, path| read_queries(map, path)).0;
+    let queries = |name: &str, text: &str| with_file(name, text, read_queries).0;
     let pair = &queries("q.csv", "to_row,to_col,from_row,from_col\n\n1,2,0,1\n").unwrap()[0];
     assert_eq!((pair.start, pair.goal, pair.line, pair.length), ((0, 1), (1, 2), 3, None));
     for (text, expected) in [
@@ -344,8 +339,7 @@ fn stations_drains_and_queries_are_csvs_too() {
 fn a_scenario_has_one_precision() {
     let scenario = |rows: &[&str]| {
         let rows: String = rows.iter().map(|row| format!("0 my map.map {row}\r\n\r\n")).collect();
-        with_file("q.scen", &format!("version 1.0\r\n{rows}"), |map, path| read_queries(map, path))
-            .0
+        with_file("q.scen", &format!("version 1.0\r\n{rows}"), read_queries).0
     };
     let half_digit = |lengths: [&str; 2]| {
         let pairs = scenario(

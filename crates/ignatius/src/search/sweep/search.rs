@@ -37,6 +37,9 @@ pub(super) fn search<A: Amount, S: Simd, const EIGHT: bool>(
         Until::Goal(goal, estimate) => (Some(goal), estimate, scale.least, f64::INFINITY),
         Until::Cost(most) => (None, None, 0.0, most),
     };
+    if goal.is_none() && most.is_infinite() {
+        sheet.reserve_all();
+    }
     let aim = goal.map_or((0, 0), |goal| layout.split(goal));
     for &start in starts {
         let key = goal.map_or(0.0, |goal| Beeline::new(board, &[goal]).to_go(start));

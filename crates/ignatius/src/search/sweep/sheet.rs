@@ -43,6 +43,11 @@ impl<A: Amount> Sheet<A> {
         self.windows.len()
     }
 
+    /// Makes room for every window at once, which leaves no outgrown blocks with the allocator.
+    pub fn reserve_all(&mut self) {
+        self.panes.reserve_exact(self.windows.cells());
+    }
+
     #[inline(always)]
     pub fn at(&self, (row, col): Place) -> A {
         let (down, across) = Self::PITCH;
