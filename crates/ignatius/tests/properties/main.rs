@@ -233,7 +233,8 @@ fn long_routes_cost_what_the_field_says() {
         world.costs.iter_mut().flatten().for_each(|cell| *cell = cost());
         world.rules.radius = 0.0;
         if rng.bool() {
-            world.rules = Rules::new().capacity(25.0 * ground[1]);
+            let refill_time = pick(rng, &[0.0, 0.0, 9.0]);
+            world.rules = Rules::new().capacity(25.0 * ground[1]).refill_time(refill_time);
             world.stations = (0..150).map(|_| (rng.usize(..150), rng.usize(..150))).collect();
         }
         world
