@@ -131,7 +131,7 @@ impl Planner {
             .map_or(&self.grid.layers.ground.costs, |clearance| &clearance.ground.costs)
     }
 
-    fn board(&self) -> Board<'_> {
+    pub(crate) fn board(&self) -> Board<'_> {
         Board::new(&self.grid.layers, self.costs(), &self.relief, &self.model)
     }
 

@@ -4,6 +4,7 @@ mod areas;
 mod check;
 mod choice;
 mod clearance;
+mod constrained;
 mod index;
 mod kernels;
 mod layers;

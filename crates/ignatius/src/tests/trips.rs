@@ -149,20 +149,24 @@ fn a_rate_on_each_kind_of_chain() {
 }
 
 /// Dear drain-free ground beside cheap draining ground, so that few totals lie between the two.
+pub fn opposed(rng: &mut Rng) -> World {
+    let mut world = roomy(rng).with_rate(rng);
+    for (row, col) in world.cells() {
+        let (cost, drain) = pick(rng, &[(1.0, 3.0), (1.0, 2.0), (4.0, 0.0), (5.0, 1.0)]);
+        (world.costs[row][col], world.drains[row][col]) = (cost, Some(drain));
+    }
+    world.rules = world.rules.clone().refill_rate(0.5).refill_time(pick(rng, &[0.0, 0.01]));
+    if rng.bool() { world.with_vias(rng, 2) } else { world }
+}
+
 #[test]
 fn a_refill_can_beat_a_lean_route_that_needs_none() {
-    let opposed = |rng: &mut Rng| {
-        let mut world = roomy(rng).with_rate(rng);
-        for (row, col) in world.cells() {
-            let (cost, drain) = pick(rng, &[(1.0, 3.0), (1.0, 2.0), (4.0, 0.0), (5.0, 1.0)]);
-            (world.costs[row][col], world.drains[row][col]) = (cost, Some(drain));
-        }
-        world.rules = world.rules.clone().refill_rate(0.5).refill_time(pick(rng, &[0.0, 0.01]));
-        if rng.bool() { world.with_vias(rng, 2) } else { world }
-    };
     let mut tally = Tally::default();
-    each_world(2500, opposed, |world, _| {
-        tally.force(Kernel::Segments, || check::route(world, &world.planner()));
+    each_world(2500, opposed, |world, rng| {
+        let (planner, query) = (world.planner(), world.query());
+        tally.force(Kernel::Segments, || check::route(world, &planner));
+        let cheapest = planner.route_cost(&query).unwrap();
+        is_dearer(world, &planner, query, pick(rng, &[0.01, 0.1, 1.0]), cheapest);
     });
     tally.expect(Event::Straddled, 200);
     tally.expect(Event::RefillWon, 10);
