@@ -293,3 +293,31 @@ impl Fronts {
         self.fronts.len() * (size_of::<Vec<Totals>>() + 16) + self.room * size_of::<Totals>()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_front_dominates_what_any_of_its_labels_did() {
+        let mut rng = fastrand::Rng::with_seed(0);
+        for (cost, drain) in [(0.0, 0.0), (2.0, 0.0), (0.0, 2.0), (1.0, 3.0)] {
+            let grain = Totals { cost, drain };
+            let (mut fronts, mut kept) = (Fronts::new(20, grain).unwrap(), Vec::new());
+            for _ in 0..2000 {
+                let (at, cost) = (rng.usize(..20), f64::from(rng.u8(..40)));
+                let new = Totals { cost, drain: 40.0 - cost + f64::from(rng.u8(..20)) };
+                let is_dominated = kept.iter().any(|&(place, old): &(Index, Totals)| {
+                    place == at
+                        && old.cost <= new.cost + grain.cost
+                        && old.drain <= new.drain + grain.drain
+                });
+                assert_eq!(fronts.dominates(at, new), is_dominated);
+                if !is_dominated {
+                    fronts.insert(at, new).unwrap();
+                    kept.push((at, new));
+                }
+            }
+        }
+    }
+}
