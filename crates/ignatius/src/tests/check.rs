@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::slow::{Slow, close};
+use super::slow::{Slow, at_most, close};
 use super::world::World;
-use crate::{Cell, Planner, Query, ReachClass, Reason};
+use crate::{Cell, Planner, Query, ReachClass, Reason, Route};
 
 fn expected_reason(slow: &Slow) -> Reason {
     if slow.starts.is_empty() {
@@ -113,10 +113,21 @@ pub fn route(world: &World, planner: &Planner) -> &'static str {
     }
 }
 
+/// For the answer to a query with a `gap`. Returns whether it is dearer than the `cheapest`.
+pub fn within_gap(slow: &Slow, route: Option<Route>, gap: f64, cheapest: Option<f64>) -> bool {
+    assert_eq!(route.is_some(), cheapest.is_some(), "{route:?} against {cheapest:?}");
+    let Some((route, cheapest)) = route.zip(cheapest) else { return false };
+    slow.replay(&route);
+    let bound = route.lower_bound.unwrap_or(route.cost);
+    assert!(at_most(bound, cheapest), "{bound} over {cheapest} in {route:?}");
+    assert!(route.cost <= (1.0 + gap) * bound, "{} over {bound} in {route:?}", route.cost);
+    !close(route.cost, cheapest)
+}
+
 pub fn nearest(world: &World, planner: &Planner, max_cost: f64) -> &'static str {
     let (slow, query) = (Slow::new(world), world.query().max_cost(max_cost));
     let nearest = planner.nearest(&query).unwrap();
-    let within = |cost: f64| cost <= max_cost || close(cost, max_cost);
+    let within = |cost: f64| at_most(cost, max_cost);
     if slow.starts.is_empty() || slow.cheapest(slow.budget()).is_some_and(within) {
         assert_eq!(nearest, planner.route(&query).unwrap());
         return if nearest.is_some() { "whole" } else { "none" };
@@ -146,7 +157,7 @@ pub fn field(world: &World, planner: &Planner, max_cost: f64) -> &'static str {
     assert_eq!(field.shape(), world.shape());
     let slow = Slow::new(world);
     let arrivals = slow.arrivals(&slow.starts, slow.budget());
-    let within = |&cost: &f64| cost <= max_cost || close(cost, max_cost);
+    let within = |&cost: &f64| at_most(cost, max_cost);
     for cell in world.cells() {
         let cost = arrivals.get(&cell).map(|ways| ways[0].0).filter(within);
         assert!(close(field[cell], cost.unwrap_or(f64::INFINITY)), "at {cell:?}");
@@ -183,7 +194,7 @@ pub fn field_to(world: &World, planner: &Planner, max_cost: f64) -> &'static str
         let arrivals = slow.arrivals(&slow.starts, None);
         let cost_to = |&goal: &Cell| Some(arrivals.get(&slow.snap(goal)?)?[0].0);
         let cost = world.goals.iter().filter_map(cost_to).reduce(f64::min);
-        let cost = cost.filter(|&cost| cost <= max_cost || close(cost, max_cost));
+        let cost = cost.filter(|&cost| at_most(cost, max_cost));
         assert!(close(field[cell], cost.unwrap_or(f64::INFINITY)), "at {cell:?}");
         let own = world.goals.get(allocation[cell] as usize).map(|goal| cost_to(goal).unwrap());
         assert!(close(own.unwrap_or(f64::INFINITY), field[cell]), "the goal of {cell:?}");

@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 
-use super::slow::{Slow, close};
+use super::slow::{Slow, at_most, close};
 use super::world::{World, pick};
 use super::{for_worlds, trips};
 use crate::frontier::{MemoryLimit, Watch};
@@ -85,6 +85,6 @@ fn check<'a>(
         assert!(matches!(run(cheapest * 0.999, usize::MAX), Outcome::Nothing));
         // Each step of the way takes a label.
         let Outcome::GaveUp { bound } = run(to_beat, steps / 4) else { panic!("it went on") };
-        assert!(bound <= cheapest || close(bound, cheapest), "{bound} over {cheapest}");
+        assert!(at_most(bound, cheapest), "{bound} over {cheapest}");
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-use super::slow::{Slow, close};
+use super::slow::Slow;
 use super::world::{World, pick};
 use super::{check, each_world, expect_often, small, wide};
 use crate::solve::RowSource;
@@ -257,15 +257,11 @@ fn check_with_gap(
     let route = planner.route(&query).unwrap();
     // A clone remembers nothing of what was asked before.
     assert_eq!(planner.clone().route(&query).unwrap(), route);
-    assert_eq!(route.is_some(), cheapest.is_some(), "to {goal:?}");
-    let Some((route, cheapest)) = route.zip(cheapest) else { return false };
-    slow.replay(&route);
-    if gap == 0.0 {
-        check::within_max_cost(planner, &query, route.cost);
+    if let Some(route) = &route {
+        if gap == 0.0 {
+            check::within_max_cost(planner, &query, route.cost);
+        }
+        assert_eq!((route.path.last(), route.lower_bound.is_some()), (Some(&goal), gap > 0.0));
     }
-    assert_eq!((route.path.last(), route.lower_bound.is_some()), (Some(&goal), gap > 0.0));
-    let bound = route.lower_bound.unwrap_or(route.cost);
-    assert!(bound <= cheapest || close(bound, cheapest), "{bound} over {cheapest} to {goal:?}");
-    assert!(route.cost <= (1.0 + gap) * bound, "{} over {bound} to {goal:?}", route.cost);
-    !close(route.cost, cheapest)
+    check::within_gap(slow, route, gap, cheapest)
 }

@@ -14,6 +14,10 @@ pub fn close(a: f64, b: f64) -> bool {
     a == b || (a - b).abs() <= TINY * a.abs().min(b.abs()).max(1e-3)
 }
 
+pub fn at_most(a: f64, b: f64) -> bool {
+    a <= b || close(a, b)
+}
+
 /// What a step's cost is multiplied by, unless its slope bars it.
 fn factor(slope_cost: &SlopeCost, slope: f64) -> Option<f64> {
     match slope_cost {

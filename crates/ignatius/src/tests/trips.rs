@@ -11,7 +11,7 @@ use super::{check, each_world, expect_often, for_worlds, small, wide};
 use crate::solve::RowSource;
 use crate::solve::choice::Kernel;
 use crate::solve::probe::{self, Event};
-use crate::{Drain, Planner, Query, Route};
+use crate::{Drain, Route};
 
 /// A budget that lasts for some way, on ground with few walls.
 pub fn roomy(rng: &mut Rng) -> World {
@@ -166,7 +166,9 @@ fn a_refill_can_beat_a_lean_route_that_needs_none() {
         let (planner, query) = (world.planner(), world.query());
         tally.force(Kernel::Segments, || check::route(world, &planner));
         let cheapest = planner.route_cost(&query).unwrap();
-        is_dearer(world, &planner, query, pick(rng, &[0.01, 0.1, 1.0]), cheapest);
+        let gap = pick(rng, &[0.01, 0.1, 1.0]);
+        let route = planner.route(&query.gap(gap)).unwrap();
+        check::within_gap(&Slow::new(world), route, gap, cheapest);
     });
     tally.expect(Event::Straddled, 200);
     tally.expect(Event::RefillWon, 10);
@@ -258,7 +260,8 @@ fn trips_on_smooth_ground_exactly_and_within_a_gap() {
         probe::watch(Some(Kernel::Pareto), || cheapest = planner.route_cost(&query).unwrap());
         for gap in [0.0, pick(rng, &[0.01, 0.3])] {
             tally.force(Kernel::Segments, || {
-                inexact += usize::from(is_dearer(world, &planner, query.clone(), gap, cheapest));
+                let route = planner.route(&query.clone().gap(gap)).unwrap();
+                inexact += usize::from(check::within_gap(&Slow::new(world), route, gap, cheapest));
             });
         }
     });
@@ -266,21 +269,4 @@ fn trips_on_smooth_ground_exactly_and_within_a_gap() {
     tally.expect(Event::LegNarrowed, 30);
     tally.expect(Event::Straddled, 10);
     expect_often("a route that uses its gap", inexact, 10);
-}
-
-fn is_dearer(
-    world: &World,
-    planner: &Planner,
-    query: Query,
-    gap: f64,
-    cheapest: Option<f64>,
-) -> bool {
-    let route = planner.route(&query.gap(gap)).unwrap();
-    assert_eq!(route.is_some(), cheapest.is_some());
-    let Some((route, cheapest)) = route.zip(cheapest) else { return false };
-    Slow::new(world).replay(&route);
-    let bound = route.lower_bound.unwrap_or(route.cost);
-    assert!(bound <= cheapest || close(bound, cheapest), "{bound} over {cheapest}");
-    assert!(route.cost <= (1.0 + gap) * bound, "{} over {bound}", route.cost);
-    !close(route.cost, cheapest)
 }
