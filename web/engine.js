@@ -15,6 +15,8 @@ export class Engine {
   #worker = null;
   /** Replies come in order. @type {{resolve: (reply: Reply) => void, reject: (error: Error) => void}[]} */
   #waiting = [];
+  /** How often it has been stopped, and so has forgotten its map. */
+  stops = 0;
 
   /** @param {object} request @param {ArrayBufferView} bytes @returns {Promise<Reply>} */
   ask(request, bytes = new Uint8Array()) {
@@ -28,6 +30,7 @@ export class Engine {
   stop(why = new Stopped()) {
     this.#worker?.then((worker) => worker.terminate());
     this.#worker = null;
+    this.stops++;
     for (const { reject } of this.#waiting.splice(0)) reject(why);
   }
 

@@ -19,15 +19,18 @@ export class Display {
   /** Hears the capacity that would do, or null. @type {(capacity: number | null) => void} */
   advise = () => {};
   #engine = new Engine();
-  /** @type {{sheet: Sheet, fault: [number, number][] | null} | null} */
+  /** @type {{sheet: Sheet, fault: [number, number][] | null, isStopped?: boolean} | null} */
   #wanted = null;
-  /** What the engine's planner was made from. @type {{cells: Float64Array, key: string, ground: import("../crates/ignatius-draw/src/replay/ground.js").Ground} | null} */
+  /** What the engine's planner was made from. @type {{cells: Float64Array, key: string, stops: number, ground: import("../crates/ignatius-draw/src/replay/ground.js").Ground} | null} */
   #loaded = null;
   /** When the work in hand began, or 0. */
   #began = 0;
 
   constructor() {
-    element("stop").onclick = () => this.#engine.stop();
+    element("stop").onclick = () => {
+      if (this.#wanted) this.#wanted.isStopped = true;
+      this.#engine.stop();
+    };
   }
 
   /** Only the newest of several sheets is worked on. @param {Sheet} sheet @param {[number, number][] | null} fault */
@@ -43,7 +46,7 @@ export class Display {
   async #work() {
     element("outcome").ariaBusy = "true";
     while (this.#wanted) {
-      const { sheet, fault } = this.#wanted;
+      const [{ sheet, fault, isStopped }, { stops }] = [this.#wanted, this.#engine];
       [this.#wanted, this.#began] = [null, performance.now()];
       const bare = (/** @type {string} */ words) => this.#present(sheet, { shading: null, route: null, fault }, words);
       const slow = setTimeout(() => {
@@ -52,6 +55,7 @@ export class Display {
       }, SLOW);
       try {
         const ground = await this.#load(sheet);
+        if (isStopped || this.#engine.stops !== stops) throw new Stopped();
         if (lack(sheet.head)) bare(lack(sheet.head));
         else {
           const { reply } = await this.#engine.ask({ job: "plan", sheet: sheet.head });
@@ -74,11 +78,13 @@ export class Display {
   /** @param {Sheet} sheet */
   async #load({ head, cells }) {
     const key = JSON.stringify({ ...head, starts: null, goals: null, vias: null });
+    const { stops } = this.#engine;
+    if (this.#loaded?.stops !== stops) this.#loaded = null;
     if (this.#loaded?.cells !== cells || this.#loaded.key !== key) {
       const changed = this.#loaded?.cells === cells ? undefined : cells;
       this.#loaded = null;
       const { reply } = await this.#engine.ask({ job: "ground", sheet: head }, changed);
-      this.#loaded = { cells, key, ground: await unpackGround(reply) };
+      this.#loaded = { cells, key, stops, ground: await unpackGround(reply) };
     }
     return this.#loaded.ground;
   }
