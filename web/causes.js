@@ -61,7 +61,12 @@ const PHRASES = Object.entries({
 
   "the initial budget must be from the reserve to the capacity, not {0}": "初始余量应在保留量和容量之间，不能是 {0}",
   "reserve must be at most the capacity, not {0}": "保留量不能超过容量，不能是 {0}",
-  "there is not enough memory for a map of this size": "内存不够，处理不了这么大的地图",
+  "there is not enough memory for ": "内存不够：",
+  "the map, which": "地图",
+  "the search, which": "搜索",
+  "the output, which": "输出",
+  " needs {0} MB or more": "至少需要 {0} MB",
+  " needs {0} GB or more": "至少需要 {0} GB",
   ", not ": "，不是 ",
 }).map(([english, chinese]) => ({ pattern: new RegExp(english.replace(/\{\d\}/g, "([-\\d.,()]+)"), "g"), chinese }));
 

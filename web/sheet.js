@@ -6,6 +6,7 @@
  * @property {number} rows
  * @property {number} cols
  * @property {number[] | null} origin
+ * @property {string} [system]
  * @property {[number, number][]} starts
  * @property {[number, number][]} goals
  * @property {[number, number][]} vias

@@ -4,9 +4,30 @@
 /** @type {Promise<any>} */
 let exported;
 
+/**
+ * The library of projections takes `parseFloat` and `parseInt` from JavaScript, through wasm-bindgen.
+ * That brings other imports too, which are never called.
+ * @param {BufferSource} bytes
+ */
+async function start(bytes) {
+  const module = await WebAssembly.compile(bytes);
+  /** @type {Record<string, Record<string, Function>>} */
+  const imports = {};
+  for (const { module: from, name } of WebAssembly.Module.imports(module)) {
+    const parse = name.includes("parseFloat") ? parseFloat : parseInt;
+    (imports[from] ??= {})[name] = (/** @type {number} */ at, /** @type {number} */ length) => {
+      if (!name.includes("parse")) throw new Error(`${name} is missing`);
+      return parse(new TextDecoder().decode(new Uint8Array(engine.memory.buffer, at >>> 0, length)));
+    };
+  }
+  /** @type {any} */
+  const engine = (await WebAssembly.instantiate(module, imports)).exports;
+  return engine;
+}
+
 self.onmessage = async ({ data }) => {
   if (data instanceof Uint8Array) {
-    exported = WebAssembly.instantiate(/** @type {BufferSource} */ (data)).then(({ instance }) => instance.exports);
+    exported = start(/** @type {BufferSource} */ (data));
     return;
   }
   try {

@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = add_stations(&mut map, file.path()).map_err(|error| error.to_string());
     let _ = set_drain_map(&mut map, file.path()).map_err(|error| error.to_string());
     for pair in read_queries(&mut map, file.path()).unwrap_or_default() {
-        assert!(map.grid.cost(pair.start).and(map.grid.cost(pair.goal)).is_some());
+        assert!(map.grid.cost(pair.start.cell).and(map.grid.cost(pair.goal.cell)).is_some());
     }
     for options in [Options::new().elevation(file.path()), Options::new().keepout(file.path())] {
         let _ = read(options).map(|map| Planner::new(map.grid, map.rules));

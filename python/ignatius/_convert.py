@@ -13,8 +13,10 @@ from numpy.typing import ArrayLike, NDArray
 
 Cell: TypeAlias = tuple[int, int]
 Pairs: TypeAlias = Sequence[Sequence[float]]
-# A frame's origin, and a cell's width and height.
-Placement: TypeAlias = tuple[Sequence[float], Sequence[float]]
+# A list of positions, an array of them, or a bool mask.
+Places: TypeAlias = Pairs | NDArray[np.float64] | NDArray[np.bool_]
+# A frame's origin, a cell's width and height, and whether x is a longitude.
+Placement: TypeAlias = tuple[Sequence[float], Sequence[float], bool]
 
 _MOST_CELLS = 2**30
 _PLAIN = (int, float, np.int64, np.int32, np.float64)
@@ -96,12 +98,10 @@ def position_array(name: str, value: object) -> NDArray[np.float64]:
     return floats(name, array).reshape(-1, 2)
 
 
-def positions(name: str, value: object) -> Pairs:
-    return [value] if is_plain_position(value) else position_array(name, value).tolist()
-
-
 def position(name: str, value: object) -> Sequence[float]:
-    found = positions(name, value)
+    if is_plain_position(value):
+        return value
+    found: Pairs = position_array(name, value).tolist()
     if len(found) != 1:
         raise ValueError(f"{name} must be one position, not {len(found)}")
     return found[0]

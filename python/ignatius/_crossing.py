@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from ._convert import Cell, Pairs, Placement
+from ._convert import Cell, Placement, Places
 
 if TYPE_CHECKING:
     from . import _native
@@ -21,16 +21,17 @@ Reason: TypeAlias = Literal[
 
 @dataclass(slots=True)
 class Asked:
-    starts: Pairs
-    goals: Pairs
+    starts: Places
+    goals: Places
     initial: float | None
     end_safe: bool
     snap: float
     max_cost: float | None
     gap: float
     time_limit: float | None
-    vias: Pairs = ()
-    any_order: bool = False
+    vias: Places
+    any_order: bool
+    spent: float
     fewest_turns: bool = False
     waypoints: bool = False
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias, get_args
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _convert, _native
+from . import _convert, _native, _places
 from ._convert import Cell, Placement
 
 Arrow: TypeAlias = Literal["up", "down", "left", "right"]
@@ -87,10 +87,14 @@ class Grid:
             "one_way": {way: self._native.arrows(way) for way in get_args(Arrow)},
         }
         packed = narrow if np.array_equal(narrow, costs) else costs
-        return partial(Grid, **layers), (packed,), None if zones is None else zones > 0
+        state = None if zones is None else zones > 0, self._native.station_offsets()
+        return partial(Grid, **layers), (packed,), state
 
-    def __setstate__(self, keepout: NDArray[np.bool_]) -> None:
-        self._native = self._native.with_keepout(keepout)
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        keepout, offsets = state
+        self._native = self._native.with_station_offsets(offsets)
+        if keepout is not None:
+            self._native = self._native.with_keepout(keepout)
 
 
 def wrap(native: _native.Grid) -> Grid:
@@ -107,7 +111,7 @@ def with_layers(
     elevation: ArrayLike | None,
 ) -> _native.Grid:
     if stations is not None:
-        grid = grid.with_stations(_marked("stations", stations, grid, placement))
+        grid = grid.with_stations(placement, _places.marks("stations", stations, grid, placement))
     if elevation is not None:
         heights = _convert.fitting("elevation", elevation, grid.shape())
         grid = grid.with_elevation(_convert.with_gaps("elevation", heights))
@@ -117,7 +121,8 @@ def with_layers(
     if not np.ma.is_masked(drains):
         return grid.with_drain_map(_convert.floats("drain_map", drains))
     given = ~np.ma.getmaskarray(drains)
-    return grid.with_drains(_cells(given), _convert.floats("drain_map", drains[given]).tolist())
+    cells = _native.cell_at(grid, None, np.ascontiguousarray(given))
+    return grid.with_drains(cells, _convert.floats("drain_map", drains[given]).tolist())
 
 
 def _with_arrows(grid: _native.Grid, one_way: Mapping[Arrow, ArrayLike]) -> _native.Grid:
@@ -125,39 +130,12 @@ def _with_arrows(grid: _native.Grid, one_way: Mapping[Arrow, ArrayLike]) -> _nat
         raise TypeError('one_way must give the cells of each arrow, as in {"right": cells}')
     taken: set[Cell] = set()
     for way, given in one_way.items():
-        cells = _marked("one_way", given, grid, None)
+        cells = _native.cell_at(grid, None, _places.marks("one_way", given, grid, None))
         if twice := taken.intersection(cells):
             raise ValueError(f"one_way gives cell {min(twice)} two arrows: keep one")
         taken.update(cells)
         grid = grid.with_arrows(cells, str(way))
     return grid
-
-
-def _marked(
-    name: str, given: ArrayLike, grid: _native.Grid, placement: Placement | None
-) -> list[Cell]:
-    """The cells of some positions, or of a mask."""
-    array = _convert.numeric(name, given)
-    if isinstance(given, tuple) and array.ndim == 2 and isinstance(given[0], np.ndarray):
-        raise ValueError(f"{name} looks like the result of np.where: pass the mask, or a list")
-    fits = array.shape == grid.shape()
-    if fits and array.dtype != bool and array.shape[1] == 2 and _is_binary(given):
-        raise ValueError(f"{name} could be a mask or pairs: pass bools, or a list of pairs")
-    if array.dtype == bool or (fits and array.shape[1] != 2):
-        if array.shape != grid.shape():
-            raise ValueError(
-                f"the mask for {name} has shape {array.shape}, but the grid has {grid.shape()}"
-            )
-        return _cells(np.ma.filled(array, 0) > 0)
-    return _native.cell_at(grid, placement, _convert.positions(name, array))
-
-
-def _is_binary(values: ArrayLike) -> bool:
-    return isinstance(values, np.ndarray) and bool(np.isin(values, (0, 1)).all())
-
-
-def _cells(mask: NDArray[np.bool_]) -> list[Cell]:
-    return [(row, col) for row, col in np.argwhere(mask).tolist()]
 
 
 def counted(count: int, noun: str) -> str:

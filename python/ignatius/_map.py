@@ -9,11 +9,11 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _convert, _native
+from . import _convert, _native, _places
 from ._convert import Cell
 from ._crossing import Loaded
 from ._grid import Grid, wrap
-from ._source import Source
+from ._source import Source, writing
 
 _Path: TypeAlias = str | os.PathLike[str]
 _Problem: TypeAlias = Literal["hdu1072", "hdu1026", "p2802", "hdu1242", "poj2312"]
@@ -36,7 +36,7 @@ class Map:
         for note in loaded["warnings"]:
             warnings.warn(note, stacklevel=3)
         name = os.path.basename(path).encode(errors="replace").decode()
-        files = (os.path.realpath(file) for file in (path, *map(str, loaded["files"])) if file)
+        files = (os.path.abspath(file) for file in (path, *map(str, loaded["files"])) if file)
         self._source = Source(name, loaded["format"], tuple(files), loaded["georef"])
         self._grid = wrap(loaded["grid"])
         self._rules, self._placement = loaded["rules"], loaded["placement"]
@@ -91,13 +91,16 @@ class Map:
 
         In a .tif or an .asc, inf, nan and masked cells become the no-data value, -9999. An array
         of int32 is taken for an allocation, and has the no-data value -1. A .csv has no such
-        value, and keeps inf. A file that the map was loaded from is refused.
+        value, and keeps inf. A file that the map was loaded from is refused. The old file and its
+        side files are replaced together, or not at all.
         """
-        name, array = self._source.output(path), _convert.fitting("values", values, self.grid.shape)
+        array = _convert.fitting("values", values, self.grid.shape)
         if np.ma.is_masked(array) or array.dtype not in (np.int32, np.uint8, np.bool_):
             array = _convert.with_gaps("values", array)
         plain = np.require(array, np.uint8 if array.dtype == bool else None, ["A", "E"])
-        if loss := _native.write_raster(name, plain, self._source.georef):
+        with writing():
+            loss = _native.write_raster(os.fsdecode(path), plain, self._source)
+        if loss:
             warnings.warn(loss, stacklevel=2)
 
     @property
@@ -118,7 +121,8 @@ class Map:
     @property
     def rules(self) -> Mapping[str, Any]:
         """A copy of the rules that a planner made from the map begins with."""
-        return {name: rule for name, rule in self._rules.items() if name != "south_latitude"}
+        of_the_ground = ("south_latitude", "geodesy")
+        return {name: rule for name, rule in self._rules.items() if name not in of_the_ground}
 
     @property
     def origin(self) -> tuple[float, float] | None:
@@ -128,7 +132,7 @@ class Map:
     @property
     def coordinates(self) -> _Coordinates:
         """With "degrees", positions are (lon, lat) and lengths are metres."""
-        return "planar" if self._rules["south_latitude"] is None else "degrees"
+        return "degrees" if self._placement and self._placement[2] else "planar"
 
     @property
     def cell_size(self) -> float:
@@ -142,12 +146,13 @@ class Map:
 
     def cell(self, position: ArrayLike, /) -> Cell:
         """The (row, col) at a position."""
-        place = _convert.position("position", position)
+        place = _places.one("position", position, self.grid._native, self._placement)
         return _native.cell_at(self.grid._native, self._placement, [place])[0]
 
     def point(self, cell: ArrayLike, /) -> tuple[float, float]:
         """The position of a cell's centre: the inverse of `cell`."""
-        [found] = _native.cell_at(self.grid._native, None, [_convert.position("cell", cell)])
+        grid = self.grid._native
+        [found] = _native.cell_at(grid, None, [_places.one("cell", cell, grid, None)])
         return self._position(found)
 
     def _position(self, cell: Cell) -> tuple[float, float]:
@@ -178,23 +183,26 @@ def load(
     band: int | None = None,
     coordinates: _Coordinates | None = None,
     elevation: _Path | None = None,
+    header: bool | Literal["yes", "no"] | None = None,
     cells: bool = False,
 ) -> Map:
-    """Reads a map file. What may not be as its author meant raises a `UserWarning`.
+    """Reads a map file. One that could mean two things is refused, with the keyword for each.
 
     Args:
         path: The file. Its extension picks the format.
         format: Overrides the extension.
-        legend: What symbols or values mean, as `{"~": 5, "^": "9,station"}` or `["~=5"]`.
+        legend: What symbols or values mean, as `{"~": 5, "^": "9,station"}` or `["~=5"]`. A key
+            may also be a range such as "1..9", "other" or "empty".
         case: The case of a contest file, from 1.
-        unknown: What a ROS map's unknown cells are. Default: walls.
+        unknown: What the unknown cells of a ROS map or a picture are. Default: walls.
         keepout: A map file, or several, whose walls become walls here too. A ROS mask on a ROS
             map is placed by its own origin and resolution. Any other must have the map's shape.
         band: The band of a GeoTIFF, from 1.
-        coordinates: What a raster's are. With "degrees", lengths are metres on WGS 84. Default:
-            what a GeoTIFF says, and "planar" for an ESRI map.
+        coordinates: What a raster's are. With "degrees", lengths are metres on the ground. With
+            "planar" they are the map's own, whatever its projection. Default: what its file says.
         elevation: A raster of heights that lines up with the map. If it is the map's own file,
             every cell with a height costs 1.
+        header: Whether a CSV's first row 0,1,2,... is a header, as pandas writes one.
         cells: Use (row, col) and steps of 1 on a map in world units too.
 
     >>> import pathlib, tempfile
@@ -212,6 +220,8 @@ def load(
     if not isinstance(elevation, str | bytes | os.PathLike | None):
         raise TypeError("elevation is a file here: give an array to Planner(map, elevation=)")
     masks = [keepout] if isinstance(keepout, str | bytes | os.PathLike) else keepout or ()
+    if header in ("yes", "no"):
+        header = header == "yes"
     reading = {
         "format": format,
         "legend": entries,
@@ -221,6 +231,7 @@ def load(
         "band": None if band is None else _convert.whole("band", band, 1, 2**16 - 1),
         "coordinates": coordinates,
         "elevation": None if elevation is None else os.fsdecode(elevation),
+        "header": None if header is None else _convert.switch("header", header),
         "cells": _convert.switch("cells", cells),
     }
     if cells and elevation is not None:

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import time
 import warnings
 from collections.abc import Sequence
 from types import EllipsisType
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _convert, _native, _places, _rules
-from ._convert import Pairs, Placement
+from ._convert import Pairs, Placement, Places
 from ._crossing import Asked
 from ._grid import Arrow, Grid, counted, with_layers, wrap
 from ._map import Map
@@ -33,7 +34,7 @@ class Planner:
         cell_height: The length of a step between rows there, if it differs from the width.
         elevation: Each cell's height, as for `Grid`.
         slope_cost: What a step's slope multiplies its cost by: "tobler", the default, which gives
-            a walker's seconds from metres; "none"; or (slope, factor) pairs, rising in slope.
+            a walker's seconds; "none"; or (slope, factor) pairs, rising in slope.
         radius: Also closes every cell this near a wall. Default: 0.
         inflation_radius: Makes the open cells this near a wall dearer. A cell at distance d costs
             1 + inflation_weight * exp(-inflation_decay * (d - radius)) times as much. Default: 0.
@@ -62,8 +63,10 @@ class Planner:
         max_cost: What costs more is not looked for, which keeps a search small.
         time_limit: The most seconds for the whole call. Past it comes a `TimeoutError`.
 
-    A start, a goal or a via is one position, a list of them, or a bool mask of the grid's shape.
-    A start or a goal that is left out is the map's own.
+    A start, a goal or a via is one position, a list of them, a data frame that names its columns,
+    or a bool mask of the grid's shape. A start or a goal that is left out is the map's own.
+    A closed one gets a warning, unless it is why there is no route. So does a closed or moved
+    station, once.
 
     >>> planner = Planner(Grid(np.ones((1, 9)), stations=[(0, 4)]), capacity=4)
     >>> planner
@@ -72,15 +75,7 @@ class Planner:
     [4.0, 3.0, 2.0, 1.0, 0.0, 3.0, 2.0, 1.0, 0.0]
     """
 
-    __slots__ = (
-        "_closed_stations",
-        "_ends",
-        "_native",
-        "_placement",
-        "_rules",
-        "_shape",
-        "_source",
-    )
+    __slots__ = ("_ends", "_native", "_placement", "_rules", "_source")
 
     def __init__(
         self,
@@ -153,18 +148,14 @@ class Planner:
         self._rules = rules
         layered = with_layers(grid._native, self._placement, stations, drain_map, elevation)
         if elevation is not None and layered.costs_are_heights():
-            warnings.warn(
+            cause = (
                 "the map's values are its heights, and count as its costs too; for the heights "
-                "alone, use load(path, elevation=path), or costs of 1",
-                stacklevel=2,
+                "alone, use load(path, elevation=path), or costs of 1"
             )
-        self._build(layered)
-
-    def _build(self, grid: _native.Grid) -> None:
-        self._native = _native.Planner(grid, self._placement, self._rules)
-        self._shape = grid.shape()
-        budgeted = self._rules["capacity"] is not None
-        self._closed_stations = self._native.closed_stations() if budgeted else None
+            if self._source.files:
+                raise ValueError(f'{cause}, and for both, add legend="other=own" to that')
+            warnings.warn(cause, stacklevel=2)
+        self._native = _native.Planner(layered, self._placement, rules)
 
     @property
     def grid(self) -> Grid:
@@ -199,9 +190,11 @@ class Planner:
         >>> Planner(np.ones((1, 6)), capacity=9).route((0, 0), (0, 5), gap=0.01).lower_bound
         5.0
         """
-        asked = self._ask(start, goal, initial, end_safe, snap, max_cost, time_limit, gap)
+        asked = self._ask(
+            start, goal, initial, end_safe, snap, max_cost, time_limit, gap, via, any_order
+        )
         _shape(asked, fewest_turns, waypoints)
-        found = self._native.route(self._through(asked, via, any_order), False)
+        found = self._native.route(asked, False)
         return None if found is None else Route(found, self, asked)
 
     def nearest(
@@ -226,9 +219,11 @@ class Planner:
         >>> Planner([[1, 1, 0, 1]]).nearest((0, 0), (0, 3))
         <Route: cost 1, from (0, 0) to (0, 1), 1 step, partial (walled_off)>
         """
-        asked = self._ask(start, goal, initial, end_safe, snap, max_cost, time_limit)
+        asked = self._ask(
+            start, goal, initial, end_safe, snap, max_cost, time_limit, 0.0, via, any_order
+        )
         _shape(asked, fewest_turns, waypoints)
-        found = self._native.route(self._through(asked, via, any_order), True)
+        found = self._native.route(asked, True)
         return None if found is None else Route(found, self, asked)
 
     def explain(
@@ -249,8 +244,10 @@ class Planner:
         >>> Planner(np.ones((1, 8)), capacity=5).explain((0, 0), (0, 7))
         NoRoute(reason='budget', min_capacity=7.0)
         """
-        asked = self._ask(start, goal, initial, end_safe, snap, max_cost, time_limit)
-        why = self._native.explain(self._through(asked, via, any_order))
+        asked = self._ask(
+            start, goal, initial, end_safe, snap, max_cost, time_limit, 0.0, via, any_order
+        )
+        why = self._native.explain(asked)
         return None if why is None else NoRoute(**why)
 
     def min_capacity(
@@ -272,8 +269,8 @@ class Planner:
         >>> planner.min_capacity((0, 0), (0, 0), via=[(0, 7)])
         8.0
         """
-        asked = self._ask(start, goal, None, end_safe, snap, None, time_limit)
-        return self._native.min_capacity(self._through(asked, via, any_order))
+        asked = self._ask(start, goal, None, end_safe, snap, None, time_limit, 0.0, via, any_order)
+        return self._native.min_capacity(asked)
 
     def field(
         self,
@@ -374,8 +371,9 @@ class Planner:
         [1.0, inf]
         """
         asked = self._ask(starts, goals, initial, end_safe, snap, max_cost, time_limit, gap)
-        if len(asked.starts) != len(asked.goals):
-            found = counted(len(asked.starts), "start"), counted(len(asked.goals), "goal")
+        counts = _places.count(asked.starts), _places.count(asked.goals)
+        if counts[0] != counts[1]:
+            found = counted(counts[0], "start"), counted(counts[1], "goal")
             raise ValueError(f"starts and goals go in pairs, but there are {' and '.join(found)}")
         return self._native.route_costs(asked, _threads(threads))
 
@@ -402,7 +400,7 @@ class Planner:
         asked = self._ask(starts, goals, initial, end_safe, snap, max_cost, time_limit, gap)
         if goals is None:
             asked.goals = asked.starts
-        shape = len(asked.starts), len(asked.goals)
+        shape = _places.count(asked.starts), _places.count(asked.goals)
         if 0 in shape:
             return np.empty(shape)
         return self._native.matrix(asked, _threads(threads)).reshape(shape)
@@ -425,14 +423,14 @@ class Planner:
         True
         """
         self._native.set_cell(
-            _convert.position("position", position),
+            position
+            if _convert.is_plain_position(position)
+            else _places.one("position", position, self._native.grid(), self._placement),
             _convert.optional_number("cost", cost),
             _convert.optional_number("drain", drain),
             None if station is None else _convert.switch("station", station),
             one_way,
         )
-        if self._closed_stations:
-            self._closed_stations = self._native.closed_stations()
 
     def set_cells(
         self,
@@ -453,19 +451,18 @@ class Planner:
         >>> planner.grid.costs.tolist()
         [[5.0, 1.0], [1.0, inf]]
         """
-        positions = _places.array("cells", cells, self._shape, self._placement)
-        costs = _places.values("cost", cost, len(positions))
-        drains = _places.values("drain", drain, len(positions))
-        stations = _places.values("station", station, len(positions))
+        places = self._places("cells", cells)
+        count = _places.count(places)
+        costs = _places.values("cost", cost, count)
+        drains = _places.values("drain", drain, count)
+        stations = _places.values("station", station, count)
         self._native.set_cells(
-            positions,
+            places,
             None if costs is None else _convert.floats("cost", costs),
             None if drains is None else _convert.floats("drain", drains),
             None if stations is None else stations != 0,
-            _places.words("one_way", one_way, len(positions)),
+            _places.words("one_way", one_way, count),
         )
-        if self._closed_stations:
-            self._closed_stations = self._native.closed_stations()
 
     def prepare(self, *, threads: int | None = None, time_limit: float | None = None) -> None:
         """Builds an index that makes routes quicker to find, and leaves every cost as it was.
@@ -480,8 +477,7 @@ class Planner:
         >>> planner.route((0, 0), (7, 7)).cost
         14.0
         """
-        if not self._native.prepare(_threads(threads), _convert.seconds("time_limit", time_limit)):
-            raise MemoryError("there is not enough memory for the whole index")
+        self._native.prepare(_threads(threads), _convert.seconds("time_limit", time_limit))
 
     def _ask(
         self,
@@ -493,44 +489,35 @@ class Planner:
         max_cost: object,
         time_limit: object,
         gap: object = 0.0,
+        via: object = None,
+        any_order: object = False,
     ) -> Asked:
-        distance = _convert.number("snap", snap)
-        if self._closed_stations and distance == 0:
-            (count, first), self._closed_stations = self._closed_stations, None
-            warnings.warn(
-                f"passing over {counted(count, 'station')} that a wall or the radius closes, "
-                f"the first in cell {first}; snap= moves them to open cells",
-                stacklevel=3,
-            )
+        began = 0.0 if time_limit is None else time.monotonic()
         return Asked(
-            self._ends["start"] if start is None else self._positions("start", start),
-            self._ends["goal"] if goal is None else self._positions("goal", goal),
+            self._ends["start"] if start is None else self._places("start", start),
+            self._ends["goal"] if goal is None else self._places("goal", goal),
             _convert.optional_number("initial", initial),
             _convert.switch("end_safe", end_safe),
-            distance,
+            _convert.number("snap", snap),
             _convert.optional_number("max_cost", max_cost),
             _convert.number("gap", gap),
             None if time_limit is None else _convert.seconds("time_limit", time_limit),
+            [] if via is None else self._places("via", via),
+            via is not None and _convert.switch("any_order", any_order),
+            0.0 if time_limit is None else time.monotonic() - began,
         )
 
-    def _through(self, asked: Asked, via: object, any_order: object) -> Asked:
-        if via is not None:
-            asked.vias = self._positions("via", via)
-            asked.any_order = _convert.switch("any_order", any_order)
-        return asked
-
-    def _positions(self, name: str, value: object) -> Pairs:
+    def _places(self, name: str, value: object) -> Places:
         if _convert.is_plain_position(value):
             return [value]
-        pairs: Pairs = _places.array(name, value, self._shape, self._placement).tolist()
-        return pairs
+        return _places.places(name, value, self._native.grid(), self._placement)
 
     def __repr__(self) -> str:
         rows, cols = self.grid.shape
         unusual = (
             f", {name}={value!r}"
             for name, value in self._rules.items()
-            if value != _rules.DEFAULT[name]
+            if value != _rules.DEFAULT[name] and name != "geodesy"
         )
         return f"<Planner: {rows} x {cols}{''.join(unusual)}>"
 
@@ -539,7 +526,7 @@ class Planner:
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         grid, self._placement, self._rules, self._ends, self._source = state
-        self._build(grid._native)
+        self._native = _native.Planner(grid._native, self._placement, self._rules)
 
 
 def _shape(asked: Asked, fewest_turns: object, waypoints: object) -> None:

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
+from . import _places
 from ._crossing import Asked, Found, Reason
 from ._grid import counted
+from ._source import writing
 
 if TYPE_CHECKING:
     from ._planner import Planner
@@ -67,7 +68,8 @@ class Route:
         self.left, self.refills, self.reason = found["left"], found["refills"], found["reason"]
         self.refilled, self._vias = found["refilled"], found["vias"]
         self.waypoints = found["waypoints"]
-        self._planner, self._goals, self._snap = planner, asked.goals, asked.snap
+        self._planner, self._snap = planner, asked.snap
+        self._goals = asked.goals.copy() if isinstance(asked.goals, np.ndarray) else asked.goals
 
     @property
     def vias(self) -> NDArray[np.intp]:
@@ -80,30 +82,31 @@ class Route:
         The extension picks the kind: .png, .svg, or .html for a replay. A file that the map
         was loaded from is refused.
         """
-        self._planner._native.draw(self._picture(), self._planner._source.output(path))
+        with writing():
+            self._planner._native.draw(self._picture(), os.fsdecode(path), self._planner._source)
 
     def write(self, path: str | os.PathLike[str], /) -> None:
         """Writes a .geojson file: the route's line, and a point for each refill and via.
 
-        Coordinates are the map's own, or else [col, row].
+        Coordinates are longitude and latitude on WGS 84 if the map has a system on the Earth, or
+        else the map's own, or else [col, row].
         """
-        name = self._planner._source.output(path)
+        name = os.fsdecode(path)
         if not name.lower().endswith(".geojson"):
             raise ValueError(f"a route's file must end in .geojson, and {name} does not")
-        _native.write_text(name, self._geojson())
+        with writing():
+            self._planner._native.write(self._picture(), name, self._planner._source)
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:
-        """The route's LineString, for Shapely and GeoPandas.
+        """The route's LineString in the map's own coordinates, for Shapely and GeoPandas.
 
         >>> Planner([[1, 1]]).route((0, 0), (0, 1)).__geo_interface__["coordinates"]
         [[0, 0], [1, 0]]
         """
-        line: dict[str, Any] = json.loads(self._geojson())["features"][0]["geometry"]
+        features = json.loads(self._planner._native.geojson(self._picture()))["features"]
+        line: dict[str, Any] = features[0]["geometry"]
         return line
-
-    def _geojson(self) -> str:
-        return self._planner._native.geojson(self._picture(), self._planner._source.georef)
 
     def _repr_svg_(self) -> str:
         """How a notebook shows it."""
@@ -119,7 +122,8 @@ class Route:
             "refilled": [] if self.refilled is None else self.refilled.tolist(),
             "vias": self.vias.tolist(),
             "waypoints": [] if self.waypoints is None else self.waypoints.tolist(),
-            "goals": self._goals,
+            "is_partial": self.reason is not None,
+            "goals": _places.positions(self._goals, self._planner._placement).tolist(),
             "snap": self._snap,
             "format": self._planner._source.format,
         }

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 
@@ -10,14 +13,33 @@ from dataclasses import dataclass
 class Source:
     name: str = ""
     format: str = "text"
+    # No output may replace one of these.
     files: tuple[str, ...] = ()
     # JSON, which only the native module reads.
     georef: str = "null"
 
-    def output(self, path: str | os.PathLike[str]) -> str:
-        """The name of a file to write, which must not be one that the map was read from."""
-        name = os.fsdecode(path)
-        for file in self.files:
-            if os.path.isfile(name) and os.path.isfile(file) and os.path.samefile(name, file):
-                raise ValueError(f"writing {name} would destroy {file}: choose another name")
-        return name
+
+class _Terminated(BaseException):
+    pass
+
+
+def _terminate(number: int, frame: object) -> None:
+    raise _Terminated
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """Lets a write remove its temporary file before SIGTERM ends the process."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    try:
+        try:
+            signal.signal(signal.SIGTERM, _terminate)
+            yield
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    except _Terminated:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGTERM)

@@ -12,6 +12,8 @@ from scipy.sparse.csgraph import dijkstra
 
 import ignatius
 
+pytestmark = pytest.mark.filterwarnings("ignore:passing over")
+
 
 def grids(costs):
     return arrays(

@@ -28,7 +28,7 @@ def test_every_published_length(command, corpus):
     [
         ("ros/testmap.yaml", (10, 10), 29, "yaw of 1"),
         ("esri/resistance_TestArea1.asc", (355, 481), 2977, None),
-        ("ros/depot.yaml", (307, 604), 5947, "8894 of the pixels"),
+        ("ros/depot.yaml", (307, 604), 14841, None),
         ("ros/depot_speed.yaml", (307, 604), 3735, None),
         ("ros/warehouse.yaml", (1674, 1006), 261752, None),
         ("ros/tb3_sandbox.yaml", (384, 384), 139553, None),

@@ -54,6 +54,7 @@ def test_commands(page, binary, desk):
 
 
 @pytest.mark.parametrize("page", pages_with("pycon"))
+@pytest.mark.filterwarnings("ignore:snap= moves", "ignore:passing over")
 def test_python_sessions(page, desk):
     text = "\n".join(re.findall(r"```pycon\n(.*?)```", page.read_text(), re.S))
     results = doctest.DocTestRunner().run(

@@ -4,11 +4,11 @@ import json
 import struct
 import subprocess
 import sys
-import warnings
 
 import numpy as np
 import pytest
 import rasterio
+import rasterio.warp
 import shapely
 from rasterio.enums import Resampling
 from rasterio.transform import Affine
@@ -17,6 +17,7 @@ import ignatius
 
 SHAPE = 37, 53
 PLACE = Affine(30, 0, 500_000, 0, -20, 4_100_000)
+OWN = {0: "wall", "other": "own"}
 TILES = {"tiled": True, "blockxsize": 16, "blockysize": 32}
 
 
@@ -40,9 +41,7 @@ def save(path, values, then=lambda raster: None, **options):
 
 
 def assert_read_as_gdal_does(path, band=1):
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "cost 0 is a wall")
-        ours = ignatius.load(path, band=band)
+    ours = ignatius.load(path, band=band, legend=OWN)
     with rasterio.open(path) as theirs:
         values = theirs.read(band, masked=True).astype(float).filled(np.nan)
         np.testing.assert_array_equal(ours.grid.costs, np.where(values > 0, values, np.inf))
@@ -106,7 +105,7 @@ def test_a_sparse_file(tmp_path):
 def test_real_files(corpus, tmp_path, name):
     path = corpus / f"geotiff/{name}.tif"
     assert_read_as_gdal_does(path)
-    land = ignatius.load(path)
+    land = ignatius.load(path, legend=OWN)
     land.write(tmp_path / "out.tif", land.grid.costs)
     with rasterio.open(path) as before, rasterio.open(tmp_path / "out.tif") as after:
         assert (after.crs, after.transform) == (before.crs, before.transform)
@@ -119,7 +118,6 @@ def test_real_files(corpus, tmp_path, name):
         ("f4", {"compress": "lerc"}, "LERC"),
         ("c8", {}, "complex"),
         ("u1", {"transform": Affine(30, 5, 0, 5, -30, 0)}, "rotated"),
-        ("u1", {"transform": Affine(30, 0, 500, 0, 30, 500)}, "south up"),
     ],
 )
 def test_what_cannot_be_read_is_named(tmp_path, dtype, options, cause):
@@ -180,7 +178,7 @@ def test_a_claim_allocates_nothing(binary, tmp_path, compression):
     [
         ("EPSG:32612", PLACE),
         ("EPSG:4326", Affine(0.001, 0, 10, 0, -0.001, 60)),
-        ("+proj=laea +lat_0=40 +lon_0=-111 +ellps=GRS80", PLACE),
+        ("+proj=laea +lat_0=40 +lon_0=-111 +y_0=4000000 +ellps=GRS80", PLACE),
     ],
 )
 @pytest.mark.parametrize("kind", ["Area", "Point"])
@@ -222,8 +220,6 @@ def test_python_writes_rasters_and_routes(command, tmp_path):
     with rasterio.open(tmp_path / "b.tif") as after:
         np.testing.assert_array_equal(after.read(1, masked=True).filled(np.inf), field / 3600)
         assert (after.crs.to_epsg(), after.transform) == (32612, PLACE)
-    with pytest.warns(UserWarning, match="coordinate system is lost"):
-        land.write(tmp_path / "b.asc", field)
     with pytest.raises(ValueError, match="would destroy"):
         land.write(path, field)
 
@@ -234,9 +230,10 @@ def test_python_writes_rasters_and_routes(command, tmp_path):
     command("route", path, *ends, "--out", tmp_path / "b.geojson")
     ours, commands = (json.loads((tmp_path / f"{name}.geojson").read_text()) for name in "ab")
     assert ours == commands
-    assert ours["crs"]["properties"]["name"] == "urn:ogc:def:crs:EPSG::32612"
     line, point = ours["features"]
-    assert (line["properties"]["cost"], point["geometry"]["coordinates"]) == (route.cost, list(via))
+    [[lon], [lat]] = rasterio.warp.transform("EPSG:32612", "EPSG:4326", [via[0]], [via[1]])
+    assert point["geometry"]["coordinates"] == pytest.approx([lon, lat], abs=1e-8)
+    assert line["properties"] == {"kind": "route", "status": "found", "cost": route.cost}
     assert point["properties"] == {"kind": "via", "via_index": 0}
 
 

@@ -84,7 +84,8 @@ def test_a_map_brings_its_units_and_its_defaults(root, tmp_path):
     office = ignatius.load(root / "examples/office.yaml")
     assert (office.cell((1.0, 1.0)), office.point((259, 20))) == ((259, 20), (1.025, 1.025))
     planner = ignatius.Planner(office, radius=0.25, capacity=20, stations=[(6.2, 8.5)])
-    route = planner.route((1.0, 1.0), (10.0, 5.0), snap=0.5, end_safe=True)
+    with pytest.warns(UserWarning, match="moves 1 closed station"):
+        route = planner.route((1.0, 1.0), (10.0, 5.0), snap=0.5, end_safe=True)
     assert route.points[route.refills].tolist() == [[6.425, 8.525]]
     with pytest.warns(UserWarning, match="snap="):
         assert planner.route((1.0, 1.0), (10.0, 5.0), end_safe=True) is None
@@ -93,11 +94,10 @@ def test_a_map_brings_its_units_and_its_defaults(root, tmp_path):
 
     case = ignatius.load(root / "examples/hdu1072.txt", format="hdu1072", case=2)
     assert ignatius.route(case) is None and ignatius.route(case, capacity=None).cost == 7
-    (tmp_path / "m.csv").write_text("0,1\n0,0\n")
-    with pytest.warns(UserWarning, match="pandas"):
-        assert (
-            ignatius.load(tmp_path / "m.csv", legend={0: 1, 1: "wall"}).grid.costs[0, 1] == np.inf
-        )
+    (tmp_path / "m.csv").write_text("0,1,2\n1,1,1\n")
+    with pytest.raises(ValueError, match=r"header=True.*header=False"):
+        ignatius.load(tmp_path / "m.csv")
+    assert ignatius.load(tmp_path / "m.csv", header=True).grid.shape == (1, 3)
 
 
 def plan(**rules):

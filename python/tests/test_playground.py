@@ -8,8 +8,11 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pyproj
 import pytest
 from playwright.sync_api import expect
+
+import ignatius
 
 # Users keep links, so this one must open in every later release.
 FORMAT_1 = (
@@ -262,6 +265,29 @@ def test_a_ros_map_opens_with_its_image(visit, root):
     page.set_input_files("#picker", root / "examples/office.png")
     says(page, "office.yaml", "#name")
     says(page, "Place a start and a goal")
+
+
+@pytest.mark.parametrize(
+    ("crs", "corner", "side"),
+    [("EPSG:3857", 8e6, 100), ("+proj=longlat +R=3396190", 20, 0.5), (None, -3, 0.05)],
+)
+def test_a_raster_is_measured_and_saved_as_it_is_meant(visit, binary, tmp_path, crs, corner, side):
+    header = f"ncols 3\nnrows 1\nxllcorner {corner}\nyllcorner {corner}\ncellsize {side}\n"
+    system = pyproj.CRS(crs).to_wkt("WKT1_GDAL") if crs else ""
+    (tmp_path / "a.asc").write_text(f"{header}7 1 8\n{system}")
+    options = {"legend": "7=start 8=goal"} | ({} if crs else {"coordinates": "planar"})
+    page = visit()
+    page.set_input_files("#picker", tmp_path / "a.asc")
+    says(page, "a.asc", "#name" if crs else "#notice")
+    page.eval_on_selector("#reading-options", "details => details.open = true")
+    page.fill("[name=legend]", options["legend"])
+    page.select_option("[name=coordinates]", options.get("coordinates", ""))
+    says(page, "steps 2")
+    land = ignatius.load(tmp_path / "a.asc", **options | {"legend": options["legend"].split()})
+    for each in page, visit("#" + copied(page, "#copy-link").split("#")[1]):
+        shown = float(each.get_attribute("#scrubber", "max"))
+        assert shown == pytest.approx(ignatius.route(land).cost, rel=1e-12)
+    assert_taken_away_alike(page, binary, tmp_path)
 
 
 def test_bad_input_and_a_reload_never_cost_the_drawing(visit, address):

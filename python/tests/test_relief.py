@@ -109,10 +109,13 @@ def test_refusals(frame, rules, cause):
         ignatius.Planner(ignatius.Map.from_array(np.ones((2, 2)), **FRAMES[frame]), **rules)
 
 
-def test_heights_that_are_the_costs_too_get_a_warning():
+def test_heights_that_are_the_costs_too_are_noticed(tmp_path):
     heights = [[5, 6, 7]]
     with pytest.warns(UserWarning, match="count as its costs too"):
         ignatius.Planner(ignatius.Map.from_array(heights), elevation=heights)
+    (tmp_path / "dem.csv").write_text("5,6,7")
+    with pytest.raises(ValueError, match="elevation=path"):
+        ignatius.Planner(ignatius.load(tmp_path / "dem.csv"), elevation=heights)
 
 
 def test_a_file_in_place_of_an_array_points_to_load():

@@ -185,7 +185,7 @@ def test_each_control_has_its_own_keys(replay):
 
 def test_figures_have_enough_digits_and_room(replay, tmp_path):
     header = "ncols 3\nnrows 1\nxllcorner 10\nyllcorner 50\ncellsize 0.0003\n"
-    (tmp_path / "fine.asc").write_text(header + "4115226303.4 " * 3)
+    (tmp_path / "fine.asc").write_text(header + "4115226303.4 " * 3 + 'LOCAL_CS["plane"]')
     page, _ = replay(
         "route", tmp_path / "fine.asc", "--from", "10.0001,50.0001", "--to", "10.0008,50.0001"
     )

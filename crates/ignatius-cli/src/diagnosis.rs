@@ -1,25 +1,26 @@
 //! Why a trip has no route, and what would give it one, in words.
 
-use ignatius::{Cell, NoRoute, Query, Reason, SlopeCost};
+use ignatius::{NoRoute, Point, Query, Reason, SlopeCost};
 use ignatius_draw::{Number, short};
 
 use crate::loopholes;
+use crate::places::cells;
 use crate::setup::Setup;
 
 /// All that an answer is told in terms of.
 pub struct Trip {
     pub setup: Setup,
-    pub starts: Vec<Cell>,
-    pub goals: Vec<Cell>,
-    pub vias: Vec<Cell>,
+    pub starts: Vec<Point>,
+    pub goals: Vec<Point>,
+    pub vias: Vec<Point>,
     pub any_order: bool,
     pub max_cost: Option<f64>,
 }
 
 impl Trip {
     pub fn with_stops(&self, query: Query) -> Query {
-        let query = query.starts(self.starts.clone()).goals(self.goals.clone());
-        query.via(self.vias.clone()).any_order(self.any_order)
+        let query = query.starts(cells(&self.starts)).goals(cells(&self.goals));
+        query.via(cells(&self.vias)).any_order(self.any_order)
     }
 
     /// `via` is the one that is the cause, if any is.

@@ -22,21 +22,24 @@ pub struct MapFlags {
     #[arg(long, help_heading = "Map")]
     #[arg(value_parser = PossibleValuesParser::new(Format::names()).try_map(|name| name.parse::<Format>()))]
     pub format: Option<Format>,
-    /// Give a symbol or a value a meaning: wall, or any of a cost, start, goal, station, drain:D and one-way:up, down, left or right
+    /// Give a symbol, a value, a range A..B, other or empty a meaning: wall, or any of a cost, own, start, goal, station, drain:D and one-way:up, down, left or right
     #[arg(long, help_heading = "Map", value_name = "SYMBOL=MEANING", allow_hyphen_values = true)]
     pub legend: Vec<String>,
     /// The case of a contest file, from 1 [default: 1]
     #[arg(long, help_heading = "Map", value_name = "K")]
     pub case: Option<usize>,
-    /// What a ROS map's unknown cells are [default: wall]
+    /// What the unknown cells of a ROS map or a picture are [default: wall]
     #[arg(long, help_heading = "Map", value_parser = one_of::<Unknown>(&["wall", "free"]))]
     pub unknown: Option<Unknown>,
     /// The band of a GeoTIFF, from 1 [default: 1]
     #[arg(long, help_heading = "Map", value_name = "N")]
     pub band: Option<usize>,
-    /// With degrees, positions are lon,lat and lengths are metres [default: planar, or as a GeoTIFF says]
+    /// With degrees, positions are lon,lat and lengths are metres [default: as the raster says]
     #[arg(long, help_heading = "Map", value_parser = one_of::<Coordinates>(&["planar", "degrees"]))]
     pub coordinates: Option<Coordinates>,
+    /// Whether a CSV's first row 0,1,2,... is a header, as pandas writes one
+    #[arg(long, help_heading = "Map", value_parser = PossibleValuesParser::new(["yes", "no"]).map(|word| word == "yes"))]
+    pub header: Option<bool>,
     /// Make this map's walls walls here too; a ROS mask is placed by its own origin; may repeat
     #[arg(long, help_heading = "Map", value_name = "FILE")]
     pub keepout: Vec<PathBuf>,

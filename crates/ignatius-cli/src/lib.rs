@@ -11,9 +11,12 @@ mod itinerary;
 mod json;
 mod loopholes;
 mod output;
+mod places;
 mod remarks;
+mod saving;
 mod settings;
 mod setup;
+mod signals;
 
 use std::ffi::OsString;
 

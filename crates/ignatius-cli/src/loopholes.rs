@@ -10,9 +10,8 @@ use crate::setup::Setup;
 /// nothing but its `ends` and vias.
 pub fn find(setup: &Setup, ends: &Query) -> Option<String> {
     let Setup { flags, planner, map, .. } = setup;
-    let query = ends.clone().snap(flags.snap.unwrap_or(0.0));
     let has_way = |grid: &Grid, rules: Rules| {
-        let cost = Planner::new(grid.clone(), rules).and_then(|planner| planner.route_cost(&query));
+        let cost = Planner::new(grid.clone(), rules).and_then(|planner| planner.route_cost(ends));
         matches!(cost, Ok(Some(_)))
     };
     let rules = planner.rules().clone().without_budget();
@@ -29,11 +28,18 @@ pub fn find(setup: &Setup, ends: &Query) -> Option<String> {
         let moves = if needs_moves { "--moves 8 " } else { "" };
         return Some(format!("a squeeze between two corners with {moves}--cut-corners always"));
     }
-    if map.format == Format::Ros && flags.unknown.is_none() && flags.path.is_file() {
-        let freed = Map::load(&flags.path, &options(flags).ok()?.unknown(Unknown::Free)).ok()?;
-        if has_way(&freed.grid, rules) {
-            return Some("crossing unknown cells with --unknown free".into());
-        }
+    if !flags.path.is_file() {
+        return None;
     }
-    None
+    let options = options(flags).ok()?;
+    let (options, advice) = match map.format {
+        Format::Ros | Format::Image if flags.unknown.is_none() => {
+            (options.unknown(Unknown::Free), "crossing unknown cells with --unknown free")
+        }
+        Format::MovingAi if !flags.legend.iter().any(|entry| entry.starts_with("W=")) => {
+            (options.legend("W=1").ok()?, "crossing water with --legend W=1")
+        }
+        _ => return None,
+    };
+    has_way(&Map::load(&flags.path, &options).ok()?.grid, rules).then(|| advice.into())
 }

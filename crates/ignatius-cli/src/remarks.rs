@@ -1,6 +1,7 @@
-//! A word on each flag that does nothing, and on each place that is closed or was moved.
+//! A word on each flag that does nothing, and on each place that is closed.
 
-use ignatius::{Cell, Moves, memory};
+use ignatius::{Moves, Point, memory};
+use ignatius_maps::Format;
 
 use crate::failure::Failure;
 use crate::output::{say, warn};
@@ -8,6 +9,9 @@ use crate::setup::Setup;
 
 /// Past this many notes of one kind, the rest are only counted.
 const MOST_NOTES: usize = 5;
+
+/// So many more closed places are listed on one line.
+const MOST_LISTED: usize = 200;
 
 impl Setup {
     pub fn review_flags(&self) {
@@ -41,62 +45,70 @@ impl Setup {
             }
             return Ok(());
         }
-        let mut stations = Vec::new();
-        for cell in planner.grid().stations().filter(|&cell| !planner.is_open(cell)) {
-            memory::push(&mut stations, cell)?;
+        let mut closed = Vec::new();
+        for point in planner.grid().station_points().filter(|it| !planner.is_open(it.cell)) {
+            memory::push(&mut closed, point)?;
         }
-        let snapped = self.note_snaps("station", &stations)?;
-        let closed = stations.iter().zip(snapped).filter(|(_, to)| to.is_none());
-        tell(closed, "stations are closed", |(&cell, _)| {
-            format!("warning: passing over a station: {}", self.why_closed("station", cell))
-        });
+        self.review_closed("station", &self.snapped("station", closed)?);
         Ok(())
     }
 
-    /// Returns where each cell stands after snapping; `None` if it is still closed.
-    pub fn note_snaps(&self, what: &str, cells: &[Cell]) -> Result<Vec<Option<Cell>>, Failure> {
-        let snapped = self.snapped(cells)?;
-        let moves = cells.iter().zip(&snapped).filter_map(|(&from, &to)| Some((from, to?)));
-        tell(moves.filter(|(from, to)| from != to), &format!("{what}s are moved"), |(from, to)| {
-            format!("note: --snap moves the {what} from {} to {}", self.name(from), self.name(to))
-        });
-        Ok(snapped)
+    /// Names each of the places that is closed.
+    pub fn review_closed(&self, what: &str, places: &[Point]) {
+        let mut closed = places.iter().copied().filter(|it| !self.planner.is_open(it.cell));
+        for point in closed.by_ref().take(MOST_NOTES) {
+            warn(format_args!("passing over a {what}: {}", self.why_closed(what, point)));
+        }
+        let listed = Vec::from_iter(closed.by_ref().take(MOST_LISTED).map(|it| self.name(it)));
+        if !listed.is_empty() {
+            let count = listed.len() + closed.count();
+            let end = if count > listed.len() { " ..." } else { "" };
+            say(format_args!("note: {count} more {what}s are closed: {}{end}", listed.join(" ")));
+        }
     }
 
-    fn snapped(&self, cells: &[Cell]) -> Result<Vec<Option<Cell>>, ignatius::Error> {
-        self.planner.snap_all(cells, self.flags.snap.unwrap_or(0.0))
-    }
-
-    /// Warns if every one of the ends is closed.
-    pub fn review_ends(&self, what: &str, ends: &[Cell]) -> Result<(), Failure> {
-        if self.snapped(ends)?.iter().all(Option::is_none) {
+    /// The same for the ends of an area. If all are closed, it says that instead.
+    pub fn review_ends(&self, what: &str, ends: &[Point]) {
+        if self.has_open(ends) {
+            self.review_closed(what, ends);
+        } else {
             warn(self.why_all_closed(what, ends));
         }
-        Ok(())
     }
 
-    pub fn why_all_closed(&self, what: &str, ends: &[Cell]) -> String {
+    pub fn has_open(&self, places: &[Point]) -> bool {
+        places.iter().any(|point| self.planner.is_open(point.cell))
+    }
+
+    pub fn why_all_closed(&self, what: &str, ends: &[Point]) -> String {
         let why = self.why_closed(what, ends[0]);
         if ends.len() > 1 { format!("every {what} is closed: {why}") } else { why }
     }
 
-    pub fn why_closed(&self, what: &str, cell: Cell) -> String {
-        let is_wall = self.planner.grid().cost(cell).is_none();
-        let cause = if self.planner.grid().is_keepout(cell) {
+    pub fn why_closed(&self, what: &str, point: Point) -> String {
+        let (grid, cell) = (self.planner.grid(), point.cell);
+        let cause = if grid.is_keepout(cell) {
             "is in a keep-out zone".into()
-        } else if is_wall {
+        } else if grid.has_elevation() && grid.elevation(cell).is_none() {
+            "has no height".into()
+        } else if grid.cost(cell).is_none() {
             "is on a wall".into()
         } else {
             format!("is closed by --radius {}, being that near a wall", self.planner.rules().radius)
         };
-        let remedy = match (&self.map.if_inside_out, self.flags.snap) {
-            (Some(advice), _) if is_wall => advice.to_string(),
-            (_, Some(snap)) => format!("no open cell is within --snap {snap}, so try a larger one"),
-            (_, None) => "--snap D moves it to the nearest open cell within D".into(),
+        let snapping = match self.flags.snap {
+            Some(snap) => format!("no open cell is within --snap {snap}, so try a larger one"),
+            None => "--snap D moves it to the nearest open cell within D".into(),
+        };
+        let remedy = match self.map.doubt(cell) {
+            // Its walls and its floor may be the wrong way round, which snapping would hide.
+            Some(doubt) if self.map.format == Format::Csv => doubt.to_string(),
+            Some(doubt) => format!("{doubt}; {snapping}"),
+            None => snapping,
         };
         // A numbered stop needs no article.
         let the = if what.ends_with(char::is_numeric) { "" } else { "the " };
-        format!("{the}{what} at {} {cause}; {remedy}", self.name(cell))
+        format!("{the}{what} at {} {cause}; {remedy}", self.name(point))
     }
 }
 

@@ -10,7 +10,14 @@ use crate::failure::Failure;
 use crate::flags::{Capacity, MapFlags};
 
 pub fn options(flags: &MapFlags) -> Result<Options, Failure> {
-    let mut options = Options::new();
+    let of_hills = [
+        ("--slope-cost", flags.slope_cost.is_some()),
+        ("--climb-drain", flags.climb_drain.is_some()),
+    ];
+    if let (Some(flag), None) = (first_given(&of_hills), &flags.elevation) {
+        return Err(format!("{flag} needs heights: add --elevation").into());
+    }
+    let mut options = Options::new().cells(flags.cells);
     for entry in &flags.legend {
         options = options.legend(entry)?;
     }
@@ -29,6 +36,9 @@ pub fn options(flags: &MapFlags) -> Result<Options, Failure> {
     if let Some(coordinates) = flags.coordinates {
         options = options.coordinates(coordinates);
     }
+    if let Some(header) = flags.header {
+        options = options.header(header);
+    }
     if let Some(path) = &flags.elevation {
         options = options.elevation(path);
     }
@@ -39,22 +49,24 @@ pub fn slope_table(flags: &MapFlags) -> Option<&PathBuf> {
     flags.slope_cost.as_ref().filter(|word| !matches!(word.to_str(), Some("tobler" | "none")))
 }
 
-/// Refuses the flags that the map's lengths, or its lack of heights, leave no room for.
+fn first_given(flags: &[(&'static str, bool)]) -> Option<&'static str> {
+    flags.iter().find(|(_, is_given)| *is_given).map(|&(flag, _)| flag)
+}
+
+/// Refuses the flags that the map's lengths leave no room for.
 fn check_ground(flags: &MapFlags, own: &Rules) -> Result<(), String> {
-    let first = |given: &[(&'static str, bool)]| given.iter().find(|it| it.1).map(|it| it.0);
-    let of_hills = [
-        ("--slope-cost", flags.slope_cost.is_some()),
-        ("--climb-drain", flags.climb_drain.is_some()),
-    ];
     let of_planes = [
         ("--diagonal", flags.diagonal.is_some()),
         ("--radius", flags.radius > Some(0.0)),
         ("--inflation-radius", flags.inflation_radius > Some(0.0)),
     ];
-    if let (Some(flag), None) = (first(&of_hills), &flags.elevation) {
-        Err(format!("{flag} needs heights: add --elevation"))
-    } else if let (Some(flag), Some(_)) = (first(&of_planes), own.south_latitude) {
-        Err(format!("{flag} is not for a map in degrees: project it first, or say --cells"))
+    if let (Some(flag), Some(_)) = (first_given(&of_planes), own.south_latitude) {
+        Err(match own.geodesy.mercator {
+            None => format!("{flag} is not for a map in degrees: project it first, or say --cells"),
+            Some(_) => format!(
+                "{flag} is not for a map in Mercator: reproject it, or say --coordinates planar"
+            ),
+        })
     } else if flags.diagonal.is_some() && own.cell_height.is_some() {
         Err("--diagonal is for square cells, and this map's have unequal sides: drop it, or say --cells".into())
     } else {
@@ -99,8 +111,8 @@ pub fn rules(flags: &MapFlags, own: Rules) -> Result<Rules, Failure> {
         ("--refill-rate", flags.refill_rate.is_some()),
         ("--end-safe", flags.end_safe),
     ];
-    match (rules.capacity, budget_flags.into_iter().find(|&(_, given)| given), flags.initial) {
-        (None, Some((flag, _)), _) => Err(format!("{flag} needs a budget: add --capacity").into()),
+    match (rules.capacity, first_given(&budget_flags), flags.initial) {
+        (None, Some(flag), _) => Err(format!("{flag} needs a budget: add --capacity").into()),
         (Some(capacity), ..) if flags.reserve.is_none() && capacity < rules.reserve => {
             Err(format!(
                 "--capacity is below the map's own reserve of {}: lower that with --reserve",

@@ -1,82 +1,217 @@
-//! Writing a picture or a raster, whole or not at all.
+//! A file to write, which is replaced together with its side files or not at all, and is never one
+//! of the inputs.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::Path;
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 
-use ignatius_maps::internal::{Raster, RasterKind};
+use ignatius_maps::internal::{Georef, Raster, RasterKind, is_stdin};
+use same_file::Handle;
+use tempfile::{NamedTempFile, TempPath};
 
-use crate::{Scene, write_number};
+use crate::write_number;
 
-/// A kind of picture file.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
-    /// `.png`
-    Png,
-    /// `.svg`
-    Svg,
-    /// `.html`
-    Html,
+/// Where some output goes.
+pub struct Destination {
+    path: PathBuf,
+    /// The `.prj` file to write beside it, with its text.
+    prj: Option<(PathBuf, String)>,
+    /// The side files that would describe it wrongly, if they exist.
+    stale: Vec<PathBuf>,
 }
 
-impl Kind {
-    /// The kind that a file's extension names.
-    pub fn of(path: &Path) -> Result<Self, &'static str> {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("png") => Ok(Self::Png),
-            Some("svg") => Ok(Self::Svg),
-            Some("html" | "htm") => Ok(Self::Html),
-            _ => Err("a picture's name must end in .png, .svg or .html"),
+/// Is asked now and then whether to go on writing, and returns an error if not.
+pub type Poll<'a> = &'a dyn Fn() -> io::Result<()>;
+
+impl Destination {
+    /// Refuses a file that is one of the inputs, under any name.
+    pub fn new(path: &Path, inputs: &[PathBuf]) -> Result<Self, String> {
+        let Some(input) = inputs.iter().find(|input| is_same_file(input, path)) else {
+            return Ok(Self { path: path.into(), prj: None, stale: Vec::new() });
+        };
+        let name =
+            if is_stdin(input) { "standard input".into() } else { input.display().to_string() };
+        Err(format!(
+            "writing {} would destroy an input, {name}: choose another name",
+            path.display()
+        ))
+    }
+
+    /// The same for a raster, which also has side files.
+    pub fn of_raster(
+        path: &Path,
+        georef: Option<&Georef>,
+        inputs: &[PathBuf],
+    ) -> Result<Self, String> {
+        let (kind, mut destination) = (RasterKind::of(path)?, Self::new(path, inputs)?);
+        let mut prj = kind.prj(georef);
+        for side in kind.side_files(path) {
+            let Some(owner) = other_owner(&side, path, inputs) else {
+                destination.stale.push(side);
+                continue;
+            };
+            if side.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("prj")) {
+                let text = fs::read_to_string(&side).unwrap_or_default();
+                let fits = georef.and_then(|georef| georef.is_in(&text));
+                // An input's suits an output that has no system, since the two lie on one grid.
+                if owner == side || !fits.unwrap_or(inputs.contains(&owner)) {
+                    let [path, side, owner] = [path, &side, &owner].map(Path::display);
+                    return Err(format!(
+                        "{path} would share {side} with the file {owner}: choose another name"
+                    ));
+                }
+                prj = None;
+            }
         }
+        destination.prj = prj.map(|text| (path.with_extension("prj"), text));
+        Ok(destination)
+    }
+
+    /// Whether it is a pipe or a device, which is written in place.
+    pub fn is_stream(&self) -> bool {
+        fs::metadata(&self.path).is_ok_and(|old| !old.is_file())
+    }
+
+    /// A file that is there keeps its permissions, and a symbolic link to it stays a link.
+    pub fn write(&self, bytes: &[u8], poll: Poll) -> io::Result<()> {
+        self.replace(poll, |file| file.write_all(bytes))
+    }
+
+    /// In the format that the name has.
+    pub fn write_raster(&self, raster: &Raster, poll: Poll) -> io::Result<()> {
+        let kind = RasterKind::of(&self.path).map_err(io::Error::other)?;
+        self.replace(poll, |file| raster.write(kind, file, write_number))
+    }
+
+    fn replace(
+        &self,
+        poll: Poll,
+        write: impl FnOnce(&mut Polled) -> io::Result<()>,
+    ) -> io::Result<()> {
+        if self.is_stream() {
+            return write(&mut Polled { file: &File::create(&self.path)?, poll });
+        }
+        let target = link_target(&self.path)?;
+        let main = draft(&target, poll, write)?;
+        let mut prj = None;
+        if let Some((path, text)) = &self.prj {
+            prj = Some((draft(path, poll, |file| file.write_all(text.as_bytes()))?, path));
+        }
+        poll()?;
+
+        // Only renaming is left. Whatever fails, dropping `swap` puts the old side files back.
+        let mut swap = Swap::default();
+        self.stale.iter().try_for_each(|side| swap.set_aside(side))?;
+        if let Some((prj, path)) = prj {
+            prj.persist(path)?;
+            swap.new = Some(path);
+        }
+        main.persist(target)?;
+        swap.commit();
+        Ok(())
     }
 }
 
-impl Scene<'_> {
-    /// The picture, as the contents of a file.
-    pub fn render(&self, kind: Kind) -> io::Result<Vec<u8>> {
-        match kind {
-            Kind::Png => self.png(),
-            Kind::Svg => self.svg().map(String::into_bytes),
-            Kind::Html => self.html().map(String::into_bytes),
-        }
-    }
+/// Only a plain file can be lost, and opening a pipe would wait for its other end.
+fn is_same_file(input: &Path, output: &Path) -> bool {
+    let identity = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let read = || if is_stdin(input) { Handle::stdin().ok() } else { identity(input) };
+    identity(output).is_some_and(|written| read() == Some(written))
 }
 
-/// Writes a raster, and the `.prj` file that goes with it.
-pub fn save_raster(raster: &Raster, kind: RasterKind, path: &Path) -> io::Result<()> {
-    replace_with(path, |file| raster.write(kind, file, write_number))?;
-    kind.prj(raster.georef)
-        .map_or(Ok(()), |prj| replace(&path.with_extension("prj"), prj.as_bytes()))
-}
-
-/// Writes beside `path`, and then moves the result into place. A file that is there keeps its
-/// permissions, and a symbolic link to it stays a link.
-pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    replace_with(path, |file| file.write_all(bytes))
-}
-
-fn replace_with(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-    let permissions = match fs::metadata(path) {
-        Ok(old) if old.is_file() => Some(old.permissions()),
-        // A pipe or a device must stay what it is.
-        Ok(_) => return write(&mut File::create(path)?),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        Err(error) => return Err(error),
+/// The input or the shapefile that one of an output's side files goes with too.
+fn other_owner(side: &Path, output: &Path, inputs: &[PathBuf]) -> Option<PathBuf> {
+    let owns = |input: &&PathBuf| {
+        let own = RasterKind::of(input).map(|kind| kind.side_files(input)).unwrap_or_default();
+        let of_any_format = ["prj", "wld"].map(|kind| input.with_extension(kind));
+        own.iter().chain(&of_any_format).chain([*input]).any(|file| is_same_file(file, side))
     };
-    // Links are followed by hand, since the last may lead to a file that is yet to be made. A loop
-    // of them has failed above.
+    let shapefile = Some(output.with_extension("shp")).filter(|it| it.is_file());
+    inputs.iter().chain(&shapefile).find(owns).cloned()
+}
+
+/// Links are followed by hand, since the last may lead to a file that is yet to be made.
+fn link_target(path: &Path) -> io::Result<PathBuf> {
+    // This fails on a loop of links.
+    path.try_exists()?;
     let mut path = std::path::absolute(path)?;
     while let Ok(target) = fs::read_link(&path) {
         path.pop();
         path.push(target);
     }
+    Ok(path)
+}
+
+/// A whole file on the disk, beside the one that it is to replace.
+fn draft(
+    path: &Path,
+    poll: Poll,
+    write: impl FnOnce(&mut Polled) -> io::Result<()>,
+) -> io::Result<NamedTempFile> {
     // Made as any new file is, where the crate's default is readable by its owner alone.
-    let create = |path: &Path| File::create_new(path);
-    let mut draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
-    if let Some(permissions) = permissions {
-        draft.as_file().set_permissions(permissions)?;
+    let draft = beside(path, |name| File::create_new(name))?;
+    if let Ok(old) = fs::metadata(path) {
+        draft.as_file().set_permissions(old.permissions())?;
     }
-    write(draft.as_file_mut())?;
-    draft.persist(path)?;
-    Ok(())
+    write(&mut Polled { file: draft.as_file(), poll })?;
+    draft.as_file().sync_all()?;
+    Ok(draft)
+}
+
+fn beside<T>(path: &Path, make: impl Fn(&Path) -> io::Result<T>) -> io::Result<NamedTempFile<T>> {
+    tempfile::Builder::new().make_in(path.parent().unwrap_or(path), make)
+}
+
+/// A change of side files, which is undone unless it is committed.
+#[derive(Default)]
+struct Swap<'a> {
+    old: Vec<(TempPath, &'a Path)>,
+    new: Option<&'a Path>,
+}
+
+impl<'a> Swap<'a> {
+    fn set_aside(&mut self, path: &'a Path) -> io::Result<()> {
+        if path.is_file() {
+            self.old.push((beside(path, |name| fs::rename(path, name))?.into_temp_path(), path));
+        }
+        Ok(())
+    }
+
+    fn commit(mut self) {
+        self.old.clear();
+        self.new = None;
+    }
+}
+
+impl Drop for Swap<'_> {
+    fn drop(&mut self) {
+        if let Some(path) = self.new {
+            _ = fs::remove_file(path);
+        }
+        for (old, path) in self.old.drain(..) {
+            _ = old.persist(path);
+        }
+    }
+}
+
+struct Polled<'a> {
+    file: &'a File,
+    poll: Poll<'a>,
+}
+
+impl Write for Polled<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        (self.poll)()?;
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+impl Seek for Polled<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
 }

@@ -4,6 +4,8 @@
 
 #[cfg(not(target_family = "wasm"))]
 mod file;
+#[cfg(not(target_family = "wasm"))]
+mod kind;
 mod palette;
 #[cfg(not(target_family = "wasm"))]
 mod png;
@@ -13,12 +15,14 @@ mod terminal;
 mod words;
 
 #[cfg(not(target_family = "wasm"))]
-pub use file::{Kind, replace, save_raster};
+pub use file::{Destination, Poll};
 use ignatius::{
-    Allocation, Cell, Error, Field, Moves, Planner, Query, Reach, ReachClass, Route, StepCost,
-    memory,
+    Allocation, Cell, Error, Field, Moves, Planner, Point, Query, Reach, ReachClass, Route,
+    StepCost, memory,
 };
 use ignatius_maps::{Format, Frame};
+#[cfg(not(target_family = "wasm"))]
+pub use kind::Kind;
 pub use words::{Number, counted, short, write_number};
 
 /// Everything that a picture shows.
@@ -93,19 +97,18 @@ pub fn reached(
 }
 
 impl<'a> Scene<'a> {
-    /// The map alone, with the ends and the stations where `snap` puts them.
+    /// The map alone, with its ends, and the stations where `snap` puts them.
     pub fn new(
         planner: &'a Planner,
         starts: &[Cell],
         goals: &[Cell],
         snap: f64,
     ) -> Result<Self, Error> {
-        let snapped = |cells: &[Cell]| snapped(planner, cells, snap);
         let mut stations = Vec::new();
         if planner.rules().capacity.is_some() {
-            planner.grid().stations().try_for_each(|cell| memory::push(&mut stations, cell))?;
+            planner.grid().station_points().try_for_each(|it| memory::push(&mut stations, it))?;
         }
-        let mut stations = snapped(&stations)?;
+        let mut stations = snapped(planner, &stations, snap)?;
         stations.retain(|&cell| planner.is_open(cell));
         stations.sort_unstable();
         stations.dedup();
@@ -113,8 +116,8 @@ impl<'a> Scene<'a> {
             planner,
             title: String::new(),
             caption: String::new(),
-            starts: snapped(starts)?,
-            goals: snapped(goals)?,
+            starts: memory::collect(starts.iter().copied())?,
+            goals: memory::collect(goals.iter().copied())?,
             vias: Vec::new(),
             stations,
             course: None,
@@ -129,11 +132,6 @@ impl<'a> Scene<'a> {
     pub fn with_course(self, course: Course<'a>) -> Self {
         let vias = course.vias.iter().map(|&index| course.path[index]).collect();
         Self { course: Some(course), vias, ..self }
-    }
-
-    /// The same with vias that no route passes, where `snap` puts them.
-    pub fn with_vias(self, vias: &[Cell], snap: f64) -> Result<Self, Error> {
-        Ok(Self { vias: snapped(self.planner, vias, snap)?, ..self })
     }
 
     /// Asks for the memory that a picture takes, with so many bytes for each cell.
@@ -158,10 +156,14 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// A cell that stays closed stays where it is.
-fn snapped(planner: &Planner, cells: &[Cell], snap: f64) -> Result<Vec<Cell>, Error> {
-    let moved = planner.snap_all(cells, snap)?.into_iter().zip(cells);
-    Ok(memory::collect(moved.map(|(to, &own)| to.unwrap_or(own)))?)
+/// Where `snap` puts each point. One that stays closed stays in its cell.
+pub fn snapped<P: Copy + Into<Point>>(
+    planner: &Planner,
+    points: &[P],
+    snap: f64,
+) -> Result<Vec<Cell>, Error> {
+    let moved = planner.snap_all(points, snap, &Query::default())?.into_iter().zip(points);
+    Ok(memory::collect(moved.map(|(to, &own)| to.unwrap_or(own.into().cell)))?)
 }
 
 impl<'a> From<&'a Route> for Course<'a> {

@@ -3,8 +3,11 @@
 use ignatius::memory::{self, OutOfMemory};
 use ignatius::{Edit, Grid, OneWay, Rules};
 
+use crate::doubt::{CellSet, Doubt};
+use crate::error::Error;
 use crate::legend::Meaning;
-use crate::{Error, Map};
+use crate::map::Map;
+use crate::message::Message;
 
 #[derive(Default)]
 pub(crate) struct Canvas {
@@ -16,6 +19,7 @@ pub(crate) struct Canvas {
     starts: Vec<usize>,
     goals: Vec<usize>,
     stations: Vec<usize>,
+    doubtful: CellSet,
 }
 
 impl Canvas {
@@ -32,6 +36,9 @@ impl Canvas {
             | (meaning.one_way != OneWay::None)
         {
             self.mark(meaning)?;
+        }
+        if meaning.is_doubtful {
+            self.doubtful.insert(self.len())?;
         }
         if self.floats.is_empty() {
             if f64::from(meaning.cost as u8) == meaning.cost {
@@ -61,7 +68,8 @@ impl Canvas {
         meaning.drain.map_or(Ok(()), |drain| memory::push(&mut self.drains, (at, drain)))
     }
 
-    pub fn finish(self, cols: usize, rules: Rules) -> Result<Map, Error> {
+    /// `advice` is what to say of a doubtful wall.
+    pub fn finish(self, cols: usize, rules: Rules, advice: Option<Message>) -> Result<Map, Error> {
         if self.len() == 0 {
             return Err(Error::new("the map has no cells"));
         }
@@ -81,6 +89,9 @@ impl Canvas {
         }
         let starts = memory::collect(self.starts.into_iter().map(cell))?;
         let goals = memory::collect(self.goals.into_iter().map(cell))?;
-        Ok(Map { starts, goals, ..Map::new(grid, rules) })
+        let advice = advice.filter(|_| !self.doubtful.is_empty());
+        let doubts =
+            Vec::from_iter(advice.map(|advice| Doubt { cells: self.doubtful.into(), advice }));
+        Ok(Map { starts, goals, doubts, ..Map::new(grid, rules) })
     }
 }

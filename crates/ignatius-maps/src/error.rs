@@ -4,7 +4,7 @@ use std::{fmt, io};
 use ignatius::memory::OutOfMemory;
 
 use crate::message::{Message, message};
-use crate::text;
+use crate::words;
 
 /// A file or an option that cannot be read. It prints as `file:line:column: cause; remedy`, less
 /// the parts that do not apply.
@@ -58,7 +58,7 @@ impl Error {
     /// What it prints, with the settings that it speaks of as data.
     #[doc(hidden)]
     pub fn message(&self) -> Message {
-        let place = match (self.path().map(text::file_name), self.line_column()) {
+        let place = match (self.path().map(words::file_name), self.line_column()) {
             (Some(file), Some((line, column))) => format!("{file}:{line}:{column}: "),
             (Some(file), None) => format!("{file}: "),
             (None, Some((line, column))) => format!("line {line}, column {column}: "),
@@ -91,6 +91,12 @@ impl Error {
         if self.0.remedy.is_some() { self } else { self.remedy(remedy) }
     }
 
+    /// For a file other than the map, to which a format or a legend does not apply.
+    pub(crate) fn without_settings(self, remedy: &str) -> Self {
+        let cannot_work = self.0.remedy.as_ref().is_some_and(Message::has_setting_of_the_map);
+        if cannot_work { self.remedy(remedy) } else { self }
+    }
+
     pub(crate) fn within(mut self, context: impl fmt::Display) -> Self {
         self.0.cause = message![format!("{context}: "), self.0.cause];
         self
@@ -100,7 +106,7 @@ impl Error {
     pub(crate) fn at(self, whole: &str, part: &str) -> Self {
         let starts_by = |line: &&str| line.as_ptr() <= part.as_ptr();
         let (index, line) =
-            text::lines(whole).take_while(starts_by).enumerate().last().unwrap_or((0, part));
+            words::lines(whole).take_while(starts_by).enumerate().last().unwrap_or((0, part));
         self.on_line(index + 1, line, part.as_ptr().addr() - line.as_ptr().addr())
     }
 
@@ -125,9 +131,6 @@ impl std::error::Error for Error {}
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::OutOfMemory {
-            return OutOfMemory.into();
-        }
         let mut converted = Self::new(format!("cannot read it: {error}"));
         converted.0.io_kind = Some(error.kind());
         converted

@@ -1,4 +1,4 @@
-use ignatius::Cell;
+use ignatius::{Cell, Point};
 
 /// Where a grid lies in the world: x runs to the right and y upward, so row 0 is furthest north.
 ///
@@ -18,6 +18,8 @@ pub struct Frame {
     sides: [f64; 2],
     /// The grid's rows and columns.
     pub(crate) shape: (usize, usize),
+    /// Whether x is a longitude.
+    in_degrees: bool,
 }
 
 impl Frame {
@@ -28,7 +30,18 @@ impl Frame {
 
     #[doc(hidden)]
     pub fn with_sides(origin: [f64; 2], sides: [f64; 2], shape: (usize, usize)) -> Self {
-        Self { origin, sides, shape }
+        Self { origin, sides, shape, in_degrees: false }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_degrees(self, in_degrees: bool) -> Self {
+        Self { in_degrees, ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn in_degrees(&self) -> bool {
+        self.in_degrees
     }
 
     /// The lower left corner of the lower left cell, as `[x, y]`.
@@ -47,23 +60,41 @@ impl Frame {
     }
 
     /// The cell that holds a point, or `None` outside the grid. A point on an edge belongs to the
-    /// cell above or to the right.
-    pub fn cell(&self, [x, y]: [f64; 2]) -> Option<Cell> {
+    /// cell above or to the right. In degrees, longitudes count modulo 360.
+    pub fn cell(&self, position: [f64; 2]) -> Option<Cell> {
+        self.locate(position).map(|point| point.cell)
+    }
+
+    pub(crate) fn locate(&self, [x, y]: [f64; 2]) -> Option<Point> {
         let along = |value: f64, axis: usize, cells: usize| {
             let (origin, side) = (self.origin[axis], self.sides[axis]);
             // A point that is on an edge in decimal may fall just short of it in binary.
             let rounding = 1e-9 + 2.0 * f64::EPSILON * (value.abs() + origin.abs()) / side;
-            let steps = (value - origin) / side + rounding.min(1e-3);
-            (0.0..cells as f64).contains(&steps).then_some(steps as usize)
+            let exact = (value - origin) / side;
+            let steps = exact + rounding.min(1e-3);
+            // It is rounded, so that a centre is one, and distances that tie on paper do.
+            let offset = ((exact - steps.floor() - 0.5) * 1e6).round() / 1e6;
+            (0.0..cells as f64).contains(&steps).then_some((steps as usize, offset.max(-0.5)))
         };
         let (rows, cols) = self.shape;
-        let up = along(y, 1, rows)?;
-        Some((rows - 1 - up, along(x, 0, cols)?))
+        let turned = || {
+            let turns = ((x - self.origin[0]) / 360.0 + 1e-12).floor();
+            along(x - 360.0 * turns, 0, cols).filter(|_| self.in_degrees && x.abs() <= 720.0)
+        };
+        let (col, right) = along(x, 0, cols).or_else(turned)?;
+        let (row, up) = along(y, 1, rows)?;
+        Some(Point { cell: (rows - 1 - row, col), offset: [-up, right] })
     }
 
     /// The centre of a cell, as `[x, y]`.
-    pub fn point(&self, (row, col): Cell) -> [f64; 2] {
-        self.place([col as f64 + 0.5, self.shape.0 as f64 - row as f64 - 0.5])
+    pub fn point(&self, cell: Cell) -> [f64; 2] {
+        self.position(cell.into())
+    }
+
+    /// The same for any point of a cell.
+    #[doc(hidden)]
+    pub fn position(&self, Point { cell: (row, col), offset: [down, right] }: Point) -> [f64; 2] {
+        self.place([col as f64 + 0.5 + right, self.shape.0 as f64 - row as f64 - 0.5 - down])
     }
 
     /// Where the grid lies, in words.

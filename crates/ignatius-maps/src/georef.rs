@@ -1,10 +1,10 @@
-//! Where a raster lies on the Earth, as its file says, and what that means for a map.
+//! Where a raster lies, as its file says.
 
-use ignatius::{Moves, Rules, StepCost};
 use serde::{Deserialize, Serialize};
 
-use crate::message::{Setting, message};
-use crate::{Coordinates, Error, Frame, Map};
+use crate::crs::{self, Crs, Kind};
+use crate::error::Error;
+use crate::frame::Frame;
 
 /// All that a file written for a map needs, to lie where the map does.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -18,63 +18,6 @@ pub struct Georef {
     pub(crate) crs: Option<Crs>,
 }
 
-/// A coordinate system, in its file's own terms.
-#[derive(Clone, Debug, Deserialize, Serialize)]
-pub(crate) enum Crs {
-    /// A GeoTIFF's directory of keys, and the numbers and the text that they point into.
-    Keys { directory: Vec<u16>, numbers: Vec<f64>, text: String },
-    /// The text of a `.prj` file.
-    Prj(String),
-}
-
-/// The GeoTIFF keys that are read.
-pub(crate) mod key {
-    pub const MODEL_TYPE: u16 = 1024;
-    pub const RASTER_TYPE: u16 = 1025;
-    pub const GEOGRAPHIC_CRS: u16 = 2048;
-    pub const ANGULAR_UNIT: u16 = 2054;
-    pub const PROJECTED_CRS: u16 = 3072;
-
-    pub const GEOGRAPHIC: u16 = 2;
-    pub const PIXEL_IS_AREA: u16 = 1;
-    pub const PIXEL_IS_POINT: u16 = 2;
-    pub const DEGREE: u16 = 9102;
-    pub const USER_DEFINED: u16 = 32767;
-}
-
-impl Crs {
-    /// The value of a key that holds one small number.
-    pub fn key(&self, id: u16) -> Option<u16> {
-        let Self::Keys { directory, .. } = self else { return None };
-        let mut entries = directory.as_chunks::<4>().0.iter().skip(1);
-        entries.find(|entry| entry[..2] == [id, 0]).map(|entry| entry[3])
-    }
-
-    pub fn is_geographic(&self) -> bool {
-        match self {
-            Self::Keys { .. } => self.key(key::MODEL_TYPE) == Some(key::GEOGRAPHIC),
-            Self::Prj(text) => {
-                let text = text.trim_start().to_uppercase();
-                // The second is ArcInfo's older form.
-                text.starts_with("GEOG") || text.split_whitespace().nth(1) == Some("GEOGRAPHIC")
-            }
-        }
-    }
-
-    pub fn epsg(&self) -> Option<u32> {
-        let Self::Prj(text) = self else {
-            let id = if self.is_geographic() { key::GEOGRAPHIC_CRS } else { key::PROJECTED_CRS };
-            return self
-                .key(id)
-                .filter(|code| (1..key::USER_DEFINED).contains(code))
-                .map(u32::from);
-        };
-        // The whole system's own code comes last, inside just one pair of brackets.
-        let (_, code) = text.trim_end().strip_suffix("]]")?.rsplit_once("[\"EPSG\",")?;
-        code.trim().trim_matches('"').parse().ok()
-    }
-}
-
 impl Georef {
     /// With no coordinate system.
     pub fn of(frame: &Frame) -> Self {
@@ -82,91 +25,68 @@ impl Georef {
         Self { origin, top: origin[1] + frame.shape.0 as f64 * sides[1], sides, crs: None }
     }
 
+    /// The same in the system that some well-known text describes.
+    #[must_use]
+    pub fn with_system(self, text: &str) -> Self {
+        Self { crs: Crs::from_text(text), ..self }
+    }
+
+    /// Its coordinate system as well-known text.
+    pub fn system(&self) -> Option<String> {
+        self.crs.as_ref()?.to_wkt()
+    }
+
+    /// Whether its system is the one of a `.prj` file's text. `None` if either has none.
+    pub fn is_in(&self, text: &str) -> Option<bool> {
+        Some(crs::are_same(self.crs.as_ref()?, &Crs::from_text(text)?, &self.sample((99, 99), 2)))
+    }
+
     /// For a grid of this shape.
     pub fn frame(&self, shape: (usize, usize)) -> Frame {
         Frame::with_sides(self.origin, self.sides, shape)
     }
 
-    /// Whether the corners of two rasters of one shape agree to a hundredth of a cell.
-    pub(crate) fn lines_up_with(&self, other: &Self, (rows, cols): (usize, usize)) -> bool {
+    pub(crate) fn kind(&self) -> Option<Kind> {
+        self.crs.as_ref().map(Crs::kind)
+    }
+
+    /// The centres of so many cells along each side, spread evenly from corner to corner.
+    pub(crate) fn sample(&self, (rows, cols): (usize, usize), count: usize) -> Vec<[f64; 2]> {
+        let (frame, nth) = (self.frame((rows, cols)), |nth, of| nth * (of - 1) / (count - 1));
+        let point = |at| frame.point((nth(at / count, rows), nth(at % count, cols)));
+        (0..count * count).map(point).collect()
+    }
+
+    /// Refuses a second raster of the map's shape that lies elsewhere. `what` is its role.
+    pub(crate) fn require_aligned(
+        &self,
+        second: &Self,
+        shape: (usize, usize),
+        what: &str,
+    ) -> Result<(), Error> {
+        let cause = match (&self.crs, &second.crs) {
+            (Some(ours), Some(theirs)) if !crs::are_same(ours, theirs, &self.sample(shape, 3)) => {
+                let (here, there) = (ours.name(), theirs.name());
+                format!("the {what} is in another coordinate system, {there}, than the map, {here}")
+            }
+            _ if !self.has_corners_of(second, shape) => {
+                let [there, here] = [second, self].map(|georef| georef.frame(shape).extent());
+                format!("the {what}, where {there}, does not line up with the map, where {here}")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::new(cause).remedy("resample it onto the map's grid, as gdalwarp does"))
+    }
+
+    /// To a hundredth of a cell.
+    fn has_corners_of(&self, other: &Self, (rows, cols): (usize, usize)) -> bool {
+        let in_degrees = [self, other].iter().any(|it| it.kind() == Some(Kind::Geographic));
+        let turns = ((self.origin[0] - other.origin[0]) / 360.0).round();
+        let shift = [if in_degrees { 360.0 * turns } else { 0.0 }, 0.0];
         [(0, 0), (0, cols), (1, 0), (1, rows)].into_iter().all(|(axis, cells)| {
             let [ours, theirs] =
                 [self, other].map(|it| it.origin[axis] + cells as f64 * it.sides[axis]);
-            (ours - theirs).abs() <= 0.01 * self.sides[axis]
+            (ours - theirs - shift[axis]).abs() <= 0.01 * self.sides[axis]
         })
-    }
-
-    /// Whether it lies within the range of degrees, on cells too small or too many to be metres.
-    fn looks_like_degrees(&self, cols: usize) -> bool {
-        let ([left, bottom], width) = (self.origin, cols as f64 * self.sides[0]);
-        let fits = left >= -181.0 && left + width <= 361.0 && bottom >= -91.0 && self.top <= 91.0;
-        fits && ((self.sides[0] < 0.1 && self.origin != [0.0; 2])
-            || (left < -179.0 && width > 359.0))
-    }
-}
-
-impl Map {
-    /// Gives a raster its place and its usual rules. `given` is what the user says of its coordinates.
-    #[doc(hidden)]
-    pub fn placed(
-        mut self,
-        georef: Option<Georef>,
-        given: Option<Coordinates>,
-    ) -> Result<Self, Error> {
-        self.rules = Rules::new().moves(Moves::Eight).step_cost(StepCost::Mean);
-        let Some(georef) = georef else {
-            if given == Some(Coordinates::Degrees) {
-                return Err(Error::new(
-                    "the raster has no georeferencing, so it cannot be in degrees",
-                ));
-            }
-            return Ok(self);
-        };
-        let [width, height] = georef.sides;
-        let is_finite = georef.origin.iter().chain([&georef.top]).all(|value| value.is_finite());
-        if !(is_finite && georef.sides.iter().all(|&side| side.is_normal() && side > 0.0)) {
-            return Err(Error::new(
-                "the raster's origin must be finite, and its cells' sides above 0",
-            ));
-        }
-        let as_degrees = Setting::Coordinates(Some(Coordinates::Degrees));
-        let in_degrees = match (given, &georef.crs) {
-            (Some(given), _) => given == Coordinates::Degrees,
-            (None, Some(crs @ Crs::Keys { .. })) if crs.is_geographic() => {
-                if !matches!(
-                    crs.key(key::ANGULAR_UNIT),
-                    None | Some(key::DEGREE | key::USER_DEFINED)
-                ) {
-                    return Err(Error::new("its angles are not in degrees")
-                        .remedy("project it with gdalwarp"));
-                }
-                true
-            }
-            (None, Some(Crs::Keys { .. })) => false,
-            (None, crs) => {
-                let (says, looks) = (
-                    crs.as_ref().map(Crs::is_geographic),
-                    georef.looks_like_degrees(self.grid.shape().1),
-                );
-                if says.unwrap_or(looks) {
-                    let cause = if crs.is_some() {
-                        "its .prj says degrees"
-                    } else {
-                        "it looks like degrees"
-                    };
-                    self.notes.push(message![
-                        format!(
-                            "the raster is read as flat, but {cause}; for lengths in metres, say "
-                        ),
-                        as_degrees,
-                    ]);
-                }
-                false
-            }
-        };
-        self.rules.cell_size = width;
-        self.rules.cell_height = ((height - width).abs() > 1e-9 * width).then_some(height);
-        self.rules.south_latitude = in_degrees.then_some(georef.origin[1]);
-        Ok(Self { frame: Some(georef.frame(self.grid.shape())), georef: Some(georef), ..self })
     }
 }

@@ -2,36 +2,50 @@
 
 use std::path::Path;
 
-use ignatius::{Cell, memory};
+use ignatius::{Cell, Edit, memory};
 
-use crate::message::message;
-use crate::text::file_name;
-use crate::{Error, Format, Map, Options, Unknown};
+use crate::doubt::{CellSet, Doubt};
+use crate::error::Error;
+use crate::format::Format;
+use crate::map::Map;
+use crate::words::file_name;
 
-pub(crate) fn apply(mut map: Map, path: &Path) -> Result<Map, Error> {
-    let mut options = Options::new();
-    if Format::of(path) == Format::Ros {
-        options = options.unknown(Unknown::Free);
+pub(crate) fn apply(mut map: Map, mask: Map, path: &Path) -> Result<Map, Error> {
+    let [rows, cols] = placement(&map, &mask)?;
+    let under = |(row, col): Cell| rows[row].zip(cols[col]);
+    let (mut doubtful, mut has_effect) = (CellSet::default(), false);
+    for cell in (0..rows.len()).flat_map(|row| (0..cols.len()).map(move |col| (row, col))) {
+        let Some(under) = under(cell) else { continue };
+        match mask.grid.cost(under) {
+            None => {
+                has_effect = true;
+                if mask.doubt(under).is_some() && map.grid.cost(cell).is_some() {
+                    doubtful.insert(cell.0 * cols.len() + cell.1)?;
+                }
+            }
+            // As in Nav2's keep-out filter, a cell gets the greater of the two occupancies.
+            Some(cost) if cost > 1.0 && mask.format == Format::Ros => {
+                has_effect = true;
+                if map.grid.cost(cell).is_some_and(|own| own < cost) {
+                    map.grid.set_cell(cell, Edit::new().cost(cost))?;
+                }
+            }
+            Some(_) => {}
+        }
     }
-    let mask = Map::load(path, &options)?;
-    let [rows, cols] = placement(&map, &mask).map_err(|error| error.in_file(path))?;
-    let closes = |(row, col): Cell| {
-        rows[row].zip(cols[col]).is_some_and(|under| mask.grid.cost(under).is_none())
-    };
-    let name = file_name(path);
-    if !(0..rows.len()).any(|row| (0..cols.len()).any(|col| closes((row, col)))) {
-        map.notes
-            .push(format!("{name} keeps no cell out, since it has no wall over the map").into());
-    }
+    let closes = |cell| under(cell).is_some_and(|under| mask.grid.cost(under).is_none());
     map.grid = map.grid.with_keepout(closes)?;
-    // A mask's zeros are meant, and its lengths play no part.
-    let is_raster = matches!(mask.format, Format::Esri | Format::GeoTiff);
-    map.notes.extend(
-        mask.notes
-            .into_iter()
-            .filter(|_| !is_raster)
-            .map(|note| message![format!("{name}: "), note]),
+
+    let name = file_name(path);
+    if !has_effect {
+        map.warnings.push(format!("{name} keeps no cell out, since it has no wall over the map"));
+    }
+    let value = if mask.format == Format::Csv { "0" } else { "no-data" };
+    let advice = format!(
+        "{name} has {value} there, which keeps out: in a mask, the free cells have numbers above 0"
     );
+    map.doubts.push(Doubt { cells: doubtful.into(), advice: advice.into() });
+    map.warnings.extend(mask.warnings.iter().map(|warning| format!("{name}: {warning}")));
     map.files.push(path.into());
     map.files.extend(mask.files);
     Ok(map)
@@ -40,8 +54,9 @@ pub(crate) fn apply(mut map: Map, path: &Path) -> Result<Map, Error> {
 /// The mask's row that covers each row of the map, and the same for the columns.
 fn placement(map: &Map, mask: &Map) -> Result<[Vec<Option<usize>>; 2], Error> {
     let (shape, mask_shape) = (map.grid.shape(), mask.grid.shape());
+    let frame = map.georef.as_ref().map(|georef| georef.frame(shape));
     let (Format::Ros, Format::Ros, Some(ours), Some(theirs)) =
-        (map.format, mask.format, &map.frame, &mask.frame)
+        (map.format, mask.format, &frame, &mask.frame)
     else {
         if mask_shape != shape {
             return Err(Error::new(format!(
@@ -49,6 +64,11 @@ fn placement(map: &Map, mask: &Map) -> Result<[Vec<Option<usize>>; 2], Error> {
                 mask_shape.0, mask_shape.1, shape.0, shape.1
             ))
             .remedy("only a ROS mask on a ROS map may differ in shape"));
+        }
+        if let (Some(ours), Some(theirs)) = (&map.georef, &mask.georef)
+            && mask.format != Format::Ros
+        {
+            ours.require_aligned(theirs, shape, "keep-out mask")?;
         }
         return Ok([
             memory::collect((0..shape.0).map(Some))?,

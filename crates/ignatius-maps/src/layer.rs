@@ -1,98 +1,124 @@
 //! A second raster that lies on a map: its heights, or its drains.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ignatius::{Grid, memory};
 
+use crate::crs::Crs;
+use crate::error::Error;
+use crate::format::Format;
+use crate::formats::band::About;
 use crate::formats::{esri, geotiff};
-use crate::georef::Georef;
 use crate::legend::Legend;
-use crate::message::{Message, message};
-use crate::table::Table;
-use crate::text::{self, file_name};
-use crate::{Error, Format, Map};
+use crate::map::Map;
+use crate::message::{Setting, message};
+use crate::source::Source;
+use crate::table::{self, Table};
+use crate::words::file_name;
+use crate::{foreign, text};
 
 pub(crate) struct Layer {
     /// Row by row, with NaN for no data.
-    pub values: Vec<f64>,
-    pub shape: (usize, usize),
-    pub georef: Option<Georef>,
-    pub format: Format,
-    pub notes: Vec<Message>,
+    values: Vec<f64>,
+    about: About,
+    path: PathBuf,
 }
 
 impl Layer {
-    /// Its content tells its format. It must have the map's shape.
+    /// `band` is for the map's own file.
+    pub fn elevation(path: &Path, band: Option<usize>, map: &Map) -> Result<Self, Error> {
+        Self::read(text::open_file(path)?, path, band, "elevation", map)
+    }
+
+    /// It must have the map's shape and place.
     fn read(
-        mut bytes: impl Read,
+        bytes: impl Read,
+        path: &Path,
         band: Option<usize>,
         what: &str,
         map: &Map,
     ) -> Result<Self, Error> {
-        let mut head = Vec::new();
-        bytes.by_ref().take(4).read_to_end(&mut head)?;
-        let (is_tiff, bytes) = (geotiff::is_tiff(&head), head.chain(bytes));
-        let layer = if is_tiff {
-            geotiff::read_layer(bytes, band)?
-        } else {
-            let text = text::read(bytes)?;
-            if esri::has_header(&text) {
-                esri::parse_layer(&text)?
-            } else {
-                Self::parse_table(&text)?
-            }
-        };
-        let ((rows, cols), shape) = (layer.shape, map.grid.shape());
-        if layer.shape != shape {
-            return Err(Error::new(format!(
-                "the {what} is {rows} x {cols}, but the map is {} x {}",
-                shape.0, shape.1
-            )));
+        let wanted = format!("give the {what} as a CSV, an ESRI raster or a GeoTIFF");
+        let parsed = parse(bytes, Source::on_disk(path), band, map);
+        // A file of another kind could pass for titles with no data under them.
+        if !parsed.as_ref().is_ok_and(|(about, _)| about.shape == map.grid.shape()) {
+            foreign::refuse(path, &[Format::Esri, Format::GeoTiff], &wanted)?;
         }
-        Ok(layer)
+        let (about, values) =
+            parsed.map_err(|error| error.without_settings(&wanted).in_file(path))?;
+        let ((rows, cols), shape) = (about.shape, map.grid.shape());
+        if about.shape != shape {
+            let cause =
+                format!("the {what} is {rows} x {cols}, but the map is {} x {}", shape.0, shape.1);
+            return Err(Error::new(cause).in_file(path));
+        }
+        if let (Some(ours), Some(theirs)) = (&map.georef, &about.georef) {
+            ours.require_aligned(theirs, shape, what).map_err(|error| error.in_file(path))?;
+        }
+        Ok(Self { values, about, path: path.into() })
     }
 
-    fn parse_table(text: &str) -> Result<Self, Error> {
-        let (mut values, mut rows) = (Vec::new(), 0);
-        let notes = Table::new(text, &Legend::default())?.for_each(|row| {
-            rows += 1;
-            Ok(memory::extend(&mut values, &row.numbers()?)?)
-        })?;
-        let shape = (rows, values.len() / rows.max(1));
-        Ok(Self { values, shape, georef: None, format: Format::Csv, notes })
+    pub fn crs(&self) -> Option<&Crs> {
+        self.about.georef.as_ref()?.crs.as_ref()
     }
 
-    /// Says so, if both are georeferenced and do not line up.
-    fn misfit(&self, what: &str, map: &Map) -> Option<String> {
-        let (theirs, ours) = (self.georef.as_ref()?, map.georef.as_ref()?);
-        let [there, here] = [theirs, ours].map(|georef| georef.frame(self.shape).extent());
-        (!ours.lines_up_with(theirs, self.shape)).then(|| {
-            format!("the {what}, where {there}, does not line up with the map, where {here}")
-        })
+    /// Gives a map these heights, in its own unit.
+    pub fn raise(mut self, mut map: Map, costs_are_meant: bool) -> Result<Map, Error> {
+        map.grid = map.grid.with_elevation(&self.values)?;
+        if !costs_are_meant && costs_are_heights(&map.grid) {
+            let cause = "the map's values are these heights, and would count as its costs too";
+            let remedy = message![
+                "for the heights alone, give the map's own file as its elevation, and for both, say ",
+                Setting::LEGEND.of("other=own"),
+            ];
+            return Err(Error::new(cause).remedy(remedy).in_file(&self.path));
+        }
+        let stated = self.about.unit.or(self.crs().and_then(Crs::height_unit));
+        if let Some(factor) = stated.map(|unit| unit / map.rules.geodesy.unit)
+            && factor != 1.0
+        {
+            self.values.iter_mut().for_each(|height| *height *= factor);
+            map.grid = map.grid.with_elevation(&self.values)?;
+        }
+        map.files.push(self.path);
+        map.files.extend(self.about.files);
+        Ok(map)
     }
 }
 
-const RESAMPLE: &str = "resample it onto the map's grid, as gdalwarp does";
-
-/// `band` is for the map's own file.
-pub(crate) fn set_elevation(mut map: Map, path: &Path, band: Option<usize>) -> Result<Map, Error> {
-    let layer = Layer::read(text::open_file(path)?, band, "elevation", &map)?;
-    if let Some(misfit) = layer.misfit("elevation", &map) {
-        return Err(Error::new(misfit).remedy(RESAMPLE));
+/// Its content tells its format.
+fn parse(
+    mut bytes: impl Read,
+    source: Source,
+    band: Option<usize>,
+    map: &Map,
+) -> Result<(About, Vec<f64>), Error> {
+    let mut head = Vec::new();
+    bytes.by_ref().take(4).read_to_end(&mut head)?;
+    if text::is_tiff(&head) {
+        return geotiff::read(head.chain(bytes), source, band, |_| Vec::new());
     }
-    map.grid = map.grid.with_elevation(&layer.values)?;
-    let notes = layer.notes.into_iter().filter(|note| !map.notes.contains(note));
-    let notes = Vec::from_iter(notes.map(|note| message![format!("{}: ", file_name(path)), note]));
-    map.notes.extend(notes);
-    if costs_are_heights(&map.grid) {
-        map.notes.push(message![
-            "the map's values are its heights, and count as its costs too; for the heights alone, \
-             give the map's own file as its elevation"
-        ]);
+    let text = text::read(head.chain(bytes))?;
+    if esri::has_header(&text) {
+        return esri::parse(&text, source, |_| Vec::new());
     }
-    map.files.push(path.into());
-    Ok(map)
+    let (mut values, mut rows, mut counting) = (Vec::new(), 0, false);
+    Table::grid(&text, &Legend::default())?.for_each(|row| {
+        counting |= rows == 0 && row.counts();
+        rows += 1;
+        row.cells().enumerate().try_for_each(|(column, cell)| {
+            let value = if cell.is_empty() { f64::NAN } else { row.number(column, cell)? };
+            Ok(memory::push(&mut values, value)?)
+        })
+    })?;
+    let cols = values.len() / rows.max(1);
+    let may_have_a_header = counting && rows == map.grid.shape().0 + 1;
+    if may_have_a_header && map.header.said.ok_or_else(table::header_in_doubt)? {
+        values.drain(..cols);
+        rows -= 1;
+    }
+    Ok((About { shape: (rows, cols), ..About::default() }, values))
 }
 
 /// Whether each open cell costs as much as it is high, as when a map is a copy of its elevation.
@@ -113,13 +139,7 @@ fn read_drains(map: &mut Map, path: &Path) -> Result<(), Error> {
     if (0..rows * cols).any(|at| map.grid.drain((at / cols, at % cols)).is_some()) {
         map.warnings.push(format!("{name} replaces the drains that the legend gave"));
     }
-    let mut layer = Layer::read(text::open(path)?, None, "drain map", map)?;
-    match layer.misfit("drain map", map) {
-        // Release 1.0.0 read these, and passed over their headers.
-        Some(misfit) if layer.format == Format::Esri => layer.notes.push(misfit.into()),
-        Some(misfit) => return Err(Error::new(misfit).remedy(RESAMPLE)),
-        None => {}
-    }
+    let mut layer = Layer::read(text::open(path)?, path, None, "drain map", map)?;
     // A wall's drain is never paid, so it may as well be one that the map has anyway.
     let any = layer.values.iter().copied().find(|drain| !drain.is_nan()).unwrap_or(0.0);
     for (at, drain) in layer.values.iter_mut().enumerate() {
@@ -137,6 +157,6 @@ fn read_drains(map: &mut Map, path: &Path) -> Result<(), Error> {
         }
     }
     map.grid = map.grid.clone().with_drain_map(&layer.values)?;
-    map.warnings.extend(layer.notes.iter().map(|note| format!("{name}: {note}")));
+    map.files.extend(layer.about.files);
     Ok(())
 }

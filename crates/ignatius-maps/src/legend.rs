@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use ignatius::OneWay;
 
-use crate::Error;
+use crate::error::Error;
 use crate::message::{Message, Setting, message};
-use crate::text::{self, quoted};
+use crate::words::quoted;
 
 /// Everything that a file can say about one cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,25 +18,65 @@ pub(crate) struct Meaning {
     pub goal: bool,
     pub station: bool,
     pub one_way: OneWay,
+    /// Whether it is a wall that its file's author may take for open ground.
+    pub is_doubtful: bool,
+}
+
+/// What a legend says of some cells.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    meaning: Meaning,
+    cost: Cost,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Cost {
+    /// A wall's, or 1.
+    Implied,
+    Written,
+    /// Each cell's own number.
+    Own,
 }
 
 impl Meaning {
     pub const WALL: Self = Self::costing(0.0);
+    pub const DOUBTFUL_WALL: Self = Self { is_doubtful: true, ..Self::WALL };
     pub const FLOOR: Self = Self::costing(1.0);
 
     pub const fn costing(cost: f64) -> Self {
-        Self { cost, drain: None, start: false, goal: false, station: false, one_way: OneWay::None }
+        Self {
+            cost,
+            drain: None,
+            start: false,
+            goal: false,
+            station: false,
+            one_way: OneWay::None,
+            is_doubtful: false,
+        }
+    }
+}
+
+impl Entry {
+    /// For a cell that holds this number, or NaN if it holds none.
+    #[inline]
+    pub fn meaning(&self, number: f64) -> Meaning {
+        if self.is_own() { Meaning { cost: number, ..self.meaning } } else { self.meaning }
+    }
+
+    #[inline]
+    pub fn is_own(&self) -> bool {
+        self.cost == Cost::Own
     }
 
     fn parse(words: &str) -> Option<Self> {
         let words = words.to_lowercase();
         if words.trim() == "wall" {
-            return Some(Self::WALL);
+            return Some(Self { meaning: Meaning::WALL, cost: Cost::Implied });
         }
         let amount = |word: &str| {
             word.trim().parse().ok().filter(|value| (0.0..f64::INFINITY).contains(value))
         };
-        let (mut meaning, mut cost) = (Self::FLOOR, None);
+        let (mut meaning, mut cost) = (Meaning::FLOOR, Cost::Implied);
         for word in words.split(',').map(str::trim) {
             match (word, word.strip_prefix("drain:")) {
                 ("start", _) => meaning.start = true,
@@ -46,125 +86,156 @@ impl Meaning {
                     meaning.one_way = word["one-way:".len()..].trim().parse().ok()?;
                 }
                 (_, Some(drain)) if meaning.drain.is_none() => meaning.drain = Some(amount(drain)?),
-                _ if cost.is_none() => cost = Some(amount(word).filter(|&cost| cost > 0.0)?),
-                _ => return None,
+                _ if cost != Cost::Implied => return None,
+                ("own", _) => cost = Cost::Own,
+                _ => {
+                    meaning.cost = amount(word).filter(|&cost| cost > 0.0)?;
+                    cost = Cost::Written;
+                }
             }
         }
-        Some(Self { cost: cost.unwrap_or(1.0), ..meaning })
+        Some(Self { meaning, cost })
     }
 }
 
-/// The user's entries. A later one for the same symbol replaces an earlier one.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Legend {
-    meanings: Vec<Meaning>,
-    /// Each symbol's place in `meanings`.
-    words: BTreeMap<String, usize>,
-    /// The symbols that are numbers, so that `1` also names `1.0`.
-    numbers: BTreeMap<u64, usize>,
-    /// Whether the map's numbers are heights, and not costs.
-    pub is_of_heights: bool,
+/// What a legend's entry is for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Key {
+    Number(f64),
+    /// With both ends.
+    Range(f64, f64),
+    Other,
+    Empty,
+    Word,
 }
 
+impl Key {
+    fn of(symbol: &str) -> Self {
+        let number = |word: &str| word.trim().parse::<f64>().ok();
+        let range = symbol.split_once("..").and_then(|(low, high)| number(low).zip(number(high)));
+        match (symbol, number(symbol), range) {
+            ("other", ..) => Self::Other,
+            ("empty", ..) => Self::Empty,
+            (.., Some((low, high))) => Self::Range(low, high),
+            (_, Some(number), _) => Self::Number(number),
+            _ => Self::Word,
+        }
+    }
+}
+
+/// The user's entries, each under its symbol as it was written. A later one for the same key replaces
+/// an earlier one.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Legend(BTreeMap<String, (Key, Entry)>);
+
 impl Legend {
-    pub fn add(&mut self, entry: &str) -> Result<(), Error> {
-        let parts = entry.rsplit_once('=').filter(|(symbol, _)| !symbol.is_empty());
-        let parsed = parts.and_then(|(symbol, words)| Some((symbol, Meaning::parse(words)?)));
-        let (symbol, meaning) = parsed.ok_or_else(|| {
-            Error::new(format!("cannot read the legend entry {}", quoted(entry))).remedy(
-                "write SYMBOL=wall, or SYMBOL= and any of a cost above 0, start, goal, station, \
+    pub const EMPTY: Self = Self(BTreeMap::new());
+
+    pub fn add(&mut self, written: &str) -> Result<(), Error> {
+        let parts = written.rsplit_once('=').filter(|(symbol, _)| !symbol.is_empty());
+        let parsed = parts.and_then(|(symbol, words)| Some((symbol, Entry::parse(words)?)));
+        let (symbol, entry) = parsed.ok_or_else(|| {
+            Error::new(format!("cannot read the legend entry {}", quoted(written))).remedy(
+                "write SYMBOL=wall, or SYMBOL= and any of a cost above 0, own, start, goal, station, \
                  drain:D and one-way:up, down, left or right, joined by commas",
             )
         })?;
-        self.words
-            .insert(if symbol == "space" { " " } else { symbol }.to_owned(), self.meanings.len());
-        if let Ok(number) = symbol.parse() {
-            self.numbers.insert(key(number), self.meanings.len());
+        let key = Key::of(symbol);
+        self.0.retain(|_, (old, _)| key == Key::Word || *old != key);
+        match key {
+            Key::Range(low, high) => self.check_range(symbol, low, high)?,
+            Key::Word | Key::Empty if entry.is_own() => {
+                let cause = format!("{} has no number of its own to cost", quoted(symbol));
+                return Err(Error::new(cause).remedy("write out its cost"));
+            }
+            _ => {}
         }
-        self.meanings.push(meaning);
+        self.0.insert(if symbol == "space" { " " } else { symbol }.to_owned(), (key, entry));
         Ok(())
     }
 
+    fn check_range(&self, symbol: &str, low: f64, high: f64) -> Result<(), Error> {
+        let range = quoted(symbol);
+        if low.partial_cmp(&high).is_none_or(|order| order.is_gt()) {
+            return Err(Error::new(format!("the legend's range {range} is empty"))
+                .remedy("write the lower end first"));
+        }
+        let overlaps = |key| matches!(key, Key::Range(from, to) if from <= high && low <= to);
+        match self.entries().find(|&(_, key, _)| overlaps(key)) {
+            Some((other, ..)) => {
+                let cause = format!("the legend's ranges {} and {range} overlap", quoted(other));
+                Err(Error::new(cause).remedy("a range holds both its ends, so move one"))
+            }
+            None => Ok(()),
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.words.is_empty()
+        self.0.is_empty()
     }
 
-    pub fn has_word(&self, word: &str) -> bool {
-        self.words.contains_key(word)
+    pub fn entries(&self) -> impl Iterator<Item = (&str, Key, &Entry)> {
+        self.0.iter().map(|(symbol, (key, entry))| (symbol.as_str(), *key, entry))
     }
 
-    /// The entries, for a map that has one character a cell.
-    pub fn symbols(&self) -> Result<BTreeMap<char, Meaning>, Error> {
-        let single = |word: &str| {
-            word.parse().map_err(|_| {
-                Error::new(format!("the legend's symbol {} is not one character", quoted(word)))
-            })
+    /// Whether a table's cell that is no number may have an entry.
+    pub fn has_words(&self) -> bool {
+        self.entries().any(|(_, key, _)| !matches!(key, Key::Number(_)))
+    }
+
+    /// The entry for a symbol just as it is written.
+    pub fn get(&self, symbol: &str) -> Option<&Entry> {
+        self.0.get(symbol).map(|(_, entry)| entry)
+    }
+
+    /// The symbol of an entry that makes a map's numbers classes, by giving one a cost. A small cost
+    /// for 0 only stands in for free ground.
+    pub fn class_with_a_cost(&self) -> Option<&str> {
+        let is_class = |key, entry: &Entry| match key {
+            Key::Number(0.0) => entry.meaning.cost >= 1.0,
+            Key::Number(number) => !number.is_nan(),
+            other => matches!(other, Key::Range(..)),
         };
-        self.words.iter().map(|(word, &place)| Ok((single(word)?, self.meanings[place]))).collect()
+        let mut costed = self.entries().filter(|(.., entry)| entry.cost == Cost::Written);
+        costed.find(|&(_, key, entry)| is_class(key, entry)).map(|(symbol, ..)| symbol)
+    }
+
+    /// The entries but `other`, for a map that has one character a cell.
+    pub fn symbols(&self) -> Result<BTreeMap<char, Meaning>, Error> {
+        let mut symbols = BTreeMap::new();
+        for (word, key, entry) in self.entries() {
+            match (key, word.parse()) {
+                (Key::Other, _) => {}
+                (Key::Range(low, high), _) => {
+                    for digit in ('0'..='9').filter(|&it| (low..=high).contains(&value_of(it))) {
+                        symbols.entry(digit).or_insert(entry.meaning(value_of(digit)));
+                    }
+                }
+                (_, Ok(symbol)) => _ = symbols.insert(symbol, entry.meaning(value_of(symbol))),
+                (_, Err(_)) => {
+                    let cause =
+                        format!("the legend's symbol {} is not one character", quoted(word));
+                    return Err(Error::new(cause));
+                }
+            }
+        }
+        Ok(symbols)
     }
 
     /// A warning if none of its symbols is in a map that has one character a cell.
     pub fn note_unused_in(&self, rows: &str) -> Option<Message> {
-        let is_used = |word: &String| rows.contains(word) || word == " ";
-        (!self.is_empty() && !self.words.keys().any(is_used)).then(none_used)
+        let is_used = |(word, key, _): (&str, Key, _)| {
+            rows.contains(word) || word == " " || matches!(key, Key::Other | Key::Range(..))
+        };
+        (!self.is_empty() && !self.entries().any(is_used)).then(none_used)
     }
 }
 
-fn none_used() -> Message {
-    message![Setting::legend(&[]), " changes nothing, since the map has none of its symbols"]
+/// NaN, unless the symbol is a digit.
+pub(crate) fn value_of(symbol: char) -> f64 {
+    symbol.to_digit(10).map_or(f64::NAN, f64::from)
 }
 
-/// Looks up the values of a table or a raster, and keeps track of the entries that they use.
-pub(crate) struct Lookup<'a> {
-    legend: &'a Legend,
-    used: Vec<bool>,
-}
-
-impl<'a> Lookup<'a> {
-    pub fn new(legend: &'a Legend) -> Self {
-        Self { legend, used: vec![false; legend.meanings.len()] }
-    }
-
-    pub fn word(&mut self, word: &str) -> Option<Meaning> {
-        Some(self.take(*self.legend.words.get(word)?))
-    }
-
-    /// What a number means that has no entry.
-    #[inline]
-    pub fn unnamed(&self, number: f64) -> Meaning {
-        if self.legend.is_of_heights && number.is_finite() {
-            Meaning::FLOOR
-        } else {
-            Meaning::costing(number)
-        }
-    }
-
-    #[inline]
-    pub fn number(&mut self, number: f64) -> Option<Meaning> {
-        Some(self.take(*self.legend.numbers.get(&key(number))?))
-    }
-
-    fn take(&mut self, place: usize) -> Meaning {
-        self.used[place] = true;
-        self.legend.meanings[place]
-    }
-
-    /// One legend may serve many maps, so a number that this map lacks is no surprise by itself.
-    pub fn notes(&self) -> Vec<Message> {
-        let unused = self.legend.words.iter().filter(|&(_, &place)| !self.used[place]);
-        let odd = unused.filter(|(word, _)| text::number(word).is_none()).map(|(word, _)| {
-            let cause = format!("the legend's {} is no number, and matches no cell", quoted(word));
-            message![cause, "; give each value an entry of its own"]
-        });
-        let mut notes: Vec<Message> = odd.collect();
-        if notes.is_empty() && !self.legend.is_empty() && !self.used.contains(&true) {
-            notes.push(none_used());
-        }
-        notes
-    }
-}
-
-fn key(number: f64) -> u64 {
-    // Adding zero turns -0 into 0.
-    if number.is_nan() { u64::MAX } else { (number + 0.0).to_bits() }
+pub(crate) fn none_used() -> Message {
+    message![Setting::LEGEND, " changes nothing, since the map has none of its symbols"]
 }

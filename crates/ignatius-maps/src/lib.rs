@@ -17,7 +17,12 @@
 //! What is documented here is as [stable](ignatius#stability) as the planner is.
 
 mod canvas;
+mod columns;
+mod crs;
+mod doubt;
 mod error;
+mod foreign;
+mod format;
 mod formats;
 mod frame;
 mod geojson;
@@ -26,30 +31,44 @@ mod keepout;
 mod layer;
 mod legend;
 mod lists;
+mod load;
 mod map;
+mod measure;
 mod message;
 mod options;
 mod scenario;
+mod separators;
+mod side_files;
+mod source;
 mod table;
 mod text;
+mod values;
+mod words;
 mod writer;
 
 pub use error::Error;
+pub use format::Format;
 pub use frame::Frame;
 pub use map::Map;
-pub use options::{Coordinates, Format, Options, Unknown};
+pub use options::{Coordinates, Options, Unknown};
 
 /// What the project's other crates share with this one. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::columns::position_columns;
+    pub use crate::doubt::Doubt;
     pub use crate::error::Excerpt;
     pub use crate::formats::contest;
+    pub use crate::formats::raster::raster_rules;
     pub use crate::geojson::{Track, geojson};
     pub use crate::georef::Georef;
     pub use crate::layer::{costs_are_heights, set_drain_map};
-    pub use crate::lists::{Pair, add_stations, read_cells, read_queries, read_slope_table};
-    pub use crate::map::{load_from_memory, load_or_stdin};
+    pub use crate::lists::{add_stations, read_points, read_queries, read_slope_table};
+    pub use crate::load::{load_from_memory, load_or_stdin};
+    pub use crate::measure::{could_be_degrees, degrees_or_planar};
     pub use crate::message::{Message, Setting};
-    pub use crate::text::{decode, is_stdin, lines, open, quoted};
+    pub use crate::scenario::Pair;
+    pub use crate::text::{decode, open};
+    pub use crate::words::{is_stdin, lines, quoted};
     pub use crate::writer::{Raster, RasterKind, Sample};
 }

@@ -2,51 +2,43 @@
 
 use std::path::Path;
 
-use ignatius::{Cell, memory};
+use ignatius::{Point, memory};
 
-use crate::legend::Legend;
-use crate::table::{Row, Table};
-use crate::text::{file_name, parse_file};
-use crate::{Error, Map, scenario};
-
-/// One row of a file of queries.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Pair {
-    /// Where from.
-    pub start: Cell,
-    /// Where to.
-    pub goal: Cell,
-    /// The row's line in its file, from 1.
-    pub line: usize,
-    /// The length that a `.scen` file publishes; infinite where it says that there is no route.
-    pub length: Option<f64>,
-    /// How far a cost may be from `length` and still agree, given the digits of the file.
-    pub tolerance: f64,
-}
+use crate::columns::{self, position_columns};
+use crate::error::Error;
+use crate::map::Map;
+use crate::scenario::{self, Pair};
+use crate::table::{Row, Table, header_in_doubt};
+use crate::words::file_name;
+use crate::{foreign, text};
 
 /// Adds the stations of a CSV that has one position a row.
 pub fn add_stations(map: &mut Map, path: &Path) -> Result<(), Error> {
-    let stations = read_cells(map, path)?;
-    map.grid = map.grid.clone().with_stations(stations)?;
+    let stations = read_points(map, path)?;
+    map.grid = map.grid.clone().with_stations_at(stations)?;
     Ok(())
 }
 
 /// Reads a CSV that has one position a row. It may add a warning.
-pub fn read_cells(map: &mut Map, path: &Path) -> Result<Vec<Cell>, Error> {
-    let rows = parse_file(path, |text| positions(map, text, path, [""]))?;
-    Ok(memory::collect(rows.into_iter().map(|(_, [cell])| cell))?)
+pub fn read_points(map: &mut Map, path: &Path) -> Result<Vec<Point>, Error> {
+    let wanted = format!("give positions as a CSV of {}", columns::names(map, 1));
+    let rows = parse_file(path, &wanted, |text| positions(map, text, path))?;
+    Ok(memory::collect(rows.into_iter().map(|(_, [point])| point))?)
 }
 
 /// Reads a CSV that has a slope and its factor in each row.
 pub fn read_slope_table(path: &Path) -> Result<Vec<(f64, f64)>, Error> {
-    parse_file(path, |text| {
-        let (mut rows, names) = (Vec::new(), ["slope".into(), "factor".into()]);
-        Table::new(text, &Legend::default())?.for_each(|row| {
+    parse_file(path, "give a CSV of slope,factor", |text| {
+        let mut rows = Vec::new();
+        Table::list(text)?.for_each(|row| {
             let written: Vec<&str> = row.cells().collect();
-            let Some(columns) =
-                columns_named(row, &names, false).or((written.len() == 2).then(|| vec![0, 1]))
-            else {
-                return Err(row.place(0, Error::new("expected the 2 numbers slope,factor")));
+            let named =
+                ["slope", "factor"].map(|name| titles(row).iter().position(|it| it == name));
+            let columns = match named {
+                [Some(slope), Some(factor)] => [slope, factor],
+                [Some(1), None] | [None, Some(0)] if row.len == 2 => [1, 0],
+                _ if row.len == 2 => [0, 1],
+                _ => return Err(row.place(0, Error::new("expected the 2 numbers slope,factor"))),
             };
             let number = |nth: usize| row.number(columns[nth], written[columns[nth]]);
             Ok(memory::push(&mut rows, (number(0)?, number(1)?))?)
@@ -58,19 +50,33 @@ pub fn read_slope_table(path: &Path) -> Result<Vec<(f64, f64)>, Error> {
 /// Reads a Moving AI `.scen` file, or a CSV that has two positions a row. It may add a warning.
 pub fn read_queries(map: &mut Map, path: &Path) -> Result<Vec<Pair>, Error> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    parse_file(path, |text| {
+    let wanted = format!("give queries as a .scen file, or a CSV of {}", columns::names(map, 2));
+    parse_file(path, &wanted, |text| {
         if extension == "scen" || (extension != "csv" && text.trim_start().starts_with("version")) {
             return scenario::parse(text, map.grid.shape());
         }
-        let pair = |(line, [start, goal]): (usize, [Cell; 2])| Pair {
+        let pair = |(line, [start, goal]): (usize, [Point; 2])| Pair {
             start,
             goal,
             line,
             length: None,
             tolerance: 0.0,
         };
-        Ok(memory::collect(positions(map, text, path, ["from_", "to_"])?.into_iter().map(pair))?)
+        Ok(memory::collect(positions(map, text, path)?.into_iter().map(pair))?)
     })
+}
+
+/// `wanted` says what the file should be, in case it is of another kind.
+fn parse_file<T>(
+    path: &Path,
+    wanted: &str,
+    parse: impl FnOnce(&str) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let bytes = text::open(path)?;
+    // A file of another kind could pass for titles with no data under them.
+    foreign::refuse(path, &[], wanted)?;
+    let text = text::read(bytes).map_err(|error| error.without_settings(wanted));
+    text.and_then(|text| parse(&text)).map_err(|error| error.in_file(path))
 }
 
 /// Reads `N` positions a row, with each row's line. A header may name them in any order, among others.
@@ -78,42 +84,28 @@ fn positions<const N: usize>(
     map: &mut Map,
     text: &str,
     path: &Path,
-    prefixes: [&str; N],
-) -> Result<Vec<(usize, [Cell; N])>, Error> {
-    let axes = if map.frame.is_some() { ["x", "y"] } else { ["row", "col"] };
-    let names = prefixes.map(|prefix| axes.map(|axis| format!("{prefix}{axis}"))).concat();
+) -> Result<Vec<(usize, [Point; N])>, Error> {
     let (mut rows, mut order) = (Vec::new(), None::<Vec<usize>>);
-    Table::new(text, &Legend::default())?.for_each(|row| {
-        let written: Vec<&str> = row.cells().collect();
-        if rows.is_empty() {
-            order = columns_named(row, &names, map.rules.south_latitude.is_some());
-            if order.is_none() && names_other_order(row, map.frame.is_some()) {
-                let (said, read) = (row.header.join(","), names.join(","));
-                map.warnings.push(format!(
-                    "{}: the header says {said}, but on this map rows are read as {read}",
-                    file_name(path)
-                ));
+    Table::list(text)?.for_each(|row| {
+        let order = match &order {
+            Some(order) => order,
+            None => {
+                let columns = order.insert(columns_of(map, row, N)?);
+                if row.counts() && is_header(map).ok_or_else(|| row.place(0, header_in_doubt()))? {
+                    return Ok(());
+                }
+                columns
             }
+        };
+        let written: Vec<&str> = row.cells().collect();
+        let number = |nth: usize| row.number(order[nth], written[order[nth]]);
+        let mut points = [Point::from((0, 0)); N];
+        for (point, first) in points.iter_mut().zip([0, 2]) {
+            *point = map
+                .locate([number(first)?, number(first + 1)?])
+                .map_err(|error| row.place(order[first], error))?;
         }
-        if order.is_none() && written.len() != 2 * N {
-            let cause = format!(
-                "expected the {} numbers {}, but found {}",
-                2 * N,
-                names.join(","),
-                written.len()
-            );
-            return Err(row
-                .place(0, Error::new(cause).remedy("with other columns, name these in a header")));
-        }
-        let column = |nth: usize| order.as_ref().map_or(nth, |order| order[nth]);
-        let number = |nth: usize| row.number(column(nth), written[column(nth)]);
-        let mut cells = [(0, 0); N];
-        for (cell, first) in cells.iter_mut().zip([0, 2]) {
-            *cell = map
-                .cell([number(first)?, number(first + 1)?])
-                .map_err(|error| row.place(column(first), error))?;
-        }
-        Ok(memory::push(&mut rows, (row.line, cells))?)
+        Ok(memory::push(&mut rows, (row.line, points))?)
     })?;
     if rows.is_empty() {
         map.warnings.push(format!("{} has no rows of data", file_name(path)));
@@ -121,36 +113,28 @@ fn positions<const N: usize>(
     Ok(rows)
 }
 
-/// Where each name stands in the header, if it has them all. In degrees, x may be `lon` and y `lat`.
-fn columns_named(row: &Row, names: &[String], in_degrees: bool) -> Option<Vec<usize>> {
-    let plain = |title: &str| title.replace([' ', '-'], "_").replace("column", "col");
-    let axis = |title: String| {
-        title
-            .replace("longitude", "x")
-            .replace("latitude", "y")
-            .replace("lon", "x")
-            .replace("lng", "x")
-            .replace("lat", "y")
-    };
-    let place = |name: &String, spelt: &dyn Fn(&str) -> String| {
-        row.header.iter().position(|title| spelt(title) == *name)
-    };
-    let column = |name: &String| {
-        place(name, &plain)
-            .or_else(|| place(name, &|title| axis(plain(title))).filter(|_| in_degrees))
-    };
-    names
-        .iter()
-        .map(column)
-        .collect::<Option<_>>()
-        .filter(|_| row.header.len() == row.cells().count())
+/// Whether a first row `0,1` is a header, if that is known. In cells, it is a likely position.
+fn is_header(map: &Map) -> Option<bool> {
+    match map.frame {
+        Some(_) => map.header.said,
+        None => Some(map.header.said == Some(true) && !map.header.is_for_the_map),
+    }
 }
 
-/// Whether a header suggests that its columns are not what they will be read as.
-fn names_other_order(row: &Row, in_world_units: bool) -> bool {
-    let axes: &[&str] =
-        if in_world_units { &["y", "row", "col", "lat", "northing"] } else { &["x", "col"] };
-    let is_hint = |word| axes.contains(&word) || ["to", "goal", "end", "target"].contains(&word);
-    let first = row.header.first().map_or("", String::as_str);
-    first.split(|symbol: char| !symbol.is_alphabetic()).any(is_hint)
+fn columns_of(map: &Map, first: &Row, positions: usize) -> Result<Vec<usize>, Error> {
+    let (count, names) = (2 * positions, columns::names(map, positions));
+    match position_columns(map, titles(first), positions)? {
+        Some(columns) => Ok(columns),
+        None if first.len == count => Ok((0..count).collect()),
+        None => {
+            let cause = format!("expected the {count} numbers {names}, but found {}", first.len);
+            let error = Error::new(cause).remedy("with other columns, name these in a header");
+            Err(first.place(0, error))
+        }
+    }
+}
+
+/// The header, if it has a title for each cell.
+fn titles<'a>(row: &Row<'a>) -> &'a [String] {
+    if row.header.len() == row.len { row.header } else { &[] }
 }

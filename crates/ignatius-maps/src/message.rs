@@ -3,53 +3,47 @@
 
 use std::fmt;
 
-use crate::{Coordinates, Format};
-
-/// One of the [`Options`](crate::Options), with the value to give it, if the message has one.
+/// One of the [`Options`](crate::Options), with any values to give it.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Setting {
-    /// The format.
-    Format(Option<Format>),
-    /// Entries of the legend, each as `SYMBOL=MEANING`.
-    Legend(Vec<String>),
-    /// The case of a contest file.
-    Case,
-    /// What unknown cells are.
-    Unknown,
-    /// The band of a GeoTIFF.
-    Band,
-    /// What a raster's coordinates are.
-    Coordinates(Option<Coordinates>),
-    /// Leaving world units.
-    Cells,
+pub struct Setting {
+    /// That of its flag and its keyword.
+    pub name: &'static str,
+    /// Only a legend has more than one.
+    pub values: Vec<String>,
 }
 
 impl Setting {
-    pub(crate) fn legend(entries: &[&str]) -> Self {
-        Self::Legend(entries.iter().map(|&entry| entry.into()).collect())
+    pub(crate) const BAND: Self = Self::named("band");
+    pub(crate) const CASE: Self = Self::named("case");
+    pub(crate) const CELLS: Self = Self::named("cells");
+    pub(crate) const COORDINATES: Self = Self::named("coordinates");
+    pub(crate) const FORMAT: Self = Self::named("format");
+    pub(crate) const HEADER: Self = Self::named("header");
+    pub(crate) const LEGEND: Self = Self::named("legend");
+    pub(crate) const UNKNOWN: Self = Self::named("unknown");
+
+    const fn named(name: &'static str) -> Self {
+        Self { name, values: Vec::new() }
+    }
+
+    pub(crate) fn of(mut self, value: impl fmt::Display) -> Self {
+        self.values.push(value.to_string());
+        self
     }
 
     /// As it is typed in a shell.
     pub fn flag(&self) -> String {
-        let quoted = |entry: &String| match entry {
-            _ if entry.chars().all(|c| c.is_ascii_alphanumeric() || "=.".contains(c)) => {
-                format!("--legend {entry}")
+        let flag = |value: &String| match value {
+            _ if value.chars().all(|c| c.is_ascii_alphanumeric() || "=.".contains(c)) => {
+                format!("--{} {value}", self.name)
             }
-            _ if entry.contains('"') => format!("--legend '{entry}'"),
-            _ => format!("--legend \"{entry}\""),
+            _ if value.contains('"') => format!("--{} '{value}'", self.name),
+            _ => format!("--{} \"{value}\"", self.name),
         };
-        match self {
-            Self::Format(None) => "--format".into(),
-            Self::Format(Some(format)) => format!("--format {format}"),
-            Self::Legend(entries) if entries.is_empty() => "--legend".into(),
-            Self::Legend(entries) => Vec::from_iter(entries.iter().map(quoted)).join(" "),
-            Self::Case => "--case".into(),
-            Self::Unknown => "--unknown".into(),
-            Self::Band => "--band".into(),
-            Self::Coordinates(None) => "--coordinates".into(),
-            Self::Coordinates(Some(kind)) => format!("--coordinates {kind}"),
-            Self::Cells => "--cells".into(),
+        if self.values.is_empty() {
+            return format!("--{}", self.name);
         }
+        Vec::from_iter(self.values.iter().map(flag)).join(" ")
     }
 }
 
@@ -73,8 +67,11 @@ impl Message {
         self.0.iter().map(word).collect()
     }
 
-    pub(crate) fn advises_degrees(&self) -> bool {
-        self.0.contains(&Part::Setting(Setting::Coordinates(Some(Coordinates::Degrees))))
+    /// Whether it speaks of a setting that is for the map alone, and not for the files that go with it.
+    pub(crate) fn has_setting_of_the_map(&self) -> bool {
+        let is_one =
+            |part: &Part| matches!(part, Part::Setting(it) if it.name != Setting::HEADER.name);
+        self.0.iter().any(is_one)
     }
 
     pub(crate) fn then(mut self, rest: impl Into<Self>) -> Self {

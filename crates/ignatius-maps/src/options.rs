@@ -1,11 +1,12 @@
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 
-use crate::Error;
+use crate::error::Error;
+use crate::format::Format;
 use crate::legend::Legend;
-use crate::message::{Setting, message};
-use crate::text::quoted;
+use crate::message::{Message, Setting, message};
+use crate::words::quoted;
 
 /// How to read a map. An option that does not apply to the map's format is an error.
 ///
@@ -27,6 +28,9 @@ pub struct Options {
     pub(crate) band: Option<usize>,
     pub(crate) coordinates: Option<Coordinates>,
     pub(crate) elevation: Option<PathBuf>,
+    pub(crate) header: Option<bool>,
+    pub(crate) cells: bool,
+    spelling: Option<fn(&Setting) -> String>,
 }
 
 impl Options {
@@ -43,12 +47,25 @@ impl Options {
 
     /// Gives a meaning to a symbol of a text or Moving AI map, or to a value of a CSV or a raster.
     ///
-    /// The entry is `SYMBOL=MEANING`. The meaning is `wall`, or any of a cost, `start`, `goal`,
-    /// `station`, `drain:D` and `one-way:up` (or `down`, `left`, `right`), joined by commas. The
-    /// symbol `space` names a space.
+    /// The entry is `SYMBOL=MEANING`. The meaning is `wall`, or any of a cost, `own`, `start`,
+    /// `goal`, `station`, `drain:D` and `one-way:up` (or `down`, `left`, `right`), joined by commas.
+    /// `own` is a cell's own number as its cost. The symbol may be a range `A..B`, `other` for all
+    /// that is left, `empty` for an empty cell, or `space`.
+    ///
+    /// Once a number has a cost, the map's numbers are classes, and each needs a meaning.
+    ///
+    /// ```
+    /// use ignatius_maps::{Format, Map, Options};
+    ///
+    /// let forest = Options::new().format(Format::Csv).legend("41..43=2")?;
+    /// assert!(Map::read("41,11".as_bytes(), &forest).is_err());
+    /// let grid = Map::read("41,11".as_bytes(), &forest.legend("other=wall")?)?.grid;
+    /// assert_eq!((grid.cost((0, 0)), grid.cost((0, 1))), (Some(2.0), None));
+    /// # Ok::<(), ignatius_maps::Error>(())
+    /// ```
     ///
     /// # Errors
-    /// If the entry is not of that form.
+    /// If the entry is not of that form, or its range overlaps another.
     pub fn legend(mut self, entry: &str) -> Result<Self, Error> {
         self.legend.add(entry)?;
         Ok(self)
@@ -60,7 +77,8 @@ impl Options {
         Self { case: Some(case), ..self }
     }
 
-    /// Says what the unknown cells of a ROS map are. Default: walls.
+    /// Says what the unknown cells of a ROS map are, or the transparent pixels of a picture.
+    /// Default: walls on a ROS map.
     #[must_use]
     pub fn unknown(self, unknown: Unknown) -> Self {
         Self { unknown: Some(unknown), ..self }
@@ -69,8 +87,8 @@ impl Options {
     /// Adds a keep-out mask: a map file whose walls become walls of this map too.
     ///
     /// A ROS mask on a ROS map is placed by its own origin and resolution. It closes each cell whose
-    /// centre it covers with occupancy 100, and nothing by its unknown cells. Any other mask must have
-    /// the map's shape.
+    /// centre it covers with occupancy 100, and a lower occupancy raises the cell's cost to its own.
+    /// Any other mask must have the map's shape, and if both are georeferenced, its place.
     ///
     /// ```
     /// use ignatius_maps::{Map, Options};
@@ -94,8 +112,9 @@ impl Options {
         Self { band: Some(band), ..self }
     }
 
-    /// Says what the coordinates of an ESRI or GeoTIFF raster are. Default: degrees for a GeoTIFF whose
-    /// keys say so, and else planar.
+    /// Says what the coordinates of an ESRI or GeoTIFF raster are. Default: as its coordinate system
+    /// says. A raster that has none is planar, unless it could as well be in degrees: then this or
+    /// [`cells`](Self::cells) is needed.
     #[must_use]
     pub fn coordinates(self, coordinates: Coordinates) -> Self {
         Self { coordinates: Some(coordinates), ..self }
@@ -119,117 +138,55 @@ impl Options {
         Self { elevation: Some(path.into()), ..self }
     }
 
+    /// Says whether a CSV's first row of `0,1,2,...` is a header, as pandas writes one, or data.
+    /// Default: such a file is refused.
+    #[must_use]
+    pub fn header(self, is_header: bool) -> Self {
+        Self { header: Some(is_header), ..self }
+    }
+
+    /// Reads the map [in cells](crate::Map::in_cells), so that its coordinate system needs no
+    /// measuring, and is never refused. Default: no.
+    #[must_use]
+    pub fn cells(self, cells: bool) -> Self {
+        Self { cells, ..self }
+    }
+
+    /// How warnings are to spell a setting. Default: as a flag.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn spelling(self, spelling: fn(&Setting) -> String) -> Self {
+        Self { spelling: Some(spelling), ..self }
+    }
+
+    pub(crate) fn worded(&self, warning: &Message) -> String {
+        warning.worded(self.spelling.unwrap_or(Setting::flag))
+    }
+
     pub(crate) fn check(&self, format: Format) -> Result<(), Error> {
         let is_raster = matches!(format, Format::Esri | Format::GeoTiff);
         let has_legend =
             is_raster || matches!(format, Format::Text | Format::Csv | Format::MovingAi);
         let misfit = match format {
             _ if !self.legend.is_empty() && !has_legend => {
-                message![
-                    Setting::legend(&[]),
-                    " is for text, CSV, Moving AI, ESRI and GeoTIFF maps"
-                ]
+                message![Setting::LEGEND, " is for text, CSV, Moving AI, ESRI and GeoTIFF maps"]
             }
             _ if self.case.is_some() && !format.is_contest() => {
-                message![Setting::Case, " is for the formats of contest problems"]
+                message![Setting::CASE, " is for the formats of contest problems"]
             }
-            _ if self.unknown.is_some() && format != Format::Ros => {
-                message![Setting::Unknown, " is for ROS maps"]
+            _ if self.unknown.is_some() && !matches!(format, Format::Ros | Format::Image) => {
+                message![Setting::UNKNOWN, " is for ROS maps and pictures"]
             }
             _ if self.band.is_some() && format != Format::GeoTiff => {
-                message![Setting::Band, " is for GeoTIFF maps"]
+                message![Setting::BAND, " is for GeoTIFF maps"]
             }
             _ if self.coordinates.is_some() && !is_raster => {
-                message![Setting::Coordinates(None), " is for ESRI and GeoTIFF maps"]
+                message![Setting::COORDINATES, " is for ESRI and GeoTIFF maps"]
             }
             _ => return Ok(()),
         };
         Err(Error::new(message![misfit, format!(", and this one is read as {format}")])
-            .remedy(message!["drop it, or give ", Setting::Format(None)]))
-    }
-}
-
-/// A file format. It prints as, and parses from, its name in lower case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
-    /// One symbol a cell; the format of every extension not named here.
-    Text,
-    /// One cost a cell: `.csv`, `.tsv`.
-    Csv,
-    /// A Moving AI benchmark map: `.map`.
-    MovingAi,
-    /// A ROS occupancy map: `.yaml`, `.yml`.
-    Ros,
-    /// An ESRI ASCII raster: `.asc`.
-    Esri,
-    /// A picture, dark for walls: `.png`, `.pgm`, `.bmp`, `.jpg`.
-    Image,
-    /// The input of HDU problem 1072.
-    Hdu1072,
-    /// The input of HDU problem 1026.
-    Hdu1026,
-    /// The input of Luogu problem P2802.
-    P2802,
-    /// The input of HDU problem 1242.
-    Hdu1242,
-    /// The input of POJ problem 2312.
-    Poj2312,
-    /// A GeoTIFF raster: `.tif`, `.tiff`.
-    GeoTiff,
-}
-
-const FORMATS: [(Format, &str, &[&str]); 12] = [
-    (Format::Text, "text", &[]),
-    (Format::Csv, "csv", &["csv", "tsv"]),
-    (Format::MovingAi, "movingai", &["map"]),
-    (Format::Ros, "ros", &["yaml", "yml"]),
-    (Format::Esri, "esri", &["asc"]),
-    (Format::GeoTiff, "geotiff", &["tif", "tiff"]),
-    (Format::Image, "image", &["png", "pgm", "bmp", "jpg", "jpeg"]),
-    (Format::Hdu1072, "hdu1072", &[]),
-    (Format::Hdu1026, "hdu1026", &[]),
-    (Format::P2802, "p2802", &[]),
-    (Format::Hdu1242, "hdu1242", &[]),
-    (Format::Poj2312, "poj2312", &[]),
-];
-
-impl Format {
-    /// Every format's name.
-    #[doc(hidden)]
-    pub fn names() -> impl Iterator<Item = &'static str> {
-        FORMATS.iter().map(|entry| entry.1)
-    }
-
-    /// Whether it is the input of a contest problem.
-    #[doc(hidden)]
-    pub fn is_contest(self) -> bool {
-        matches!(self, Self::Hdu1072 | Self::Hdu1026 | Self::P2802 | Self::Hdu1242 | Self::Poj2312)
-    }
-
-    pub(crate) fn of(path: &Path) -> Self {
-        let extension = path.extension().unwrap_or_default();
-        let claims =
-            |known: &[&str]| known.iter().any(|known| extension.eq_ignore_ascii_case(known));
-        FORMATS.iter().find(|(.., known)| claims(known)).map_or(Self::Text, |entry| entry.0)
-    }
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        FORMATS.iter().filter(|entry| entry.0 == *self).try_for_each(|entry| f.pad(entry.1))
-    }
-}
-
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        FORMATS.iter().find(|entry| entry.1 == name).map(|entry| entry.0).ok_or_else(|| {
-            let names = FORMATS.map(|entry| entry.1).join(", ");
-            Error::new(format!("{} is no format", quoted(name)))
-                .remedy(format!("use one of {names}"))
-        })
+            .remedy(message!["drop it, or give ", Setting::FORMAT]))
     }
 }
 

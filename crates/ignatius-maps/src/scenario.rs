@@ -1,13 +1,27 @@
 //! Moving AI `.scen` files: queries with published lengths.
 
-use ignatius::memory;
+use ignatius::{Point, memory};
 
-use crate::Error;
-use crate::lists::Pair;
-use crate::text::{self, quoted};
+use crate::error::Error;
+use crate::words::{self, quoted};
+
+/// One row of a file of queries.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pair {
+    /// Where from.
+    pub start: Point,
+    /// Where to.
+    pub goal: Point,
+    /// The row's line in its file, from 1.
+    pub line: usize,
+    /// The length that a `.scen` file publishes; infinite where it says that there is no route.
+    pub length: Option<f64>,
+    /// How far a cost may be from `length` and still agree, given the digits of the file.
+    pub tolerance: f64,
+}
 
 pub(crate) fn parse(text: &str, shape: (usize, usize)) -> Result<Vec<Pair>, Error> {
-    let mut lines = text::lines(text).zip(1..).filter(|(line, _)| !line.trim().is_empty());
+    let mut lines = words::lines(text).zip(1..).filter(|(line, _)| !line.trim().is_empty());
     let first = lines.next().map_or(text, |(line, _)| line);
     if !matches!(first.split_whitespace().collect::<Vec<_>>()[..], ["version", "1" | "1.0"]) {
         return Err(Error::new("a .scen file must begin with `version 1`").at(text, first));
@@ -63,7 +77,7 @@ fn parse_row(
         return Err(fault(width, cause));
     }
     let cell = |x: &str, y: &str| match (whole(y)?, whole(x)?) {
-        (row, col) if row < rows && col < cols => Ok((row, col)),
+        (row, col) if row < rows && col < cols => Ok(Point::from((row, col))),
         _ => Err(fault(x, format!("x {x}, y {y} is outside the map"))),
     };
     let (start, goal) = (cell(start_x, start_y)?, cell(goal_x, goal_y)?);

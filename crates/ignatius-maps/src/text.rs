@@ -1,22 +1,20 @@
-//! From paths to bytes, from bytes to text, and from text to lines.
+//! From paths to bytes, from bytes to text, and from text to numbers.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use ignatius::memory::OutOfMemory;
 
+use crate::error::Error;
+use crate::format::Format;
 use crate::message::{Setting, message};
-use crate::{Error, Format};
+use crate::words::{is_stdin, quoted};
 
 /// Opens a file, or standard input for `-`.
 pub fn open(path: &Path) -> Result<Box<dyn Read>, Error> {
     Ok(if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(open_file(path)?) })
-}
-
-/// Whether a command takes this path for standard input.
-pub fn is_stdin(path: &Path) -> bool {
-    path == Path::new("-")
 }
 
 pub(crate) fn open_file(path: &Path) -> Result<File, Error> {
@@ -38,7 +36,23 @@ pub(crate) fn read(mut bytes: impl Read) -> Result<String, Error> {
     let mut head = Vec::new();
     bytes.by_ref().take(HEAD as u64).read_to_end(&mut head)?;
     refuse_binary(&head)?;
-    Ok(io::read_to_string(decode(head.chain(bytes)))?)
+    let mut text = Vec::new();
+    read_rest(decode(head.chain(bytes)), &mut text)?;
+    String::from_utf8(text).map_err(|error| Error::new(error.to_string()))
+}
+
+/// Adds all that is left of a file to its beginning.
+pub(crate) fn read_rest(mut rest: impl Read, bytes: &mut Vec<u8>) -> Result<(), Error> {
+    match rest.read_to_end(bytes) {
+        Err(error) if error.kind() == io::ErrorKind::OutOfMemory => {
+            Err(OutOfMemory::of::<u8>(2 * bytes.len()).into())
+        }
+        other => Ok(other.map(drop)?),
+    }
+}
+
+pub(crate) fn is_tiff(head: &[u8]) -> bool {
+    [b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"].iter().any(|magic| head.starts_with(*magic))
 }
 
 /// What a file that begins so is, in words, if it is of a well-known kind other than text.
@@ -58,51 +72,16 @@ pub(crate) fn refuse_binary(head: &[u8]) -> Result<(), Error> {
     let error =
         Error::new(format!("this is {}, not text", kind.as_deref().unwrap_or("binary data")));
     Err(error.remedy(match image::guess_format(head) {
-        _ if crate::formats::geotiff::is_tiff(head) => {
-            message!["to read it as a raster, say ", Setting::Format(Some(Format::GeoTiff))]
+        _ if is_tiff(head) => {
+            message!["to read it as a raster, say ", Setting::FORMAT.of(Format::GeoTiff)]
         }
         Ok(format) if format.reading_enabled() => {
-            message!["to read it as a picture, say ", Setting::Format(Some(Format::Image))]
+            message!["to read it as a picture, say ", Setting::FORMAT.of(Format::Image)]
         }
         Ok(_) => "to read it as a picture, save it as a PNG".into(),
         Err(_) if kind.is_some() => "unpack it, or export it as text or CSV".into(),
         Err(_) => "if it is text, save it as UTF-8".into(),
     }))
-}
-
-/// Parses a file's text, and names the file in any error.
-pub(crate) fn parse_file<T>(
-    path: &Path,
-    parse: impl FnOnce(&str) -> Result<T, Error>,
-) -> Result<T, Error> {
-    read(open(path)?).and_then(|text| parse(&text)).map_err(|error| error.in_file(path))
-}
-
-/// Like `str::lines`, except that a lone carriage return ends a line too.
-pub fn lines(mut text: &str) -> impl Iterator<Item = &str> + Clone {
-    std::iter::from_fn(move || {
-        let end = memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
-        let (line, rest) = (!text.is_empty()).then(|| text.split_at(end))?;
-        text = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or(rest);
-        Some(line)
-    })
-}
-
-/// The user's text for a message: short, in quotes, and with no control character left raw.
-pub fn quoted(text: &str) -> String {
-    let mut shown = String::from("`");
-    for symbol in text.chars().take(100) {
-        if matches!(symbol, '"' | '\'' | '\\') {
-            shown.push(symbol);
-        } else {
-            shown.extend(symbol.escape_debug());
-        }
-    }
-    shown + if text.chars().nth(100).is_some() { "...`" } else { "`" }
-}
-
-pub(crate) fn file_name(path: &Path) -> String {
-    if is_stdin(path) { "<stdin>".into() } else { path.display().to_string() }
 }
 
 /// Reads a number. One too large or too small for an `f64` is an error, where `str::parse` would

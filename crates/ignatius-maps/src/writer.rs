@@ -1,7 +1,7 @@
 //! Writing a raster that lies on a map.
 
 use std::io::{self, BufWriter, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ignatius::Cell;
 use tiff::encoder::colortype::{ColorType, Gray8, Gray64Float, GrayI32};
@@ -9,7 +9,9 @@ use tiff::encoder::{DirectoryEncoder, TiffEncoder, TiffKind, TiffValue};
 use tiff::tags::Tag;
 use tiff::{TiffError, TiffResult};
 
-use crate::georef::{Crs, Georef, key};
+use crate::crs::{Crs, Keys};
+use crate::georef::Georef;
+use crate::side_files;
 
 /// A kind of raster file.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,21 +61,37 @@ impl RasterKind {
     }
 
     /// The text for the `.prj` file that goes beside it, if one does.
-    pub fn prj(self, georef: Option<&Georef>) -> Option<&str> {
-        match (self, georef?.crs.as_ref()?) {
-            (Self::Esri, Crs::Prj(text)) => Some(text),
-            _ => None,
-        }
+    pub fn prj(self, georef: Option<&Georef>) -> Option<String> {
+        georef?.crs.as_ref().filter(|_| self == Self::Esri)?.to_text()
+    }
+
+    /// The names of all that GDAL would read with such a file.
+    pub fn side_files(self, path: &Path) -> Vec<PathBuf> {
+        let own = match self {
+            Self::Csv => return Vec::new(),
+            Self::Esri => side_files::prj,
+            Self::GeoTiff => side_files::world,
+        };
+        [own, side_files::aux, side_files::mask, side_files::overviews]
+            .map(|names| names(path))
+            .concat()
     }
 
     /// A warning, if the map has a coordinate system that this kind of file cannot keep.
     pub fn loss(self, georef: Option<&Georef>) -> Option<String> {
-        let own = match (self, georef?.crs.as_ref()?) {
-            (Self::Esri, Crs::Prj(_)) | (Self::GeoTiff, Crs::Keys { .. }) => return None,
-            (_, Crs::Prj(_)) => ".asc",
-            (_, Crs::Keys { .. }) => ".tif",
-        };
-        Some(format!("the map's coordinate system is lost; a {own} file would keep it"))
+        let crs = georef?.crs.as_ref()?;
+        let keeping = [
+            (Self::GeoTiff, ".tif", crs.to_keys().is_some()),
+            (Self::Esri, ".asc", crs.to_text().is_some()),
+        ];
+        let mut keeping = keeping.into_iter().filter(|kind| kind.2);
+        if keeping.clone().any(|kind| kind.0 == self) {
+            return None;
+        }
+        Some(format!(
+            "the map's coordinate system is lost; a {} file would keep it",
+            keeping.next()?.1
+        ))
     }
 }
 
@@ -205,18 +223,9 @@ impl Raster<'_> {
         let Some(Georef { origin, top, sides, crs }) = self.georef else { return Ok(()) };
         tags.write_tag(Tag::ModelPixelScaleTag, &[sides[0], sides[1], 0.0][..])?;
         tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, origin[0], *top, 0.0][..])?;
-        let Some(Crs::Keys { directory, numbers, text }) = crs else { return Ok(()) };
-        let mut directory = directory.clone();
-        // The tie point above is a corner, whatever the map's was.
-        for entry in directory
-            .as_chunks_mut::<4>()
-            .0
-            .iter_mut()
-            .skip(1)
-            .filter(|entry| entry[0] == key::RASTER_TYPE)
-        {
-            entry[3] = key::PIXEL_IS_AREA;
-        }
+        let Some(Keys { directory, numbers, text }) = crs.as_ref().and_then(Crs::to_keys) else {
+            return Ok(());
+        };
         tags.write_tag(Tag::GeoKeyDirectoryTag, &directory[..])?;
         if !numbers.is_empty() {
             tags.write_tag(Tag::GeoDoubleParamsTag, &numbers[..])?;

@@ -102,9 +102,9 @@ fn a_csv_may_come_from_any_spreadsheet() {
         "1.5,2\n0,inf\n",
         "1,5;2\n-1;nan\n",
         "a,b,\n1.5,2,\n0,0,\n",
-        "sep=;\n\"1,5\";\"2\"\n;\n0;0\n",
+        "sep=;\n\"1,5\";\"2\"\n0;0\n;\n",
         "1,5\t2\n0\t0\n",
-        "Floor 2\na,b\n1.5, \"2\"\n,\n0,0\n",
+        "Floor 2\na,b\n,\n1.5, \"2\"\n0,0\n",
         "Floor 2,\n1.5,2\n0,0\n",
         "2nd floor\n1.5 2\n0 0\n",
         "2楼\n1.5,2\n0,0\n",
@@ -113,8 +113,8 @@ fn a_csv_may_come_from_any_spreadsheet() {
     ] {
         assert_eq!(costs(&read(Format::Csv, &[], text)), [[1.5, 2.0], [0.0, 0.0]], "{text:?}");
     }
-    assert_eq!(costs(&read(Format::Csv, &[], "inf,nan\n1,1\n")), [[0.0, 0.0], [1.0, 1.0]]);
-    assert!(read(Format::Csv, &[], "0,1,2\n1,1,1\n").warnings[0].contains("pandas"));
+    assert_eq!(costs(&read(Format::Csv, &[], "NA,nan\n1,1\n")), [[0.0, 0.0], [1.0, 1.0]]);
+    assert!(refusal(Format::Csv, "0,1,2\n1,1,1\n").contains("pandas"));
 }
 
 #[test]
@@ -140,9 +140,8 @@ fn errors_name_the_place_the_cause_and_the_remedy() {
         (Format::Csv, "T,W,T\n1,1,1\n", "line 1, column 1: `T` is not a number"),
         (Format::Csv, "\"\",\"V1\"\n\"1\",5\n", "row.names=FALSE"),
         (Format::Csv, "1O\n2\n", "line 1, column 1: `1O` is not a number"),
-        (Format::Csv, "NA,NA\n1,1\n", "line 1, column 1: `NA` is not a number"),
         (Format::Csv, "#,#\n1,1\n", "line 1, column 1: `#` is not a number"),
-        (Format::Csv, "1,1\r\n\r\n1,,\r\n", "line 3, column 3: cell 2 of this row is empty"),
+        (Format::Csv, "1,1,1\r\n\r\n1,,1\r\n", "line 3, column 3: cell 2 of this row is empty"),
         (
             Format::Csv,
             "1,1\n1\n",
@@ -189,7 +188,7 @@ fn errors_name_the_place_the_cause_and_the_remedy() {
 fn a_raster_lies_in_the_world() {
     let map = read(
         Format::Esri,
-        &[],
+        &["0=wall"],
         "NCOLS 2\nNROWS 2\nXLLCENTER 12.5\nYLLCENTER 22.5\nCELLSIZE 5\nnodata_value 7\n7 0\n2,5 1\n",
     );
     assert_eq!(costs(&map), [[0.0, 0.0], [2.5, 1.0]]);
@@ -197,7 +196,6 @@ fn a_raster_lies_in_the_world() {
         (map.rules.moves, map.rules.step_cost, map.rules.cell_size),
         (Moves::Eight, StepCost::Mean, 5.0)
     );
-    assert!(map.warnings[0].contains("1 of the cells"));
     assert_eq!(
         (map.cell([10.0, 20.0]).unwrap(), map.cell([15.0, 25.0]).unwrap()),
         ((1, 0), (0, 1))
@@ -297,7 +295,7 @@ fn ros_maps_follow_their_mode() {
     assert_eq!((costs(&map), map.rules.drain), (vec![vec![1.0, 1.0, 0.0]], Drain::Distance));
     assert!(map.warnings.is_empty());
     let wary = ros(&format!("{usual}negate: false"), &greys(&[205, 103, 102]), &Options::new());
-    assert!(wary.warnings[0].contains("(1 of the pixels)"));
+    assert_eq!(costs(&wary), [[0.0; 3]]);
     assert_eq!(map.frame.unwrap().point((0, 2)), [0.25, 2.25]);
     // 12.5 and 37.5 go up, as in Nav2.
     let halves = "negate: 1\nmode: scale\nfree_thresh: 0.1\noccupied_thresh: 0.9";
@@ -332,8 +330,8 @@ fn stations_drains_and_queries_are_csvs_too() {
         let (_, map) = with_file("s.csv", text, |map, path| add_stations(map, path).unwrap());
         assert_eq!(Vec::from_iter(map.grid.stations()), [(0, 2), (1, 0)], "{text:?}");
     }
-    let (_, map) = with_file("s.csv", "x,y\n0,1\n", |map, path| add_stations(map, path).unwrap());
-    assert!(map.warnings[0].contains("read as row,col"));
+    let refusal = with_file("s.csv", "x,y\n0,1\n", add_stations).0.unwrap_err();
+    assert!(refusal.to_string().contains("takes row,col"));
     let (_, map) =
         with_file("d.csv", "0,1,2\n3,4,0.5\n", |map, path| set_drain_map(map, path).unwrap());
     assert_eq!((map.grid.drain((0, 0)), map.grid.drain((1, 2))), (Some(0.0), Some(0.5)));
@@ -346,11 +344,13 @@ fn stations_drains_and_queries_are_csvs_too() {
         );
     }
     let backward = "goal_row,goal_col,start_row,start_col\n1,2,0,1\n";
-    let (_, map) = with_file("q.csv", backward, |map, path| read_queries(map, path).unwrap());
-    assert!(map.warnings[0].contains("read as from_row,from_col,to_row,to_col"));
     let queries = |name: &str, text: &str| with_file(name, text, read_queries).0;
+    assert_eq!(queries("q.csv", backward).unwrap()[0].goal.cell, (1, 2));
     let pair = &queries("q.csv", "to_row,to_col,from_row,from_col\n\n1,2,0,1\n").unwrap()[0];
-    assert_eq!((pair.start, pair.goal, pair.line, pair.length), ((0, 1), (1, 2), 3, None));
+    assert_eq!(
+        (pair.start.cell, pair.goal.cell, pair.line, pair.length),
+        ((0, 1), (1, 2), 3, None)
+    );
     for (text, expected) in [
         ("0,0,1,1\n0,0,2,0\n", "q.csv:2:5: 2,0 is outside"),
         ("0,0,1.5,1\n", "no cell"),
@@ -383,7 +383,7 @@ fn a_scenario_has_one_precision() {
     }
     let pairs = scenario(&["3 2 2 1 0 0 0", "3 2 1 1 1 1 0"]).unwrap();
     assert_eq!(
-        (pairs[0].start, pairs[0].length, pairs[1].length),
+        (pairs[0].start.cell, pairs[0].length, pairs[1].length),
         ((1, 2), Some(f64::INFINITY), Some(0.0))
     );
     assert!(scenario(&["2 3 0 0 1 1 1"]).unwrap_err().to_string().contains("2 wide and 3 high"));

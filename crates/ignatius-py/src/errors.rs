@@ -1,7 +1,6 @@
 //! Rust's errors as Python's.
 
 use std::io;
-use std::path::Path;
 
 use ignatius::Remedy;
 use ignatius::memory::OutOfMemory;
@@ -16,22 +15,17 @@ pub type Result<T> = std::result::Result<T, Raised>;
 
 /// A reader's message, with its settings as the keywords of `load`.
 pub fn for_python(message: &Message) -> String {
-    message.worded(|setting| match setting {
-        Setting::Format(None) => "format=".into(),
-        Setting::Format(Some(format)) => format!("format=\"{format}\""),
-        Setting::Legend(entries) if entries.is_empty() => "legend=".into(),
-        Setting::Legend(entries) => format!("legend={entries:?}"),
-        Setting::Case => "case=".into(),
-        Setting::Unknown => "unknown=".into(),
-        Setting::Band => "band=".into(),
-        Setting::Coordinates(None) => "coordinates=".into(),
-        Setting::Coordinates(Some(coordinates)) => format!("coordinates=\"{coordinates}\""),
-        Setting::Cells => "load(..., cells=True)".into(),
-    })
+    message.worded(keyword)
 }
 
-pub fn cannot_write(path: &Path, error: &io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
+pub fn keyword(Setting { name, values }: &Setting) -> String {
+    match (*name, &values[..]) {
+        ("cells", _) => "load(..., cells=True)".into(),
+        (_, []) => format!("{name}="),
+        ("header", [value]) => format!("header={}", if value == "yes" { "True" } else { "False" }),
+        ("legend", _) => format!("legend={values:?}"),
+        (_, [value, ..]) => format!("{name}={value:?}"),
+    }
 }
 
 impl From<ignatius::Error> for Raised {

@@ -1,10 +1,11 @@
 //! Arrays to grids and back. The arrays that come in are C-contiguous and of the right shape.
 
-use ignatius::{Cell, Edit, OneWay, memory};
+use ignatius::{Cell, Edit, OneWay, Point, memory};
 use numpy::{IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use crate::errors::Result;
+use crate::positions::{Placement, Places, locator};
 
 #[pyclass(frozen, module = "ignatius._native")]
 pub struct Grid(pub ignatius::Grid);
@@ -23,8 +24,19 @@ impl Grid {
         Ok(Self(ignatius::Grid::from_u8(costs.shape()[0], costs.shape()[1], values)?))
     }
 
-    fn with_stations(&self, cells: Vec<Cell>) -> Result<Self> {
-        Ok(Self(self.0.clone().with_stations(cells)?))
+    fn with_stations(&self, placement: Placement, places: Places) -> Result<Self> {
+        Ok(Self(self.0.clone().with_stations_at(places.points(&locator(self, placement))?)?))
+    }
+
+    /// The stations that were given away from their cells' centres, and by how much.
+    fn station_offsets(&self) -> Vec<(Cell, [f64; 2])> {
+        let off_centre = self.0.station_points().filter(|point| point.offset != [0.0; 2]);
+        off_centre.map(|point| (point.cell, point.offset)).collect()
+    }
+
+    fn with_station_offsets(&self, offsets: Vec<(Cell, [f64; 2])>) -> Result<Self> {
+        let points = offsets.into_iter().map(|(cell, offset)| Point { cell, offset });
+        Ok(Self(self.0.clone().with_stations_at(points)?))
     }
 
     fn with_drain_map(&self, drains: PyReadonlyArray2<f64>) -> Result<Self> {

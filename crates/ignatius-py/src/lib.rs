@@ -8,7 +8,9 @@ mod map;
 mod output;
 mod picture;
 mod planner;
+mod positions;
 mod query;
+mod remarks;
 mod rules;
 mod signals;
 
@@ -19,9 +21,10 @@ mod _native {
     #[pymodule_export]
     use crate::{
         grid::Grid,
-        map::{cell_at, load, place, point_of},
-        output::{write_raster, write_text},
+        map::{load, place},
+        output::write_raster,
         planner::Planner,
+        positions::{cell_at, point_of, position_columns},
     };
 
     #[pymodule_export]

@@ -1,27 +1,54 @@
 //! Files that lie on a map.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
-use ignatius_draw::{replace, save_raster};
+use ignatius_draw::{Destination, Poll};
 use ignatius_maps::internal::{Georef, Raster, RasterKind, Sample};
 use numpy::{Element, PyReadonlyArray2};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use crate::errors::{Result, cannot_write};
+use crate::errors::Result;
+use crate::signals::{is_raised, on_this_thread};
 
-/// A map's georeferencing as JSON, which Python only keeps and pickles.
+/// A value as JSON, which Python only keeps and pickles.
 #[derive(FromPyObject, IntoPyObject)]
 pub struct Packed(String);
 
 impl Packed {
-    pub fn new(georef: Option<&Georef>) -> Self {
-        Self(serde_json::json!(georef).to_string())
+    pub fn new(value: impl Serialize) -> Self {
+        Self(serde_json::json!(value).to_string())
     }
 
-    pub fn unpack(&self) -> PyResult<Option<Georef>> {
+    pub fn unpack<T: DeserializeOwned>(&self) -> PyResult<T> {
         serde_json::from_str(&self.0).map_err(|error| PyValueError::new_err(error.to_string()))
     }
+}
+
+/// Python's `Source`.
+#[derive(FromPyObject)]
+pub struct Source {
+    files: Vec<PathBuf>,
+    pub georef: Packed,
+}
+
+impl Source {
+    pub fn write(&self, py: Python, path: &Path, bytes: &[u8]) -> Result<()> {
+        let destination = Destination::new(path, &self.files).map_err(PyValueError::new_err)?;
+        save(py, path, |poll| destination.write(bytes, poll))
+    }
+}
+
+/// Whatever a signal's handler raises meanwhile ends it, with the old files in place.
+fn save(py: Python, path: &Path, write: impl FnOnce(Poll) -> io::Result<()> + Send) -> Result<()> {
+    let poll = || if is_raised() { Err(io::Error::other("interrupted")) } else { Ok(()) };
+    let written = on_this_thread(py, || Ok(write(&poll)))?;
+    written.map_err(|error| {
+        io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display())).into()
+    })
 }
 
 #[derive(FromPyObject)]
@@ -33,28 +60,34 @@ pub enum Values<'py> {
 
 /// Returns a warning, if the coordinate system is lost.
 #[pyfunction]
-pub fn write_raster(path: PathBuf, values: Values, georef: Packed) -> Result<Option<String>> {
-    let georef = georef.unpack()?;
+pub fn write_raster(
+    py: Python,
+    path: PathBuf,
+    values: Values,
+    source: Source,
+) -> Result<Option<String>> {
     match values {
-        Values::Floats(values) => write(path, &values, Sample::Float, georef.as_ref()),
-        Values::Indices(values) => write(path, &values, Sample::Index, georef.as_ref()),
-        Values::Classes(values) => write(path, &values, Sample::Class, georef.as_ref()),
+        Values::Floats(values) => write(py, &path, &values, Sample::Float, &source),
+        Values::Indices(values) => write(py, &path, &values, Sample::Index, &source),
+        Values::Classes(values) => write(py, &path, &values, Sample::Class, &source),
     }
 }
 
-fn write<T: Element + Copy + Into<f64>>(
-    path: PathBuf,
+fn write<T: Element + Copy + Into<f64> + Sync>(
+    py: Python,
+    path: &Path,
     values: &PyReadonlyArray2<T>,
     sample: Sample,
-    georef: Option<&Georef>,
+    source: &Source,
 ) -> Result<Option<String>> {
-    let (kind, values) = (RasterKind::of(&path).map_err(PyValueError::new_err)?, values.as_array());
-    let raster = Raster { shape: values.dim(), georef, sample, value: &|cell| values[cell].into() };
-    save_raster(&raster, kind, &path).map_err(|error| cannot_write(&path, &error))?;
+    let (georef, values): (Option<Georef>, _) = (source.georef.unpack()?, values.as_array());
+    let georef = georef.as_ref();
+    let kind = RasterKind::of(path).map_err(PyValueError::new_err)?;
+    let destination =
+        Destination::of_raster(path, georef, &source.files).map_err(PyValueError::new_err)?;
+    save(py, path, |poll| {
+        let value = &|cell| values[cell].into();
+        destination.write_raster(&Raster { shape: values.dim(), georef, sample, value }, poll)
+    })?;
     Ok(kind.loss(georef))
-}
-
-#[pyfunction]
-pub fn write_text(path: PathBuf, text: &str) -> Result<()> {
-    Ok(replace(&path, text.as_bytes()).map_err(|error| cannot_write(&path, &error))?)
 }

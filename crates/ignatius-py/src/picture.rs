@@ -1,7 +1,7 @@
 //! A Python route, as the draw crate wants it.
 
 use ignatius::Cell;
-use ignatius_draw::{Course, Scene};
+use ignatius_draw::{Course, Scene, snapped};
 use ignatius_maps::Map;
 use ignatius_maps::internal::{Georef, Track, geojson};
 use pyo3::exceptions::PyValueError;
@@ -20,6 +20,7 @@ pub struct Picture {
     refilled: Vec<f64>,
     vias: Vec<usize>,
     waypoints: Vec<usize>,
+    is_partial: bool,
     goals: Vec<[f64; 2]>,
     snap: f64,
     format: String,
@@ -52,13 +53,14 @@ impl Picture {
     pub fn geojson(&self, planner: &ignatius::Planner, georef: Option<&Georef>) -> Result<String> {
         let Course { path, elapsed, refills, refilled, vias, waypoints, .. } =
             self.course(planner)?;
-        let track =
-            Track { cost: elapsed[path.len() - 1], path, refills, refilled, vias, waypoints };
+        let (cost, is_partial) = (elapsed[path.len() - 1], self.is_partial);
+        let track = Track { cost, is_partial, path, refills, refilled, vias, waypoints };
         Ok(geojson(Some(track), georef, planner.grid().shape())?)
     }
 
     pub fn scene<'a>(&'a self, planner: &'a ignatius::Planner, map: &'a Map) -> Result<Scene<'a>> {
-        let goals: Vec<Cell> = self.goals.iter().filter_map(|&goal| map.cell(goal).ok()).collect();
+        let goals = Vec::from_iter(self.goals.iter().filter_map(|&goal| map.locate(goal).ok()));
+        let goals = snapped(planner, &goals, self.snap)?;
         let course = self.course(planner)?;
         Ok(Scene {
             title: self.title.clone(),

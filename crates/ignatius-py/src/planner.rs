@@ -7,21 +7,23 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ignatius::{Cell, Edit, OneWay, Preparation, memory};
-use ignatius_draw::{Kind, replace};
+use ignatius::{Cell, Edit, OneWay, Point, Preparation, Query, memory};
+use ignatius_draw::Kind;
 use ignatius_maps::Map;
-use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
+use ignatius_maps::internal::Georef;
+use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::errors::{Result, cannot_write};
+use crate::errors::Result;
 use crate::grid::Grid;
-use crate::map::{Placement, locate, locator};
-use crate::output::Packed;
+use crate::output::Source;
 use crate::picture::Picture;
+use crate::positions::{Placement, Places, locate, locator};
 use crate::query::{Asked, Found, Matrix, Vector, Why, duration};
+use crate::remarks::{StationNotes, closed_stations, warn_of_closed, warn_of_stations};
 use crate::rules::Rules;
-use crate::signals::{HANDLERS, no_thread, on_another_thread, on_this_thread};
+use crate::signals::{no_thread, on_another_thread, on_this_thread};
 
 /// On a smaller grid, a radius is applied before anyone could press Ctrl-C.
 const MANY_CELLS: usize = 1 << 22;
@@ -30,6 +32,15 @@ const MANY_CELLS: usize = 1 << 22;
 pub struct Planner {
     planner: Mutex<Arc<ignatius::Planner>>,
     map: Arc<Map>,
+    stations: Mutex<StationNotes>,
+}
+
+/// What becomes of a query whose starts, or whose goals, are all closed.
+#[derive(Clone, Copy, PartialEq)]
+enum AllClosed {
+    /// Its answer is that there is no route.
+    IsTheAnswer,
+    NeedsAWarning,
 }
 
 #[pymethods]
@@ -44,7 +55,7 @@ impl Planner {
             py.detach(|| ignatius::Planner::new(own, rules))?
         };
         let map = Arc::new(locator(grid, placement));
-        Ok(Self { planner: Mutex::new(Arc::new(planner)), map })
+        Ok(Self { planner: Mutex::new(Arc::new(planner)), map, stations: Mutex::default() })
     }
 
     #[staticmethod]
@@ -56,13 +67,6 @@ impl Planner {
         Grid(self.lock().grid().clone())
     }
 
-    /// How many there are, and the first.
-    fn closed_stations(&self) -> Option<(usize, Cell)> {
-        let planner = self.snapshot();
-        let mut closed = planner.grid().stations().filter(|&cell| !planner.is_open(cell));
-        closed.next().map(|first| (1 + closed.count(), first))
-    }
-
     fn route<'py>(
         &self,
         py: Python<'py>,
@@ -70,15 +74,17 @@ impl Planner {
         nearest: bool,
     ) -> Result<Option<Found<'py>>> {
         let ask = if nearest { ignatius::Planner::nearest } else { ignatius::Planner::route };
-        self.ask(py, &asked, ask)?.map(|route| Found::new(py, route, &self.map)).transpose()
+        self.ask(py, &asked, AllClosed::IsTheAnswer, ask)?
+            .map(|route| Found::new(py, route, &self.map))
+            .transpose()
     }
 
     fn explain(&self, py: Python, asked: Asked) -> Result<Option<Why>> {
-        Ok(self.ask(py, &asked, ignatius::Planner::explain)?.map(Why::from))
+        Ok(self.ask(py, &asked, AllClosed::IsTheAnswer, ignatius::Planner::explain)?.map(Why::from))
     }
 
     fn min_capacity(&self, py: Python, asked: Asked) -> Result<Option<f64>> {
-        self.ask(py, &asked, ignatius::Planner::min_capacity)
+        self.ask(py, &asked, AllClosed::IsTheAnswer, ignatius::Planner::min_capacity)
     }
 
     fn field<'py>(
@@ -88,7 +94,7 @@ impl Planner {
         backward: bool,
     ) -> Result<Matrix<'py, f64>> {
         let ask = if backward { ignatius::Planner::field_to } else { ignatius::Planner::field };
-        let field = self.ask(py, &asked, ask)?;
+        let field = self.ask(py, &asked, AllClosed::NeedsAWarning, ask)?;
         let shape = field.shape();
         Ok(field.into_vec().into_pyarray(py).reshape(shape)?)
     }
@@ -101,13 +107,13 @@ impl Planner {
     ) -> Result<Matrix<'py, i32>> {
         let ask =
             if backward { ignatius::Planner::allocation_to } else { ignatius::Planner::allocation };
-        let owners = self.ask(py, &asked, ask)?;
+        let owners = self.ask(py, &asked, AllClosed::NeedsAWarning, ask)?;
         let shape = owners.shape();
         Ok(owners.into_vec().into_pyarray(py).reshape(shape)?)
     }
 
     fn reach<'py>(&self, py: Python<'py>, asked: Asked) -> Result<Matrix<'py, u8>> {
-        let reach = self.ask(py, &asked, ignatius::Planner::reach)?;
+        let reach = self.ask(py, &asked, AllClosed::NeedsAWarning, ignatius::Planner::reach)?;
         let shape = reach.shape();
         // This reuses the classes' own memory.
         let classes: Vec<u8> = reach.into_vec().into_iter().map(|class| class as u8).collect();
@@ -120,9 +126,12 @@ impl Planner {
         asked: Asked,
         threads: usize,
     ) -> Result<Vector<'py, f64>> {
-        let (planner, map) = (self.snapshot(), self.map.clone());
+        let planner = self.snapshot();
+        let (query, [starts, goals]) =
+            self.query(py, &planner, &asked, AllClosed::NeedsAWarning)?;
         let costs = on_another_thread(py, move |cancel| {
-            let queries = asked.pairs(&map, cancel)?;
+            let pair = |(start, goal)| query.clone().cancel(cancel).starts([start]).goals([goal]);
+            let queries = memory::collect(starts.into_iter().zip(goals).map(pair))?;
             Ok(pool(threads)?.install(|| planner.route_costs(&queries))?)
         })?;
         Ok(costs.into_pyarray(py))
@@ -135,9 +144,11 @@ impl Planner {
         asked: Asked,
         threads: usize,
     ) -> Result<Vector<'py, f64>> {
-        let (planner, map) = (self.snapshot(), self.map.clone());
+        let planner = self.snapshot();
+        let (query, [starts, goals]) =
+            self.query(py, &planner, &asked, AllClosed::NeedsAWarning)?;
         let costs = on_another_thread(py, move |cancel| {
-            let query = asked.query(&map, cancel)?;
+            let query = query.cancel(cancel).starts(starts).goals(goals);
             Ok(pool(threads)?.install(|| planner.matrix(&query))?.into_vec())
         })?;
         Ok(costs.into_pyarray(py))
@@ -151,14 +162,16 @@ impl Planner {
         station: Option<bool>,
         one_way: Option<&str>,
     ) -> Result<()> {
-        let (cell, arrow) = (locate(&self.map, position)?, one_way.map(str::parse).transpose()?);
-        Ok(Arc::make_mut(&mut self.lock()).set_cell(cell, edit(cost, drain, station, arrow))?)
+        let (point, arrow) = (locate(&self.map, position)?, one_way.map(str::parse).transpose()?);
+        let (cell, edit) = edit(point, cost, drain, station, arrow);
+        self.station_notes().snap = None;
+        Ok(Arc::make_mut(&mut self.lock()).set_cell(cell, edit)?)
     }
 
-    /// Each array has a value for each position. `ways` has one for each, one for all, or none.
+    /// Each array has a value for each place. `ways` has one for each, one for all, or none.
     fn set_cells(
         &self,
-        positions: PyReadonlyArray2<f64>,
+        places: Places,
         costs: Option<PyReadonlyArray1<f64>>,
         drains: Option<PyReadonlyArray1<f64>>,
         stations: Option<PyReadonlyArray1<bool>>,
@@ -167,20 +180,19 @@ impl Planner {
         let ways: std::result::Result<Vec<OneWay>, _> =
             ways.iter().map(|way| way.parse()).collect();
         let mut arrows = ways?.into_iter().cycle();
-        let positions = positions.as_array();
-        let mut edits = memory::with_room(positions.nrows())?;
-        for (number, position) in positions.rows().into_iter().enumerate() {
+        let points = places.points(&self.map)?;
+        let mut edits = memory::with_room(points.len())?;
+        for (number, point) in points.into_iter().enumerate() {
             let [cost, drain] =
                 [&costs, &drains].map(|all| all.as_ref().map(|all| all.as_array()[number]));
             let station = stations.as_ref().map(|all| all.as_array()[number]);
-            let cell = locate(&self.map, [position[0], position[1]])?;
-            edits.push((cell, edit(cost, drain, station, arrows.next())));
+            edits.push(edit(point, cost, drain, station, arrows.next()));
         }
+        self.station_notes().snap = None;
         Ok(Arc::make_mut(&mut self.lock()).set_cells(&edits)?)
     }
 
-    /// Returns whether there was memory for the whole index.
-    fn prepare(&self, py: Python, threads: usize, time_limit: Option<f64>) -> Result<bool> {
+    fn prepare(&self, py: Python, threads: usize, time_limit: Option<f64>) -> Result<()> {
         let before = self.snapshot();
         let mut planner = ignatius::Planner::clone(&before);
         let (planner, outcome) = on_another_thread(py, move |cancel| {
@@ -196,19 +208,22 @@ impl Planner {
         if Arc::ptr_eq(&current, &before) {
             *current = Arc::new(planner);
         }
-        match outcome {
-            Err(ignatius::Error::OutOfMemory { .. }) => Ok(false),
-            other => Ok(other.map(|()| true)?),
-        }
+        Ok(outcome?)
     }
 
-    fn draw(&self, py: Python, picture: Picture, path: PathBuf) -> Result<()> {
+    fn draw(&self, py: Python, picture: Picture, path: PathBuf, source: Source) -> Result<()> {
         let bytes = self.render(py, picture, Kind::of(&path).map_err(PyValueError::new_err)?)?;
-        Ok(py.detach(|| replace(&path, &bytes)).map_err(|error| cannot_write(&path, &error))?)
+        source.write(py, &path, &bytes)
     }
 
-    fn geojson(&self, picture: Picture, georef: Packed) -> Result<String> {
-        picture.geojson(&self.snapshot(), georef.unpack()?.as_ref())
+    fn write(&self, py: Python, picture: Picture, path: PathBuf, source: Source) -> Result<()> {
+        let georef: Option<Georef> = source.georef.unpack()?;
+        source.write(py, &path, picture.geojson(&self.snapshot(), georef.as_ref())?.as_bytes())
+    }
+
+    /// In the map's own coordinates.
+    fn geojson(&self, picture: Picture) -> Result<String> {
+        picture.geojson(&self.snapshot(), self.map.frame.as_ref().map(Georef::of).as_ref())
     }
 
     fn svg(&self, py: Python, picture: Picture) -> Result<String> {
@@ -229,13 +244,52 @@ impl Planner {
         &self,
         py: Python,
         asked: &Asked,
-        question: fn(
-            &ignatius::Planner,
-            &ignatius::Query,
-        ) -> std::result::Result<T, ignatius::Error>,
+        all_closed: AllClosed,
+        question: fn(&ignatius::Planner, &Query) -> std::result::Result<T, ignatius::Error>,
     ) -> Result<T> {
-        let (planner, query) = (self.snapshot(), asked.query(&self.map, &HANDLERS)?);
+        let planner = self.snapshot();
+        let (query, [starts, goals]) = self.query(py, &planner, asked, all_closed)?;
+        let query = query.starts(starts).goals(goals);
         on_this_thread(py, || question(&planner, &query))
+    }
+
+    /// A query that lacks only its ends, and those after snapping. It warns of closed places.
+    fn query(
+        &self,
+        py: Python,
+        planner: &ignatius::Planner,
+        asked: &Asked,
+        all_closed: AllClosed,
+    ) -> Result<(Query, [Vec<Cell>; 2])> {
+        let (query, snap) = (asked.without_places(), asked.snap);
+        let cells = |places: &Places, what: Option<&str>| -> Result<Vec<Cell>> {
+            let mut points = places.points(&self.map)?;
+            let is_closed = |point: &Point| !planner.is_open(point.cell);
+            if snap != 0.0 {
+                let targets = on_this_thread(py, || planner.snap_all(&points, snap, &query))?;
+                for (point, target) in points.iter_mut().zip(targets) {
+                    *point = target.map_or(*point, Point::from);
+                }
+            }
+            if let Some(what) = what
+                && (all_closed == AllClosed::NeedsAWarning || !points.iter().all(is_closed))
+            {
+                warn_of_closed(py, &self.map, what, points.iter().copied().filter(is_closed))?;
+            }
+            Ok(points.into_iter().map(|point| point.cell).collect())
+        };
+        let ends = [cells(&asked.starts, Some("start"))?, cells(&asked.goals, Some("goal"))?];
+        let vias = cells(&asked.vias, None)?;
+        if planner.rules().capacity.is_some() && self.station_notes().snap != Some(snap) {
+            let fates = on_this_thread(py, || closed_stations(planner, snap, &query))?;
+            let news = self.station_notes().news(snap, fates);
+            warn_of_stations(py, &self.map, &news)?;
+        }
+        Ok((query.via(vias), ends))
+    }
+
+    fn station_notes(&self) -> MutexGuard<'_, StationNotes> {
+        self.stations.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn render(&self, py: Python, picture: Picture, kind: Kind) -> Result<Vec<u8>> {
@@ -245,11 +299,12 @@ impl Planner {
 }
 
 fn edit(
+    point: Point,
     cost: Option<f64>,
     drain: Option<f64>,
     station: Option<bool>,
     arrow: Option<OneWay>,
-) -> Edit {
+) -> (Cell, Edit) {
     let mut edit = Edit::new();
     if let Some(cost) = cost {
         edit = edit.cost(cost);
@@ -258,12 +313,12 @@ fn edit(
         edit = edit.drain(drain);
     }
     if let Some(station) = station {
-        edit = edit.station(station);
+        edit = edit.station(station).station_offset(point.offset);
     }
     if let Some(arrow) = arrow {
         edit = edit.one_way(arrow);
     }
-    edit
+    (point.cell, edit)
 }
 
 /// A pool for one call, with 0 for all cores. A lasting one would not survive a `fork`.

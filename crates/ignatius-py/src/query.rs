@@ -1,57 +1,45 @@
 //! Queries on their way in from Python, and answers on their way out.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use ignatius::{Cancel, Cell, NoRoute, Query, Route, memory};
+use ignatius::{NoRoute, Query, Route, memory};
 use ignatius_maps::Map;
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray1, PyArray2};
 use pyo3::prelude::*;
 
 use crate::errors::Result;
-use crate::map::locate;
+use crate::positions::Places;
+use crate::signals::HANDLERS;
 
 pub type Vector<'py, T> = Bound<'py, PyArray1<T>>;
 pub type Matrix<'py, T> = Bound<'py, PyArray2<T>>;
 
 /// Python's `Asked`.
 #[derive(FromPyObject)]
-pub struct Asked {
-    starts: Vec<[f64; 2]>,
-    goals: Vec<[f64; 2]>,
+pub struct Asked<'py> {
+    pub starts: Places<'py>,
+    pub goals: Places<'py>,
     initial: Option<f64>,
     end_safe: bool,
-    snap: f64,
+    pub snap: f64,
     max_cost: Option<f64>,
     gap: f64,
     time_limit: Option<f64>,
-    vias: Vec<[f64; 2]>,
+    /// The seconds of it that Python has taken.
+    spent: f64,
+    pub vias: Places<'py>,
     any_order: bool,
     fewest_turns: bool,
     waypoints: bool,
 }
 
-impl Asked {
-    /// From any start to any goal.
-    pub fn query(&self, map: &Map, cancel: &Cancel) -> PyResult<Query> {
-        let query =
-            self.without_ends(cancel).via(cells(map, &self.vias)?).any_order(self.any_order);
-        let query = query.fewest_turns(self.fewest_turns).waypoints(self.waypoints);
-        Ok(query.starts(cells(map, &self.starts)?).goals(cells(map, &self.goals)?))
-    }
-
-    /// From each start to the goal in the same place.
-    pub fn pairs(&self, map: &Map, cancel: &Cancel) -> Result<Vec<Query>> {
-        let (common, mut queries) =
-            (self.without_ends(cancel), memory::with_room(self.starts.len())?);
-        for (&start, &goal) in self.starts.iter().zip(&self.goals) {
-            queries.push(common.clone().starts([locate(map, start)?]).goals([locate(map, goal)?]));
-        }
-        Ok(queries)
-    }
-
-    fn without_ends(&self, cancel: &Cancel) -> Query {
-        let mut query = Query::default().end_safe(self.end_safe).snap(self.snap).gap(self.gap);
+impl Asked<'_> {
+    /// All but the places. It starts the clock.
+    pub fn without_places(&self) -> Query {
+        let mut query = Query::default().end_safe(self.end_safe).snap_stations(self.snap);
+        query = query.gap(self.gap).any_order(self.any_order);
+        query = query.fewest_turns(self.fewest_turns).waypoints(self.waypoints);
         if let Some(initial) = self.initial {
             query = query.initial(initial);
         }
@@ -59,19 +47,16 @@ impl Asked {
             query = query.max_cost(max_cost);
         }
         if let Some(seconds) = self.time_limit {
-            query = query.time_limit(duration(seconds));
+            query =
+                query.time_limit(duration(seconds)).began(Instant::now() - duration(self.spent));
         }
-        query.cancel(cancel)
+        query.cancel(&HANDLERS)
     }
 }
 
 /// Python has checked that it is 0 or more.
 pub fn duration(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
-}
-
-fn cells(map: &Map, positions: &[[f64; 2]]) -> PyResult<Vec<Cell>> {
-    positions.iter().map(|&position| locate(map, position)).collect()
 }
 
 /// A route, as a dict.

@@ -5,6 +5,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::errors::Result;
+use crate::output::Packed;
 
 #[derive(FromPyObject, IntoPyObject)]
 enum Slopes {
@@ -23,6 +24,7 @@ pub struct Rules {
     cell_size: f64,
     cell_height: Option<f64>,
     south_latitude: Option<f64>,
+    geodesy: Packed,
     /// `None` unless the user chose one.
     slope_cost: Option<Slopes>,
     radius: f64,
@@ -48,6 +50,7 @@ impl From<&ignatius::Rules> for Rules {
             cell_size: rules.cell_size,
             cell_height: rules.cell_height,
             south_latitude: rules.south_latitude,
+            geodesy: Packed::new(rules.geodesy),
             slope_cost: None,
             radius: rules.radius,
             inflation_radius: rules.inflation_radius,
@@ -83,6 +86,7 @@ impl Rules {
             .memory_limit(self.memory_limit);
         (rules.capacity, rules.refill_rate) = (self.capacity, self.refill_rate);
         (rules.cell_height, rules.south_latitude) = (self.cell_height, self.south_latitude);
+        rules.geodesy = self.geodesy.unpack()?;
         rules.slope_cost = match self.slope_cost {
             None => SlopeCost::default(),
             Some(Slopes::Table(rows)) => SlopeCost::Table(rows),

@@ -29,9 +29,9 @@ enum Listening {
 thread_local!(static LISTENING: RefCell<Listening> = RefCell::default());
 
 /// Goes into each query that [`on_this_thread`] runs.
-pub static HANDLERS: LazyLock<Cancel> = LazyLock::new(|| Cancel::polling(poll));
+pub static HANDLERS: LazyLock<Cancel> = LazyLock::new(|| Cancel::polling(is_raised));
 
-/// For one search, which uses the working memory that the calling thread keeps.
+/// For a write, or for one search, which uses the working memory that the calling thread keeps.
 pub fn on_this_thread<T: Send>(
     py: Python,
     search: impl FnOnce() -> std::result::Result<T, ignatius::Error> + Send,
@@ -43,7 +43,8 @@ pub fn on_this_thread<T: Send>(
     }
 }
 
-fn poll() -> bool {
+/// Runs the handlers if it is time to, and tells whether one has raised.
+pub fn is_raised() -> bool {
     // It is taken out meanwhile, since a handler may run a search of its own.
     let next = match LISTENING.take() {
         Listening::NotYet => Listening::Since(Instant::now()),

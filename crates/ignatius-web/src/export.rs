@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use ignatius::{Cell, Grid, Moves, OneWay, Rules, StepCost};
+use ignatius::{Cell, Grid, OneWay, Rules};
+use ignatius_maps::internal::raster_rules;
 use serde_json::{Value, json};
 
 use crate::sheet::{Settings, Sheet};
@@ -10,6 +11,14 @@ use crate::{Reply, Result};
 
 /// So many are given by flags, which leaves a file that any tool can open.
 const FEW_STATIONS: usize = 30;
+
+/// Metres on a plane that lies nowhere.
+const PLANAR: &str = r#"LOCAL_CS["planar",UNIT["metre",1]]"#;
+
+const WGS_84: &str = concat!(
+    r#"GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],"#,
+    r#"PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433]]"#
+);
 
 struct MapFile {
     name: &'static str,
@@ -61,10 +70,6 @@ pub fn export(sheet: &Sheet, grid: &Grid) -> Result<Reply> {
     if !file.legend.is_empty() {
         let entries = file.legend.iter().map(|(meaning, word)| format!("{word}={meaning}"));
         of_load.push(format!("legend={:?}", Vec::from_iter(entries)));
-    }
-    if sheet.rules.south_latitude.is_some() {
-        command.push("--coordinates degrees".into());
-        of_load.push("coordinates=\"degrees\"".into());
     }
     let mut of_planner = vec![format!("ignatius.load({})", of_load.join(", "))];
     let list = |places: &Vec<String>| {
@@ -164,7 +169,11 @@ fn as_table(sheet: &Sheet, grid: &Grid) -> MapFile {
         Some(legend.entry(format!("{cost}{station}{drain}{arrow}")).or_insert(next).clone())
     };
     let Some([x, y]) = sheet.origin else {
-        let text = lines(sheet, ",", word).unwrap_or_default();
+        let mut text = lines(sheet, ",", word).unwrap_or_default();
+        // It must not look like pandas's header.
+        if text.starts_with("0,1,2") {
+            text.replace_range(..1, "inf");
+        }
         return MapFile { name: "map.csv", text, legend, stations: unmarked, rules: Rules::new() };
     };
     let (rows, cols, size) = (sheet.rows, sheet.cols, sheet.rules.cell_size);
@@ -175,12 +184,15 @@ fn as_table(sheet: &Sheet, grid: &Grid) -> MapFile {
     let header = format!(
         "ncols {cols}\nnrows {rows}\nxllcorner {x}\nyllcorner {y}\n{sides}\nNODATA_value {wall}\n"
     );
-    let mut rules = Rules::new().moves(Moves::Eight).step_cost(StepCost::Mean).cell_size(size);
+    let mut rules = raster_rules().cell_size(size);
     (rules.cell_height, rules.south_latitude) =
         (sheet.rules.cell_height, sheet.rules.south_latitude);
+    // The system follows the data, since a page can save only one file.
+    let usual = if rules.south_latitude.is_some() { WGS_84 } else { PLANAR };
+    let system = sheet.system.as_deref().unwrap_or(usual);
     MapFile {
         name: "map.asc",
-        text: header + &lines(sheet, " ", word).unwrap_or_default(),
+        text: header + &lines(sheet, " ", word).unwrap_or_default() + system + "\n",
         legend,
         stations: unmarked,
         rules,

@@ -119,10 +119,11 @@ struct Reading {
     unknown: String,
     band: Option<usize>,
     coordinates: String,
+    header: String,
 }
 
 fn options(
-    Reading { format, legend, case, unknown, band, coordinates }: Reading,
+    Reading { format, legend, case, unknown, band, coordinates, header }: Reading,
 ) -> Result<Options> {
     let mut options = Options::new();
     // The legend may be pasted from a message, flags and quotes included.
@@ -139,6 +140,9 @@ fn options(
     }
     if !coordinates.is_empty() {
         options = options.coordinates(coordinates.parse()?);
+    }
+    if !header.is_empty() {
+        options = options.header(header == "yes");
     }
     if let Some(band) = band {
         options = options.band(band);

@@ -1,7 +1,7 @@
 //! From a sheet to the scene that answers it.
 
 use ignatius::{Planner, Query};
-use ignatius_draw::{Course, Scene, Shading};
+use ignatius_draw::{Course, Scene, Shading, snapped};
 use serde_json::{Value, json};
 
 use crate::Result;
@@ -20,7 +20,8 @@ impl Session {
             Some(planner) if cells.is_empty() => planner.grid().clone(),
             _ => sheet.grid(cells)?,
         };
-        let planner = self.planner.insert(Planner::new(grid, sheet.settings().rules()?)?);
+        let rules = sheet.rules(&grid)?;
+        let planner = self.planner.insert(Planner::new(grid, rules)?);
         let mut ends = sheet.starts.iter().chain(&sheet.goals).chain(&sheet.vias);
         if !ends.all(|&(row, col)| row < sheet.rows && col < sheet.cols) {
             return Err("an end or a via lies outside the map".into());
@@ -41,7 +42,11 @@ impl Session {
             (self.planner.as_ref().ok_or("there is no map")?, sheet.settings());
         let query = settings.query().starts(sheet.starts.clone()).goals(sheet.goals.clone());
         let query = query.via(sheet.vias().iter().copied());
-        answer(sheet, Scene::new(planner, &sheet.starts, &sheet.goals, settings.snap)?, &query)
+        let (starts, goals) = (
+            snapped(planner, &sheet.starts, settings.snap)?,
+            snapped(planner, &sheet.goals, settings.snap)?,
+        );
+        answer(sheet, Scene::new(planner, &starts, &goals, settings.snap)?, &query)
     }
 }
 

@@ -1,7 +1,10 @@
 //! What the page edits: a map, its ends and its rules. Links hold this, so docs/playground.md
 //! fixes its fields.
 
-use ignatius::{Cell, Edit, Grid, OneWay, Query, Rules, memory};
+use std::path::Path;
+
+use ignatius::{Cell, Edit, Geodesy, Grid, OneWay, Query, Rules, memory};
+use ignatius_maps::internal::Georef;
 use ignatius_maps::{Frame, Map};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -20,6 +23,9 @@ pub struct Sheet {
     pub layers: usize,
     pub format: String,
     pub origin: Option<[f64; 2]>,
+    /// Well-known text, for a map that is measured in Mercator or on another ellipsoid than WGS 84.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub system: Option<String>,
     pub starts: Vec<Cell>,
     pub goals: Vec<Cell>,
     #[serde(default)]
@@ -80,12 +86,15 @@ impl Sheet {
                 cells().flat_map(|cell| grid.drain(cell).unwrap_or(f64::NAN).to_le_bytes()),
             );
         }
+        let needs_its_system =
+            map.rules.south_latitude.is_some() && map.rules.geodesy != Geodesy::default();
         let sheet = Self {
             rows,
             cols,
             layers,
             format: map.format.to_string(),
             origin: map.frame.as_ref().map(Frame::origin),
+            system: map.georef.as_ref().filter(|_| needs_its_system).and_then(Georef::system),
             starts: map.starts.clone(),
             goals: map.goals.clone(),
             vias: Vec::new(),
@@ -124,6 +133,17 @@ impl Sheet {
             }
         }
         Ok(grid)
+    }
+
+    /// Its rules, on the ground that its system gives.
+    pub fn rules(&self, grid: &Grid) -> Result<Rules> {
+        let mut rules = self.settings().rules()?;
+        if let (Some(system), Some(frame)) = (&self.system, self.frame()) {
+            let mut map = Map::new(grid.clone(), Rules::new());
+            map.georef = Some(Georef::of(&frame).with_system(system));
+            rules.geodesy = map.measured(None, Path::new(""))?.rules.geodesy;
+        }
+        Ok(rules)
     }
 
     pub fn frame(&self) -> Option<Frame> {
@@ -199,7 +219,7 @@ impl From<&Rules> for Settings {
 }
 
 impl Settings {
-    pub fn rules(&self) -> Result<Rules> {
+    fn rules(&self) -> Result<Rules> {
         let mut rules = Rules::new()
             .moves(self.moves.parse()?)
             .diagonal(self.diagonal)

@@ -46,12 +46,12 @@ mod planner;
 mod tests;
 
 pub use frontier::Cancel;
-#[doc(hidden)]
-pub use model::memory;
 pub use model::{
     Cell, CutCorners, Drain, Edit, Error, Grid, Moves, NoRoute, OneWay, Reason, Remedy, Route,
     Rules, SlopeCost, StepCost,
 };
+#[doc(hidden)]
+pub use model::{Geodesy, Mercator, Point, memory};
 pub use planner::{Allocation, Field, Matrix, Planner, Preparation, Query, Reach, ReachClass};
 
 #[cfg(doctest)]

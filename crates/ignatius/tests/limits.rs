@@ -129,7 +129,10 @@ fn decimals_get_an_allowance_for_rounding_and_no_more() {
     let planner =
         line(&[0.0, 1.0, 1.0, 1.0, 1.0], Rules::new().cell_size(0.05).radius(0.15)).unwrap();
     assert!(!planner.is_open((0, 3)) && planner.is_open((0, 4)));
-    assert_eq!(planner.snap_all(&[(0, 1), (0, 0)], 0.15).unwrap(), [Some((0, 4)), None]);
+    assert_eq!(
+        planner.snap_all(&[(0, 1), (0, 0)], 0.15, &Query::default()).unwrap(),
+        [Some((0, 4)), None]
+    );
 }
 
 #[test]

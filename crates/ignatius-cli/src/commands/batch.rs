@@ -60,12 +60,12 @@ pub fn run(args: Args) -> Outcome {
     if (args.shape.fewest_turns || args.shape.waypoints) && !args.paths {
         output::warn("the shape of a route changes no cost: add --paths to see it");
     }
-    let pairs = read_queries(&mut setup.map, &args.queries)?;
+    let mut pairs = read_queries(&mut setup.map, &args.queries)?;
     setup.map.warnings.drain(..).for_each(output::warn);
     if args.verify && (pairs.is_empty() || pairs.iter().any(|pair| pair.length.is_none())) {
         return Err("--verify needs a .scen file with lengths to compare with".into());
     }
-    review_pairs(&setup, &pairs)?;
+    snap_pairs(&setup, &mut pairs)?;
     let pool = args.threads.pool()?;
     if args.prepare {
         pool.install(|| prepare(&mut setup))?;
@@ -88,18 +88,19 @@ pub fn run(args: Args) -> Outcome {
     Ok(u8::from(args.verify && !verify(&pairs, &costs, setup.planner.rules().cell_size)))
 }
 
-fn review_pairs(setup: &Setup, pairs: &[Pair]) -> Result<(), Failure> {
-    let starts =
-        setup.note_snaps("start", &memory::collect(pairs.iter().map(|pair| pair.start))?)?;
-    let goals = setup.note_snaps("goal", &memory::collect(pairs.iter().map(|pair| pair.goal))?)?;
-    let closed =
-        pairs.iter().zip(starts.into_iter().zip(goals)).filter_map(|(pair, ends)| match ends {
-            (None, _) => Some((pair.line, "start", pair.start)),
-            (_, None) => Some((pair.line, "goal", pair.goal)),
-            _ => None,
-        });
-    tell(closed, "queries have a closed end", |(line, what, cell)| {
-        format!("warning: line {line}: {}", setup.why_closed(what, cell))
+/// It also names the ends that stay closed.
+fn snap_pairs(setup: &Setup, pairs: &mut [Pair]) -> Result<(), Failure> {
+    let starts = setup.snapped("start", memory::collect(pairs.iter().map(|pair| pair.start))?)?;
+    let goals = setup.snapped("goal", memory::collect(pairs.iter().map(|pair| pair.goal))?)?;
+    for (pair, ends) in pairs.iter_mut().zip(starts.into_iter().zip(goals)) {
+        (pair.start, pair.goal) = ends;
+    }
+    let closed = pairs.iter().filter_map(|pair| {
+        let mut ends = [("start", pair.start), ("goal", pair.goal)].into_iter();
+        Some((pair.line, ends.find(|(_, end)| !setup.planner.is_open(end.cell))?))
+    });
+    tell(closed, "queries have a closed end", |(line, (what, end))| {
+        format!("warning: line {line}: {}", setup.why_closed(what, end))
     });
     Ok(())
 }
@@ -109,9 +110,7 @@ fn prepare(setup: &mut Setup) -> Result<(), Failure> {
     let built =
         setup.planner.prepare_with_progress(|share| bar.set_position((100.0 * share) as u64));
     drop(bar);
-    if built.is_err() {
-        return Err("there is not enough memory for the index: drop --prepare".into());
-    }
+    built.map_err(|error| format!("{error}: drop --prepare"))?;
     say(format_args!("prepared in {:.3} s", began.elapsed().as_secs_f64()));
     Ok(())
 }
@@ -154,7 +153,7 @@ fn answer_all(
 
 /// One query's cost, and its line of output.
 fn answer(setup: &Setup, pair: &Pair, detail: Detail) -> Result<(Option<f64>, Vec<u8>), Failure> {
-    let query = setup.query.clone().starts([pair.start]).goals([pair.goal]);
+    let query = setup.query.clone().starts([pair.start.cell]).goals([pair.goal.cell]);
     let mut line = Vec::new();
     if detail == Detail::Cost {
         let cost = setup.planner.route_cost(&query)?;

@@ -2,6 +2,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
+use ignatius_draw::Destination;
 use ignatius_judge::{Maze, Outcome as Verdict, Problem};
 use ignatius_maps::internal::{decode, open};
 
@@ -72,7 +73,7 @@ pub fn run(Args { kattis, problem, input, mut files, .. }: Args) -> Outcome {
     let read = [&input, output].into_iter().chain(answer.map(PathBuf::as_path));
     inputs::at_most_one_stdin(read.clone())?;
     if let Report::Plain(path) | Report::Xml(path) = &report {
-        inputs::protect(read, path)?;
+        Destination::new(path, &Vec::from_iter(read.map(PathBuf::from)))?;
     }
     let judged =
         read_trusted(problem, &input, answer).and_then(|mazes| judge(problem, &mazes, output));

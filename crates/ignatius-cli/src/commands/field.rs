@@ -5,7 +5,8 @@ use ignatius_maps::internal::Sample;
 use crate::failure::Outcome;
 use crate::flags::{Draw, From, MapFlags, Out, To, amount};
 use crate::output::{Busy, busy};
-use crate::setup::{Setup, save};
+use crate::places::cells;
+use crate::setup::Setup;
 
 #[derive(clap::Args)]
 #[command(
@@ -55,12 +56,12 @@ pub fn run(args: Args) -> Outcome {
     } else {
         (setup.starts(&args.from)?, vec![])
     };
-    let (planner, query) = (&setup.planner, query.starts(starts.clone()).goals(goals.clone()));
+    let (planner, query) = (&setup.planner, query.starts(cells(&starts)).goals(cells(&goals)));
     let (what, ends) = if has_goals { ("goal", &goals) } else { ("start", &starts) };
-    setup.review_ends(what, ends)?;
+    setup.review_ends(what, ends);
     let draw = |shading: Shading, caption: &str| match &args.draw.draw {
         Some(file) => {
-            save(&Scene { shading, ..setup.scene(&starts, &goals, caption.into())? }, file)
+            setup.draw(&Scene { shading, ..setup.scene(&starts, &goals, caption.into())? }, file)
         }
         None => Ok(()),
     };

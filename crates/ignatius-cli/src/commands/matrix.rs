@@ -8,7 +8,7 @@ use ignatius_maps::internal::{Raster, Sample};
 use crate::failure::{Failure, Outcome};
 use crate::flags::{Bounds, MapFlags, Threads};
 use crate::output;
-use crate::remarks::tell;
+use crate::places::cells;
 use crate::setup::Setup;
 
 /// Rows are printed after so many for each thread.
@@ -58,13 +58,11 @@ pub fn run(args: Args) -> Outcome {
 }
 
 fn read(setup: &mut Setup, what: &str, path: PathBuf) -> Result<Vec<Cell>, Failure> {
-    let cells = setup.places("", &[], std::slice::from_ref(&path))?;
-    if cells.is_empty() {
+    let points = setup.places("", &[], std::slice::from_ref(&path))?;
+    if points.is_empty() {
         return Err(format!("a matrix needs a {what}, and {} has none", path.display()).into());
     }
-    let closed = cells.iter().zip(setup.note_snaps(what, &cells)?).filter(|(_, to)| to.is_none());
-    tell(closed, &format!("{what}s are closed"), |(&cell, _)| {
-        format!("warning: {}", setup.why_closed(what, cell))
-    });
-    Ok(cells)
+    let points = setup.snapped(what, points)?;
+    setup.review_closed(what, &points);
+    Ok(cells(&points))
 }

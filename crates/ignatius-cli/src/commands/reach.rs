@@ -4,7 +4,8 @@ use ignatius_maps::internal::Sample;
 use crate::failure::Outcome;
 use crate::flags::{Draw, From, MapFlags, Out};
 use crate::output;
-use crate::setup::{Setup, save};
+use crate::places::cells;
+use crate::setup::Setup;
 
 #[derive(clap::Args)]
 #[command(
@@ -41,9 +42,9 @@ pub fn run(args: Args) -> Outcome {
         output::warn(format!("--refill-{name} changes nothing here, since reach counts no costs"));
     }
     let starts = setup.starts(&args.from)?;
-    let query = setup.query.clone().starts(starts.clone());
+    let query = setup.query.clone().starts(cells(&starts));
     let reach = output::busy("searching", || setup.planner.reach(&query))?;
-    setup.review_ends("start", &starts)?;
+    setup.review_ends("start", &starts);
     if let Some(file) = &args.draw.draw {
         let mut scene = setup.scene(
             &starts,
@@ -51,7 +52,7 @@ pub fn run(args: Args) -> Outcome {
             "Where the budget reaches, and where it still gets back to a station.".into(),
         )?;
         scene.shading = Shading::Reach(&reach);
-        save(&scene, file)?;
+        setup.draw(&scene, file)?;
     }
     setup.put(&args.out, Sample::Class, &|cell| f64::from(reach[cell] as u8))?;
     Ok(0)

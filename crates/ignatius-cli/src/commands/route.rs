@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use ignatius::{NoRoute, Planner, Query, Reason, Route, memory};
-use ignatius_draw::{Course, Scene, Shading, reached, replace};
+use ignatius_draw::{Course, Scene, Shading, reached};
 use ignatius_maps::internal::{Track, geojson};
 
 use crate::diagnosis::{Trip, at_most};
@@ -10,7 +10,8 @@ use crate::failure::{Failure, Outcome};
 use crate::flags::{Bounds, Draw, From, MapFlags, Position, Shape, To};
 use crate::json::Answer;
 use crate::output::busy;
-use crate::setup::{Setup, save};
+use crate::places::cells;
+use crate::setup::Setup;
 use crate::{itinerary, output};
 
 #[derive(clap::Args)]
@@ -72,7 +73,13 @@ pub fn run(args: Args) -> Outcome {
     let mut setup = Setup::new(args.map, lists, [args.draw.path(), args.out.as_deref()])?;
     let (starts, goals) = (setup.starts(&args.from)?, setup.goals(&args.to)?);
     let vias = setup.places("--via", &args.via, &args.vias)?;
-    setup.note_snaps("via", &vias)?;
+    let vias = setup.snapped("via", vias)?;
+    // Where all are closed, the answer says so.
+    for (what, ends) in [("start", &starts), ("goal", &goals)] {
+        if setup.has_open(ends) {
+            setup.review_closed(what, ends);
+        }
+    }
     if args.any_order && vias.is_empty() {
         output::warn("--any-order changes nothing, since there is no --via or --vias");
     }
@@ -98,9 +105,9 @@ impl Question {
 
     /// The `summary` then goes to standard error.
     fn write(&self, path: &Path, track: Option<Track>, summary: &str) -> Result<(), Failure> {
-        let map = &self.trip.setup.map;
-        let text = geojson(track, map.georef.as_ref(), map.grid.shape())?;
-        replace(path, text.as_bytes()).map_err(|error| Failure::cannot_write(path, &error))?;
+        let setup = &self.trip.setup;
+        let text = geojson(track, setup.map.georef.as_ref(), setup.map.grid.shape())?;
+        setup.save(path, |to, poll| to.write(text.as_bytes(), poll))?;
         output::say(summary);
         Ok(())
     }
@@ -119,7 +126,7 @@ impl Question {
         };
         let scene = || self.scene(&headline).map(|scene| scene.with_course(course));
         if let Some(file) = &self.draw.draw {
-            save(&scene()?, file)?;
+            setup.draw(&scene()?, file)?;
         }
         if let Some(path) = &self.out {
             let Course { refills, refilled, vias, waypoints, .. } = course;
@@ -127,6 +134,7 @@ impl Question {
                 path,
                 Some(Track {
                     cost: route.cost,
+                    is_partial: route.reason.is_some(),
                     path: &route.path,
                     refills,
                     refilled,
@@ -152,11 +160,10 @@ impl Question {
         if !self.json || self.draw.draw.is_some() {
             let sentence = format!("No route: {obstacle}{}.", trip.remedy(&why));
             let is_reached = reached(&trip.setup.planner, &self.query, trip.max_cost.is_some())?;
-            let snap = trip.setup.flags.snap.unwrap_or(0.0);
-            let mut scene = self.scene(&sentence)?.with_vias(&trip.vias, snap)?;
-            scene.shading = Shading::Reached(&*is_reached);
+            let (vias, shading) = (cells(&trip.vias), Shading::Reached(&*is_reached));
+            let scene = Scene { vias, shading, ..self.scene(&sentence)? };
             if let Some(file) = &self.draw.draw {
-                save(&scene, file)?;
+                trip.setup.draw(&scene, file)?;
             }
             if let Some(path) = &self.out {
                 self.write(path, None, &sentence)?;

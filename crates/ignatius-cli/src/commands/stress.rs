@@ -1,22 +1,20 @@
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use ignatius_draw::{Course, Scene, counted};
+use ignatius_draw::{Course, Destination, Scene, counted};
 use ignatius_judge::stress::{
     Build, BuildError, Ending, Failure as Finding, Program, Progress, Stress,
 };
 use ignatius_judge::{FORGIVEN, Maze, Problem};
 
 use crate::failure::{Failure, Outcome};
-use crate::{flags, inputs, output};
+use crate::{flags, output, signals};
 
 /// A longer input or output is shown cut.
 const MOST_LINES: usize = 120;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -63,19 +61,18 @@ pub fn run(args: Args) -> Outcome {
     if let Some(save) = save {
         let files =
             args.source.clone().map_or_else(|| files_of(&args.command), |source| vec![source]);
-        inputs::protect(files.iter().map(PathBuf::as_path), save)?;
+        Destination::new(save, &files)?;
     }
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
-    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))
-        .map_err(|error| error.to_string())?;
+    let interrupted = signals::as_flag().map_err(|error| error.to_string())?;
     let build = match args.source.as_deref().map(build).transpose() {
-        Err(_) if INTERRUPTED.load(Ordering::Relaxed) => return Ok(130),
+        Err(_) if interrupted.load(Ordering::Relaxed) => return Ok(130),
         build => build?,
     };
     let program = Program {
         command: build.as_ref().map_or(&args.command, |build| &build.command),
         folder: build.as_ref().map(|build| build.folder.path()),
-        interrupted: &INTERRUPTED,
+        interrupted: &interrupted,
     };
     let mut first_forgiven = None;
     let (bar, mut passed, mut shrinking) = (output::progress(rounds), 0, false);

@@ -6,6 +6,7 @@ mod judge;
 mod misreads;
 mod pairs;
 mod pictures;
+mod places;
 mod rasters;
 mod refusals;
 mod routes;

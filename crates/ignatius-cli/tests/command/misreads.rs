@@ -22,7 +22,7 @@ fn advice_on_spaced_symbols_opens_no_gaps() {
         );
     }
     let desk = Desk::with(&[("m", "# s # #\n# # g #\n"), ("holes", "# s   #\n# # g #\n")]);
-    desk.run("route m --legend space=1").says("warning: the legend makes cells of what stands");
+    desk.run("route m --legend space=1").exits(2).says("the legend makes cells of what stands");
     desk.run("route holes").exits(2).says("remove those columns");
 }
 
@@ -66,27 +66,23 @@ fn a_default_that_is_the_only_thing_in_the_way_is_named() {
 fn a_legend_that_matches_nothing_is_warned_of() {
     let desk = Desk::with(&[("m.csv", "1,5,1"), ("m", "S.G")]);
     let ask = |legend: &str| desk.run(&format!("route m.csv --from 0,0 --to 0,2 --json {legend}"));
-    assert_eq!(
-        ask("--legend 4-6=wall").says("`4-6` is no number, and matches no cell").json()["cost"],
-        6
-    );
+    ask("--legend 4-6=wall").exits(2).says("`4-6` is no number").says("41..43");
     ask("--legend 7=wall").says("changes nothing");
-    assert_eq!(ask("--legend 7=wall --legend 5=2").stderr, "");
+    assert_eq!(ask("--legend 7=wall --legend 5=2 --legend 1=1").stderr, "");
     desk.run("route m --legend ~=2").exits(0).says("changes nothing");
 }
 
 #[test]
-fn empty_cells_that_are_dropped_are_warned_of() {
-    for (text, warning) in [
-        ("1.0,1.0\n,\n1.0,1.0\n", "line 2 has only empty cells"),
-        ("1\n\"\"\n\"\"\n1\n", "line 2 (and 1 more) has only empty cells"),
-        ("1\t1\n\t\n1\t1\n", "line 2 has only empty cells"),
-        ("1,1,\n1,1,\n", "an empty last column"),
-        ("1,1\n\n1,1\n\n", ""),
-    ] {
-        let ran = Desk::with(&[("m.csv", text)]).run("route m.csv --from 0,0 --to 1,0 --json");
-        assert_eq!((ran.stderr.is_empty(), &ran.json()["cost"]), (warning.is_empty(), &1.into()));
-        ran.says(warning);
+fn an_empty_row_within_a_grid_is_refused_or_obeyed() {
+    for text in ["1.0,1.0\n,\n1.0,1.0\n", "1\n\"\"\n1\n", "1\t1\n\t\n1\t1\n"] {
+        let (desk, words) = (Desk::with(&[("m.csv", text)]), "route m.csv --from 0,0 --to 2,0");
+        desk.run(words).exits(2).says("m.csv:2:").says("--legend empty=wall");
+        desk.run(&format!("{words} --legend empty=wall")).exits(1);
+        assert_eq!(desk.run(&format!("{words} --legend empty=4 --json")).json()["cost"], 5);
+    }
+    for text in [",\n1,1\n1,1\n,\n", "1,1\n\n1,1\n\n", "1,1,\n1,1,\n"] {
+        let ran = Desk::with(&[("m.csv", text)]).run("field m.csv --from 0,0");
+        assert_eq!(ran.stdout, "0,1\n1,2\n", "{text:?}");
     }
 }
 
@@ -163,15 +159,128 @@ fn a_binary_file_is_read_or_named() {
 
 #[test]
 fn walls_drawn_on_a_transparent_layer_leave_the_rest_open() {
-    for (pixels, field, warning) in [
-        ([0, 0, 0, 0, 0, 255], "0,1,inf\n", ""),
-        ([255, 0, 255, 0, 0, 255], "0,1,inf\n", ""),
-        ([255, 255, 255, 255, 0, 0], "0,1,inf\n", "so they are walls"),
-        ([255, 255, 255, 255, 255, 0], "0,1,2\n", "transparent pixels are floor"),
+    for (pixels, flags, words) in [
+        ([0, 0, 0, 0, 0, 255], "", "0,1,inf\n"),
+        ([255, 0, 255, 0, 0, 255], "", "0,1,inf\n"),
+        ([255, 255, 255, 255, 0, 0], "", "say --unknown free, and else --unknown wall"),
+        ([255, 255, 255, 255, 0, 0], "--unknown wall", "0,1,inf\n"),
+        ([255, 255, 255, 255, 255, 0], "--unknown free", "0,1,2\n"),
     ] {
         let (desk, image) = (Desk::with(&[]), image::GrayAlphaImage::from_raw(3, 1, pixels.into()));
         desk.write("m.png", encoded(image.unwrap(), image::ImageFormat::Png));
-        let ran = desk.run("field m.png --from 0,0").says(warning);
-        assert_eq!((ran.stdout.as_str(), ran.stderr.is_empty()), (field, warning.is_empty()));
+        desk.run(&format!("field m.png --from 0,0 {flags}")).says(words);
     }
+}
+
+#[test]
+fn every_class_needs_a_meaning() {
+    let desk = Desk::with(&[
+        ("land.asc", &format!("{HEADER}41 11 42\n41 11 -9999\n")),
+        ("tiles.csv", "0\n2147483653\n0\n"),
+    ]);
+    let field = |legend: &str| {
+        desk.run(&format!(
+            "field land.asc --cells --from 0,0 --moves 4 --step-cost entered {legend}"
+        ))
+    };
+    field("--legend 41=1").exits(2).says("no meaning for 11, 42");
+    for (legend, costs) in [
+        ("41..43=1 other=wall", "0,inf,inf\n1,inf,inf\n"),
+        ("0..50=1 11=3", "0,3,4\n1,4,inf\n"),
+        ("41=1 other=own empty=2", "0,11,53\n1,12,14\n"),
+        ("11=wall", "0,inf,inf\n41,inf,inf\n"),
+    ] {
+        let flags = format!("--legend {}", legend.replace(' ', " --legend "));
+        assert_eq!(field(&flags).stdout, costs, "{legend}");
+    }
+    field("--legend 0..11=1 --legend 11..50=2").exits(2).says("overlap");
+    let words = "route tiles.csv --from 0,0 --to 2,0 --legend 0=1 --legend 5=wall";
+    desk.run(words).exits(2).says("2147483653");
+    desk.run(&format!("{words} --legend other=wall")).exits(1);
+}
+
+#[test]
+fn a_rasters_zero_needs_a_meaning_and_a_csvs_is_a_wall() {
+    let desk = Desk::with(&[("m.asc", &format!("{HEADER}2 0 2\n2 0 2\n")), ("m.csv", "2,0,2")]);
+    let words = "route m.asc --from .5,.5 --to 2.5,.5 --json";
+    desk.run(words).exits(2).says("--legend 0=wall").says("--legend 0=0.001");
+    desk.run(&format!("{words} --legend 0=wall")).exits(1);
+    assert_eq!(desk.run(&format!("{words} --legend 0=0.5")).json()["cost"], 2.5);
+    assert_eq!(desk.run("field m.csv --from 0,0").stdout, "0,inf,inf\n");
+}
+
+#[test]
+fn a_first_row_that_counts_is_data_only_where_that_is_plain() {
+    let desk = Desk::with(&[
+        ("m.csv", "0,1,2\n5,5,5\n7,7,7\n"),
+        ("narrow.csv", "0,1\n5,5\n"),
+        ("m.asc", &format!("{HEADER}1 1 1\n1 1 1\n")),
+        ("points.csv", "0,1\n1,1\n"),
+        ("drains.csv", "0,1,2\n1,1,1\n"),
+    ]);
+    desk.run("field m.csv --from 1,1").exits(2).says("--header yes").says("--header no");
+    assert_eq!(desk.run("field m.csv --from 0,0 --header yes").stdout, "0,5,10\n7,12,17\n");
+    assert_eq!(desk.run("field m.csv --from 1,1 --header no").stdout.lines().count(), 3);
+    assert_eq!(desk.run("field narrow.csv --from 0,1").stdout, "inf,0\n10,5\n");
+    desk.run("matrix m.asc points.csv").exits(2).says("--header");
+    assert_eq!(desk.run("matrix m.asc points.csv --header yes").stdout, "0\n");
+    assert_eq!(desk.run("matrix m.asc points.csv --cells").stdout, "0,1\n1,0\n");
+    desk.run("field m.asc --from .5,.5 --capacity 9 --drain-map drains.csv").exits(0);
+}
+
+#[test]
+fn what_r_and_spreadsheets_write_is_read_or_refused() {
+    let desk = Desk::with(&[
+        ("na.csv", "\"V1\",\"V2\"\n1,NA\n1,1\n"),
+        ("thousands.csv", "1,5;1;1\n1;1.200;1\n"),
+        ("notes.csv", "row,col,note\n0,0,\n1,1,dock\n"),
+        ("xy.csv", "x,y\n1,0\n"),
+        ("lorr.map", "type octile\nheight 1\nwidth 3\nmap\n.ES\n"),
+    ]);
+    assert_eq!(desk.run("field na.csv --from 0,0").stdout, "0,inf\n1,2\n");
+    desk.run("field thousands.csv --from 0,0").exits(2).says("`1.200`").says("ambiguous");
+    assert_eq!(desk.run("matrix na.csv notes.csv").stdout, "0,2\n2,0\n");
+    desk.run("route na.csv --from 0,0 --to-file xy.csv").exits(2).says("name them col and row");
+    assert_eq!(desk.run("field lorr.map --from 0,0").stdout, "0,1,2\n");
+}
+
+#[test]
+fn a_file_of_another_kind_is_named() {
+    let desk = Desk::with(&[
+        ("a.tmx", "<?xml version=\"1.0\"?>\n<map version=\"1.10\">\n</map>\n"),
+        ("a.ldtk", "{\n  \"levels\": []\n}\n"),
+        ("a.json", "{\n  \"layers\": []\n}\n"),
+        ("a.vrt", "<VRTDataset rasterXSize=\"1\">\n</VRTDataset>\n"),
+        ("a.yaml", "image: a.pgm\n"),
+        ("a.tif", "II*\0"),
+        ("m", "S.G"),
+    ]);
+    for (words, name) in [
+        ("a.tmx", "Tiled"),
+        ("a.ldtk", "LDtk"),
+        ("a.json", "JSON"),
+        ("a.vrt", "gdal_translate"),
+        ("m --from-file a.tif", "this is a GeoTIFF; give positions as a CSV"),
+        ("m --capacity 9 --drain-map a.yaml", "this is a ROS map; give the drain map as"),
+    ] {
+        let ran = desk.run(&format!("route {words}")).exits(2).says(name);
+        assert!(!ran.stderr.contains("--legend"), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn ros_keeps_its_unknown_grey_closed_and_its_lanes_dear() {
+    let yaml = |name| format!("image: {name}.pgm\norigin: [0, 0, 0]\n{THRESHOLDS}");
+    let desk = Desk::with(&[
+        ("saved.pgm", "P2 3 1 255 254 205 254"),
+        ("saved.yaml", &yaml("saved").replace("0.196", "0.25")),
+        ("hall.pgm", "P2 3 1 255 254 254 254"),
+        ("hall.yaml", &yaml("hall")),
+        ("lanes.pgm", "P2 3 1 255 0 50 0"),
+        ("lanes.yaml", &(yaml("lanes") + "mode: raw\n")),
+    ]);
+    let route = |words: &str| desk.run(&format!("route {words} --from .5,.5 --to 2.5,.5 --json"));
+    route("saved.yaml").exits(1);
+    assert_eq!(route("saved.yaml --unknown free").json()["cost"], 2);
+    assert_eq!(route("hall.yaml --keepout lanes.yaml").json()["cost"], 4);
 }

@@ -21,13 +21,15 @@ fn elsewhere(values: &str) -> String {
 fn a_second_raster_must_line_up_and_cover_the_open_cells() {
     let desk = Desk::with(&[
         ("strip.asc", &strip("1 1 1 1 1")),
-        ("holed", &elsewhere("1 1 255 1 1")),
+        ("holed", &strip("1 1 255 1 1")),
         ("far", &elsewhere("1 1 1 1 1")),
+        ("far.asc", &elsewhere("1 1 1 1 1")),
         ("short.csv", "1,1\n"),
     ]);
     let drained = |file| desk.run(&format!("{ALONG} --capacity 1000 --drain-map {file}"));
     drained("holed").exits(2).says("row 0, column 2 is open, but has no drain");
-    drained("far").exits(0).says("warning: far: the drain map").says("does not line up");
+    drained("far").exits(2).says("far: the drain map").says("does not line up");
+    desk.run(&format!("{ALONG} --keepout far.asc")).exits(2).says("does not line up");
     desk.run(&format!("{ALONG} --elevation far")).exits(2).says("does not line up");
     desk.run(&format!("{ALONG} --elevation short.csv"))
         .exits(2)
@@ -35,11 +37,11 @@ fn a_second_raster_must_line_up_and_cover_the_open_cells() {
 }
 
 #[test]
-fn degrees_are_warned_of_and_measured_in_metres() {
+fn degrees_are_never_guessed_and_are_measured_in_metres() {
     let desk = Desk::with(&[("map.asc", DEGREES)]);
     let words =
         "route map.asc --from 10.0005,60.0005 --to 10.0035,60.0005 --to 10.0005,60.0025 --json";
-    desk.run(words).exits(0).says("looks like degrees").says("--coordinates degrees");
+    desk.run(words).exits(2).says("--coordinates planar").says("--coordinates degrees");
     assert_eq!(desk.run(&format!("{words} --coordinates planar")).stderr, "");
     let route = desk.run(&format!("{words} --coordinates degrees")).json();
     assert!((route["cost"].as_f64().unwrap() - 167.397).abs() < 1e-3, "{route}");
@@ -49,7 +51,7 @@ fn degrees_are_warned_of_and_measured_in_metres() {
     desk.write("map.prj", "PROJCS[\"local\"]");
     assert_eq!(desk.run(words).stderr, "");
     desk.write("map.prj", "GEOGCS[\"WGS 84\"]");
-    desk.run(words).says(".prj says degrees");
+    assert_eq!(desk.run(words).json(), route);
     desk.run("field map.asc --from 10.0005,60.0005 --out field.asc").exits(0);
     assert_eq!(desk.read("field.prj"), desk.read("map.prj"));
 }
@@ -74,17 +76,24 @@ fn a_map_can_be_its_own_heights() {
 }
 
 #[test]
-fn a_copy_of_the_heights_as_the_map_gets_a_warning() {
-    let (heights, level) = (strip("0 1 2 3 4"), strip("1 1 1 1 1"));
+fn a_copy_of_the_heights_as_the_map_is_refused() {
+    let (heights, level) = (strip("5 1 2 3 4"), strip("1 1 1 1 1"));
     let desk = Desk::with(&[("a.asc", &heights), ("b.asc", &heights), ("level.asc", &level)]);
-    let warnings = |map: &str, elevation: &str| {
-        desk.run(&format!("field {map} --from 4.5,.5 --elevation {elevation}")).stderr
+    let field = |map: &str, elevation: &str| {
+        desk.run(&format!("field {map} --from 4.5,.5 --elevation {elevation}"))
     };
-    assert!(warnings("a.asc", "b.asc").contains("count as its costs too"));
+    field("a.asc", "b.asc").exits(2).says("count as its costs too").says("--legend other=own");
+    field("a.asc", "b.asc --legend other=own").exits(0);
     for (map, elevation) in [("a.asc", "a.asc"), ("level.asc", "a.asc"), ("level.asc", "level.asc")]
     {
-        assert_eq!(warnings(map, elevation), "", "{map} {elevation}");
+        assert_eq!(field(map, elevation).exits(0).stderr, "", "{map} {elevation}");
     }
+}
+
+#[test]
+fn words_may_follow_a_rasters_data() {
+    let desk = Desk::with(&[("strip.asc", &strip("1 1 1 1 1\nMade by a survey, 2024"))]);
+    assert_eq!(desk.run(&format!("{ALONG} --json")).json()["cost"], 4);
 }
 
 #[test]
@@ -117,6 +126,8 @@ fn a_route_is_written_as_geojson() {
     assert_eq!(straight["properties"]["kind"], "waypoints");
     assert_eq!(straight["geometry"]["coordinates"], json!([[0, 0], [2, 0]]));
     assert_eq!(features("--to 0,4", 1), json!([]));
+    assert_eq!(refilled[0]["properties"]["status"], "found");
+    assert_eq!(features("--to 0,4 --nearest", 0)[0]["properties"]["status"], "partial");
     desk.run("route map.txt --out a.tif").exits(2).says(".geojson");
     desk.run("field map.txt --out a.geojson").exits(2).says(".tif");
 }

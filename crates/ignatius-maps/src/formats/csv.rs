@@ -2,59 +2,72 @@
 
 use ignatius::Rules;
 
-use crate::canvas::Canvas;
-use crate::legend::{Legend, Lookup};
+use crate::error::Error;
+use crate::map::Map;
 use crate::message::{Message, Setting, message};
-use crate::table::{Row, Table};
-use crate::{Error, Map};
+use crate::options::Options;
+use crate::table::{Row, Table, header_in_doubt};
+use crate::values::{Numbers, Role, Values};
 
 /// Advice spells out a legend for up to so many different values.
 const MOST_TILES: usize = 8;
 
-pub(crate) fn parse(text: &str, legend: &Legend) -> Result<Map, Error> {
-    let (mut canvas, mut cols, mut notes) = (Canvas::default(), 0, Vec::new());
-    let (mut lookup, mut tiles) = (Lookup::new(legend), Tiles::default());
-    let dropped = Table::new(text, legend)?.for_each(|row| {
+pub(crate) fn parse(text: &str, options: &Options, role: Role) -> Result<Map, Error> {
+    let (mut values, mut tiles) =
+        (Values::new(options, role, Numbers::default()), Tiles::default());
+    let (mut cols, mut counts) = (0, false);
+    let has_words = options.legend.has_words();
+    let warnings = Table::grid(text, &options.legend)?.for_each(|row| {
         if cols == 0 {
-            cols = row.cells().count();
-            notes.extend(review_first_row(row, cols)?);
+            (cols, counts) = (row.len, row.counts());
+            refuse_row_labels(row)?;
+            // A narrow map may well begin so, and a narrow table is seldom a map.
+            let usual = (cols < 3 && role != Role::Mask).then_some(false);
+            if counts && options.header.or(usual).ok_or_else(|| row.place(0, header_in_doubt()))? {
+                return Ok(());
+            }
         }
         for (column, cell) in row.cells().enumerate() {
-            if let Some(meaning) = lookup.word(cell) {
-                canvas.push(&meaning)?;
+            if (has_words || cell.is_empty()) && values.push_word(cell)? {
                 continue;
             }
-            let cost = row.number(column, cell).map_err(|error| {
-                let advice = "write a cost, or 0 for a wall, or give it a meaning with ";
-                error.or_remedy(message![advice, Setting::legend(&[])])
-            })?;
-            let named = lookup.number(cost);
-            if named.is_none() && !legend.is_of_heights {
-                tiles.count(cost);
+            let number =
+                row.number(column, cell).map_err(|error| error.or_remedy(advice_on(cell)))?;
+            if values.push(number)? && role != Role::Heights {
+                tiles.count(number);
             }
-            canvas.push(&named.unwrap_or(lookup.unnamed(cost)))?;
         }
         Ok(())
     })?;
-    notes.extend(dropped.into_iter().chain(lookup.notes()));
-    Ok(Map { notes, if_inside_out: tiles.advice(), ..canvas.finish(cols, Rules::new())? })
+    let mut map = values.finish(cols, Rules::new(), tiles.advice())?;
+    map.warnings.extend(warnings);
+    map.header.is_for_the_map = counts;
+    Ok(map)
 }
 
-/// Looks for the labels that R and pandas write.
-fn review_first_row(row: &Row, cols: usize) -> Result<Option<Message>, Error> {
-    if row.header.len() == cols && row.header.iter().rposition(String::is_empty) == Some(0) {
+fn advice_on(cell: &str) -> Message {
+    if cell.is_empty() {
+        let as_wall = Setting::LEGEND.of("empty=wall");
+        return message!["fill it in, or if it is pandas's NaN, say ", as_wall];
+    }
+    message!["write a cost, or 0 for a wall, or give it a meaning with ", Setting::LEGEND]
+}
+
+/// R and pandas write them in a first column that has no name.
+fn refuse_row_labels(first: &Row) -> Result<(), Error> {
+    let header = first.header;
+    let is_under_names =
+        header.len() == first.len && header.iter().rposition(String::is_empty) == Some(0);
+    let is_label = |(column, cell): (usize, &str)| match column {
+        0 => cell.is_empty(),
+        _ => cell.parse() == Ok(column - 1),
+    };
+    if is_under_names || (first.len > 1 && first.cells().enumerate().all(is_label)) {
         let cause = "the first column has no name, like the row labels that R and pandas write";
         let error = Error::new(cause).remedy("save with row.names=FALSE or index=False");
-        return Err(row.place(0, error));
+        return Err(first.place(0, error));
     }
-    let counts =
-        cols > 1 && row.cells().enumerate().all(|(column, cell)| cell.parse() == Ok(column));
-    Ok(counts.then(|| {
-        message![
-            format!("line {} counts 0,1,2,... like the header that pandas writes, ", row.line),
-            "but is read as costs; if it is a header, save with header=False",
-        ]
-    }))
+    Ok(())
 }
 
 /// The values of a file that may hold the numbers of tiles, or occupancies, in place of costs.
@@ -86,21 +99,14 @@ impl Tiles {
             return None;
         }
         let floor = if self.zeros >= self.minus_ones { 0 } else { -1 };
-        let mut entries = vec![format!("{floor}=1")];
+        let mut legend = Setting::LEGEND.of(format!("{floor}=1"));
         let cause = format!("{floor} is a wall in a CSV, so if this one has {floor} for floor");
-        if self.others.len() > MOST_TILES {
-            let each = Setting::legend(&["N=wall"]);
-            return Some(message![
-                cause,
-                ", say ",
-                Setting::Legend(entries),
-                " with ",
-                each,
-                " for each N that blocks the way"
-            ]);
+        if self.others.len() > MOST_TILES || (self.zeros > 0 && self.minus_ones > 0) {
+            legend = legend.of("other=wall");
+        } else {
+            self.others.sort_by(f64::total_cmp);
+            legend = self.others.iter().fold(legend, |all, value| all.of(format!("{value}=wall")));
         }
-        self.others.sort_by(f64::total_cmp);
-        entries.extend(self.others.iter().map(|value| format!("{value}=wall")));
-        Some(message![cause, " and the other numbers for walls, say ", Setting::Legend(entries)])
+        Some(message![cause, " and the other numbers for walls, say ", legend])
     }
 }

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use ignatius::memory;
-
-use super::raster::Cells;
-use crate::georef::{Crs, Georef};
-use crate::layer::Layer;
-use crate::text::{self, quoted};
-use crate::{Error, Format, Frame, Map, Options};
+use super::band::{About, Sink};
+use super::geotiff;
+use super::metadata::Metadata;
+use crate::crs::{Crs, Kind};
+use crate::error::Error;
+use crate::frame::Frame;
+use crate::georef::Georef;
+use crate::source::Source;
+use crate::words::quoted;
+use crate::{side_files, text};
 
 const KEYS: [&str; 10] = [
     "ncols",
@@ -23,30 +26,6 @@ const KEYS: [&str; 10] = [
     "nodata_value",
 ];
 
-/// `prj` is the text of the `.prj` file beside it, if there is one.
-pub(crate) fn parse(text: &str, prj: Option<String>, options: &Options) -> Result<Map, Error> {
-    let mut cells = Cells::new(&options.legend);
-    let frame = each_word(text, |word, value| {
-        if !cells.push_word(word)? {
-            let (value, is_missing) = value(word)?;
-            cells.push(value, is_missing)?;
-        }
-        Ok(())
-    })?;
-    let georef = Georef { crs: prj.map(Crs::Prj), ..Georef::of(&frame) };
-    cells.finish(frame.shape.1)?.placed(Some(georef), options.coordinates)
-}
-
-pub(crate) fn parse_layer(text: &str) -> Result<Layer, Error> {
-    let mut values = Vec::new();
-    let frame = each_word(text, |word, value| {
-        let (value, is_missing) = value(word)?;
-        Ok(memory::push(&mut values, if is_missing { f64::NAN } else { value })?)
-    })?;
-    let georef = Some(Georef::of(&frame));
-    Ok(Layer { values, shape: frame.shape, georef, format: Format::Esri, notes: Vec::new() })
-}
-
 pub(crate) fn has_header(text: &str) -> bool {
     text.split_whitespace().next().is_some_and(|word| key(word.trim_matches('"')).is_some())
 }
@@ -55,13 +34,11 @@ fn key(word: &str) -> Option<&'static str> {
     KEYS.into_iter().find(|key| word.eq_ignore_ascii_case(key))
 }
 
-/// Reads a cell's word as a number, and tells whether that stands for no data.
-type Value<'a> = &'a dyn Fn(&str) -> Result<(f64, bool), Error>;
-
-fn each_word(
+pub(crate) fn parse<S: Sink>(
     text: &str,
-    mut hear: impl FnMut(&str, Value) -> Result<(), Error>,
-) -> Result<Frame, Error> {
+    source: Source,
+    sink: impl FnOnce(&About) -> S,
+) -> Result<(About, S), Error> {
     let mut words = text.split_whitespace().map(|word| word.trim_matches('"')).peekable();
     let mut header = Header { text, values: BTreeMap::new() };
     while let Some(key) = words.peek().and_then(|word| key(word)) {
@@ -77,24 +54,54 @@ fn each_word(
         Err(_) if !no_data_word.contains(|symbol: char| symbol.is_ascii_digit()) => f64::NAN,
         number => number?,
     };
-    let value = |word: &str| {
-        let is_marker = word == "null" || (no_data.is_nan() && word == no_data_word);
-        let value = if is_marker { f64::NAN } else { header.number(word)? };
-        Ok((value, is_no_data(value, no_data)))
+    let ((rows, cols), mut files) = (frame.shape, Vec::new());
+    let cells = text::claimed_cells(rows, cols)?;
+    let metadata = Metadata::beside(source, 0, &mut files)?;
+    let prj = source.side_file(side_files::prj, &mut files, text::read)?;
+    let mut hidden = geotiff::mask_beside(source, frame.shape, 0, false, &mut files)?.into_iter();
+    let mut about = About {
+        shape: frame.shape,
+        has_palette: metadata.has_palette,
+        is_rounded: metadata.is_scaled(),
+        unit: metadata.unit(),
+        files,
+        ..About::default()
     };
-    let ((rows, cols), mut count) = (frame.shape, 0);
-    for word in words.by_ref().take(text::claimed_cells(rows, cols)?) {
-        hear(word, &value)?;
+
+    let (mut sink, [scale, offset], mut count) = (sink(&about), metadata.scaling(), 0);
+    for word in words.by_ref().take(cells) {
         count += 1;
+        if hidden.next() == Some(true) {
+            sink.missing(f64::NAN)?;
+        } else if !sink.word(word)? {
+            let is_marker = word == "null" || (no_data.is_nan() && word == no_data_word);
+            match if is_marker { f64::NAN } else { header.number(word)? } {
+                value if is_no_data(value, no_data) => sink.missing(value)?,
+                value => sink.value(value * scale + offset)?,
+            }
+        }
     }
     let promised = format!("the header promises {rows} x {cols} values");
-    if count < rows * cols {
-        Err(Error::new(format!("{promised}, but the file ends after {count}")))
-    } else if let Some(surplus) = words.next() {
-        Err(Error::new(format!("{promised}, but there are more")).at(text, surplus))
-    } else {
-        Ok(frame)
+    if count < cells {
+        return Err(Error::new(format!("{promised}, but the file ends after {count}")));
     }
+    // Some programs write notes after the data, or the coordinate system.
+    let next = words.next().unwrap_or(&text[text.len()..]);
+    if header.number(next).is_ok() || next == no_data_word {
+        return Err(Error::new(format!("{promised}, but there are more")).at(text, next));
+    }
+    let trailer = &text[next.as_ptr().addr() - text.as_ptr().addr()..];
+    let crs =
+        prj.and_then(|prj| Crs::from_text(&prj)).or(metadata.crs).or_else(|| system_in(trailer));
+    about.georef = Some(Georef { crs, ..Georef::of(&frame) });
+    Ok((about, sink))
+}
+
+/// Well-known text among other words.
+fn system_in(notes: &str) -> Option<Crs> {
+    let first = notes[..notes.find('[')?].split_whitespace().next_back()?;
+    let text = notes.get(first.as_ptr().addr() - notes.as_ptr().addr()..=notes.rfind(']')?)?;
+    Crs::from_text(text).filter(|crs| crs.kind() != Kind::Unknown)
 }
 
 /// A raster is often stored in single precision, and its header and its cells are then printed with

@@ -7,10 +7,14 @@ use image::metadata::Orientation;
 use image::{DynamicImage, GenericImageView, ImageDecoder, ImageFormat, ImageReader};
 
 use crate::canvas::Canvas;
+use crate::error::Error;
 use crate::legend::Meaning;
-use crate::{Error, Map, text};
+use crate::map::Map;
+use crate::message::{Message, Setting, message};
+use crate::options::Unknown;
+use crate::text;
 
-pub(crate) fn read(bytes: impl Read) -> Result<Map, Error> {
+pub(crate) fn read(bytes: impl Read, unknown: Option<Unknown>) -> Result<Map, Error> {
     let (mut image, orientation) = decode(bytes)?;
     if orientation != Orientation::NoTransforms {
         memory::ensure(image.as_bytes().len())?;
@@ -24,32 +28,34 @@ pub(crate) fn read(bytes: impl Read) -> Result<Map, Error> {
         |test: &dyn Fn([u8; 4]) -> bool| image.color().has_alpha() && pixels(&image).any(test);
     // Walls drawn on an empty layer. The colour that lies under its transparency is the editor's
     // own choice, and is often black.
-    let is_drawing = any(&is_clear) && !any(&|pixel| !is_clear(pixel) && !is_dark(pixel));
-    let note = if is_drawing {
-        None
-    } else if any(&|pixel| is_dark(pixel) && pixel[3] < u8::MAX) {
-        Some("transparency is ignored, and some transparent pixels are dark, so they are walls")
-    } else {
-        any(&is_clear).then_some("transparency is ignored, so the transparent pixels are floor")
-    };
-    let mut map = paint(image, Rules::new(), |pixel| {
-        let is_wall = is_dark(pixel) && !(is_drawing && is_clear(pixel));
+    let is_drawing = || !any(&|pixel| !is_clear(pixel) && !is_dark(pixel));
+    if unknown.is_none() && any(&is_clear) && !is_drawing() {
+        return Err(Error::new("it has transparent pixels beside its light ones").remedy(
+            message![
+                "if they are floor too, say ",
+                Setting::UNKNOWN.of(Unknown::Free),
+                ", and else ",
+                Setting::UNKNOWN.of(Unknown::Wall),
+            ],
+        ));
+    }
+    paint(image, Rules::new(), None, |pixel| {
+        let is_wall = if is_clear(pixel) { unknown == Some(Unknown::Wall) } else { is_dark(pixel) };
         if is_wall { Meaning::WALL } else { Meaning::FLOOR }
-    })?;
-    map.notes.extend(note.map(Into::into));
-    Ok(map)
+    })
 }
 
 /// `meaning` is given each pixel's red, green, blue and alpha.
 pub(super) fn paint(
     image: DynamicImage,
     rules: Rules,
+    doubt: Option<Message>,
     mut meaning: impl FnMut([u8; 4]) -> Meaning,
 ) -> Result<Map, Error> {
     let (mut canvas, cols) = (Canvas::default(), image.width() as usize);
     pixels(&image).try_for_each(|pixel| canvas.push(&meaning(pixel)))?;
     drop(image);
-    canvas.finish(cols, rules)
+    canvas.finish(cols, rules, doubt)
 }
 
 /// Each pixel's red, green, blue and alpha. Samples of one byte are many times quicker to read directly.
@@ -76,7 +82,7 @@ pub(super) fn decode(mut bytes: impl Read) -> Result<(DynamicImage, Orientation)
         let kind = text::kind_of(&file).map_or(String::new(), |kind| format!("{kind}, and "));
         return Err(Error::new(format!("this is {kind}no PNG, PGM, BMP or JPEG image")));
     };
-    bytes.read_to_end(&mut file)?;
+    text::read_rest(bytes, &mut file)?;
     let unreadable = |error| Error::new(format!("cannot decode the image: {error}"));
     let damaged = |cause: String| Error::new(cause).remedy("the file is cut short or damaged");
     // The best that the format's compression can do. A file that claims more is cut short.

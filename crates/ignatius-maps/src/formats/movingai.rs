@@ -3,12 +3,17 @@
 use ignatius::{Moves, Rules};
 
 use super::symbols::Alphabet;
-use crate::legend::{Legend, Meaning};
+use crate::error::Error;
+use crate::format::Format;
+use crate::legend::Meaning;
+use crate::map::Map;
 use crate::message::{Setting, message};
-use crate::{Error, Format, Map, text};
+use crate::options::Options;
+use crate::{text, words};
 
-pub(crate) fn parse(text: &str, legend: &Legend) -> Result<Map, Error> {
-    let mut lines = text::lines(text);
+pub(crate) fn parse(text: &str, options: &Options) -> Result<Map, Error> {
+    let legend = &options.legend;
+    let mut lines = words::lines(text);
     let mut header = |form: &str| {
         let line = lines.find(|line| !line.trim().is_empty()).unwrap_or(&text[text.len()..]);
         let (words, wanted): (Vec<_>, Vec<_>) =
@@ -22,7 +27,7 @@ pub(crate) fn parse(text: &str, legend: &Legend) -> Result<Map, Error> {
             _ => Err(Error::new(format!("expected `{form}` in the header of a Moving AI map"))
                 .remedy(message![
                     "for a map with no header, say ",
-                    Setting::Format(Some(Format::Text))
+                    Setting::FORMAT.of(Format::Text)
                 ])
                 .at(text, line)),
         }
@@ -36,19 +41,22 @@ pub(crate) fn parse(text: &str, legend: &Legend) -> Result<Map, Error> {
     let alphabet = Alphabet::new(legend, usual_meaning)?;
     let body =
         lines.clone().next().map_or("", |row| &text[row.as_ptr().addr() - text.as_ptr().addr()..]);
-    let notes = Vec::from_iter(legend.note_unused_in(body));
+    let warnings = Vec::from_iter(legend.note_unused_in(body).map(|it| options.worded(&it)));
     let canvas = alphabet.paint(text, alphabet.rows(lines), cols)?;
     if canvas.len() != rows * cols {
         let cause = format!("the header says {rows} rows, but the map has {}", canvas.len() / cols);
         return Err(Error::new(cause).at(text, height));
     }
-    Ok(Map { notes, ..canvas.finish(cols, Rules::new().moves(Moves::Eight))? })
+    let doubt = message!["`W` is water, which ", Setting::LEGEND.of("W=1"), " opens"];
+    Ok(Map { warnings, ..canvas.finish(cols, Rules::new().moves(Moves::Eight), Some(doubt))? })
 }
 
 fn usual_meaning(symbol: char) -> Option<Meaning> {
     match symbol {
-        '.' | 'G' | 'S' => Some(Meaning::FLOOR),
-        '@' | 'O' | 'T' | 'W' => Some(Meaning::WALL),
+        // The League of Robot Runners marks where its robots deliver with `E`.
+        '.' | 'G' | 'S' | 'E' => Some(Meaning::FLOOR),
+        '@' | 'O' | 'T' => Some(Meaning::WALL),
+        'W' => Some(Meaning::DOUBTFUL_WALL),
         _ => None,
     }
 }

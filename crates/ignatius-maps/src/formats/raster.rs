@@ -1,52 +1,49 @@
-//! The cells of an ESRI or GeoTIFF map, from their values.
+//! A map from an ESRI raster or a GeoTIFF.
 
-use ignatius::Rules;
-use ignatius::memory::OutOfMemory;
+use std::io::Read;
 
-use crate::canvas::Canvas;
-use crate::legend::{Legend, Lookup, Meaning};
+use ignatius::{Moves, Rules, StepCost};
+
+use super::band::About;
+use super::{esri, geotiff};
+use crate::error::Error;
+use crate::format::Format;
+use crate::map::Map;
 use crate::message::{Setting, message};
-use crate::{Error, Map};
+use crate::options::Options;
+use crate::source::Source;
+use crate::text;
+use crate::values::{Numbers, Role, Values};
 
-pub(super) struct Cells<'a> {
-    canvas: Canvas,
-    lookup: Lookup<'a>,
-    zeros: usize,
+/// Those of GIS tools.
+pub fn raster_rules() -> Rules {
+    Rules::new().moves(Moves::Eight).step_cost(StepCost::Mean)
 }
 
-impl<'a> Cells<'a> {
-    pub fn new(legend: &'a Legend) -> Self {
-        Self { canvas: Canvas::default(), lookup: Lookup::new(legend), zeros: 0 }
+/// The map has yet to be [measured](Map::measured).
+pub(crate) fn read_map(
+    bytes: impl Read,
+    format: Format,
+    source: Source,
+    options: &Options,
+    role: Role,
+) -> Result<Map, Error> {
+    let sink = |about: &About| {
+        let (have_a_palette, are_rounded) = (about.has_palette, about.is_rounded);
+        Values::new(options, role, Numbers { are_a_raster: true, have_a_palette, are_rounded })
+    };
+    let (about, values) = match format {
+        Format::Esri => esri::parse(&text::read(bytes)?, source, sink)?,
+        _ => geotiff::read(bytes, source, options.band, sink)?,
+    };
+    if about.has_only_control_points && !options.cells && role != Role::Mask {
+        let remedy = message!["place it with gdalwarp, or say ", Setting::CELLS];
+        return Err(
+            Error::new("only control points place it, so its cells have no size").remedy(remedy)
+        );
     }
-
-    /// Adds a cell if the legend has this word, and returns whether it has.
-    pub fn push_word(&mut self, word: &str) -> Result<bool, OutOfMemory> {
-        self.lookup
-            .word(word)
-            .map_or(Ok(false), |meaning| self.canvas.push(&meaning).map(|()| true))
-    }
-
-    /// The legend may name the value that stands for no data too.
-    #[inline]
-    pub fn push(&mut self, value: f64, is_missing: bool) -> Result<(), OutOfMemory> {
-        let meaning = self.lookup.number(value).unwrap_or_else(|| {
-            let meaning = if is_missing { Meaning::WALL } else { self.lookup.unnamed(value) };
-            self.zeros += usize::from(meaning.cost == 0.0 && !is_missing);
-            meaning
-        });
-        self.canvas.push(&meaning)
-    }
-
-    /// The map has yet to be [placed](Map::placed).
-    pub fn finish(self, cols: usize) -> Result<Map, Error> {
-        let mut notes = self.lookup.notes();
-        if self.zeros > 0 {
-            notes.push(message![
-                "cost 0 is a wall here, though GIS tools cross it for free ",
-                format!("({} of the cells); to open them, say ", self.zeros),
-                Setting::legend(&["0=0.001"]),
-            ]);
-        }
-        Ok(Map { notes, ..self.canvas.finish(cols, Rules::new())? })
-    }
+    let doubt =
+        message!["the map has no-data there, which ", Setting::LEGEND.of("empty=1"), " opens"];
+    let map = values.finish(about.shape.1, raster_rules(), Some(doubt))?;
+    Ok(Map { georef: about.georef, files: about.files, ..map })
 }

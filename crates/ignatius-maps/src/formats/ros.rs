@@ -6,10 +6,15 @@ use ignatius::{Drain, Moves, Rules};
 use serde::{Deserialize, Deserializer, de};
 
 use super::image;
+use crate::error::Error;
+use crate::frame::Frame;
 use crate::legend::Meaning;
-use crate::map::Beside;
-use crate::text::{self, quoted};
-use crate::{Error, Frame, Map, Unknown};
+use crate::map::Map;
+use crate::message::{Setting, message};
+use crate::options::Unknown;
+use crate::source::Source;
+use crate::text;
+use crate::words::{self, quoted};
 
 /// The grey that map savers write for unknown cells.
 const UNKNOWN_GREY: u8 = 205;
@@ -61,27 +66,20 @@ enum Mode {
     Raw,
 }
 
-pub(crate) fn parse(
-    text: &str,
-    path: &Path,
-    unknown: Option<Unknown>,
-    beside: Beside,
-) -> Result<Map, Error> {
-    let yaml = Yaml::parse(text)?;
+pub(crate) fn parse(text: &str, source: Source, unknown: Option<Unknown>) -> Result<Map, Error> {
+    let (yaml, path) = (Yaml::parse(text)?, source.path);
     let mode = yaml.mode()?;
     let meaning = |occupancy: Option<u8>| match occupancy {
         Some(100) => Meaning::WALL,
         Some(occupancy) => Meaning::costing(f64::from(25 + occupancy) / 25.0),
         None if unknown == Some(Unknown::Free) => Meaning::FLOOR,
-        None => Meaning::WALL,
+        None => Meaning::DOUBTFUL_WALL,
     };
     let occupancies: Vec<Option<u8>> = (0..=255).map(|grey| yaml.occupancy(mode, grey)).collect();
-    let mut freed = 0;
     let read = |[red, green, blue, alpha]: [u8; 4]| {
         let grey = luma(red, green, blue);
         let occupancy =
             occupancies[usize::from(grey)].filter(|_| alpha == 255 || mode == Mode::Raw);
-        freed += usize::from(mode == Mode::Trinary && grey == UNKNOWN_GREY && occupancy == Some(0));
         meaning(occupancy)
     };
     let rules =
@@ -89,28 +87,23 @@ pub(crate) fn parse(
     // Joined to `.`, an image named `-` is a file, not standard input.
     let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     let picture = folder.join(&yaml.image);
-    let mut map = beside(&picture)
+    let doubt =
+        message!["its occupancy is unknown, which ", Setting::UNKNOWN.of(Unknown::Free), " opens"];
+    let mut map = source
+        .open(&picture)
         .map_err(|error| error.or_remedy(where_to_look(path, folder, &yaml.image)))
         .and_then(image::decode)
-        .and_then(|(image, _)| image::paint(image, rules, read))
+        .and_then(|(image, _)| image::paint(image, rules, Some(doubt), read))
         .map_err(|error| error.in_file(&picture).or_remedy(whose(path)))?;
 
     map.files.push(picture);
     let [x, y, yaw] = yaml.origin.map(|number| number.0);
     map.frame = Some(Frame::new([x, y], yaml.resolution.0, map.grid.shape()));
-    if freed > 0 && unknown != Some(Unknown::Free) {
-        map.notes.push(format!(
-            "grey 205, which savers write for unknown, reads as free with free_thresh {} ({freed} of the pixels); \
-             0.196 keeps them unknown",
-            yaml.free_thresh.0
-        ).into());
-    }
     if yaw.is_nan() {
-        map.notes.push("the origin's yaw is not a number, and is ignored".into());
+        map.warnings.push("the origin's yaw is not a number, and is ignored".into());
     } else if yaw != 0.0 {
-        map.notes.push(
-            format!("the origin's yaw of {yaw} is ignored, as Nav2's planners ignore it").into(),
-        );
+        map.warnings
+            .push(format!("the origin's yaw of {yaw} is ignored, as Nav2's planners ignore it"));
     }
     Ok(map)
 }
@@ -123,7 +116,7 @@ fn luma(red: u8, green: u8, blue: u8) -> u8 {
 }
 
 fn whose(yaml: &Path) -> String {
-    format!("it is the `image` of {}", text::file_name(yaml))
+    format!("it is the `image` of {}", words::file_name(yaml))
 }
 
 /// Savers write the image's whole path, which is wrong once the two files are moved or renamed.
@@ -157,7 +150,7 @@ impl Yaml {
             let Some(place) = error.location().filter(|place| place.line() > 0) else {
                 return converted;
             };
-            let line = text::lines(&text).nth(place.line() as usize - 1).unwrap_or("");
+            let line = words::lines(&text).nth(place.line() as usize - 1).unwrap_or("");
             let before = line.chars().take((place.column() as usize).saturating_sub(1));
             converted.on_line(place.line() as usize, line, before.map(char::len_utf8).sum())
         })?;
@@ -195,6 +188,10 @@ impl Yaml {
         let (free, occupied) = (self.free_thresh.0, self.occupied_thresh.0);
         match mode {
             Mode::Raw => (grey <= 100).then_some(grey),
+            // Savers write this grey for unknown cells, beside a `free_thresh` that would free them.
+            Mode::Trinary if grey == UNKNOWN_GREY && !self.negate && darkness < occupied as f32 => {
+                None
+            }
             _ if darkness <= free as f32 => Some(0),
             _ if darkness >= occupied as f32 => Some(100),
             Mode::Trinary => None,

@@ -5,21 +5,26 @@ use std::collections::{BTreeMap, BTreeSet};
 use ignatius::Rules;
 
 use crate::canvas::Canvas;
-use crate::legend::{Legend, Meaning};
+use crate::error::Error;
+use crate::format::Format;
+use crate::legend::{Entry, Legend, Meaning, value_of};
+use crate::map::Map;
 use crate::message::{Message, Setting, message};
-use crate::text::{self, quoted};
-use crate::{Error, Format, Map};
+use crate::options::Options;
+use crate::text;
+use crate::words::{self, quoted};
 
-pub(crate) fn parse(text: &str, legend: &Legend) -> Result<Map, Error> {
+pub(crate) fn parse(text: &str, options: &Options) -> Result<Map, Error> {
+    let legend = &options.legend;
     let alphabet = Alphabet::new(legend, usual_meaning)?;
-    let is_comment = |line: &str| line.starts_with(';') && alphabet.get(';').is_none();
-    let rows = alphabet.rows(text::lines(text)).filter(|row| !is_comment(row));
+    let is_comment = |line: &str| line.starts_with(';') && legend.get(";").is_none();
+    let rows = alphabet.rows(words::lines(text)).filter(|row| !is_comment(row));
     let cols = rows.clone().next().map_or(0, |row| row.chars().count());
     let spacer = spacer(rows.clone());
     let canvas = alphabet.paint(text, rows.clone(), cols).map_err(|error| {
         match (likely_format(rows.clone()), spacer) {
             (Some(format), _) => {
-                error.remedy(message!["this looks like a file for ", Setting::Format(Some(format))])
+                error.remedy(message!["this looks like a file for ", Setting::FORMAT.of(format)])
             }
             (None, Some(spacer)) if alphabet.get(spacer).is_none() => {
                 error.remedy(advice_on_spacing(spacer, rows.clone()))
@@ -27,12 +32,19 @@ pub(crate) fn parse(text: &str, legend: &Legend) -> Result<Map, Error> {
             _ => error,
         }
     })?;
-    let mut notes = Vec::from_iter(legend.note_unused_in(text));
-    if let Some(spacer) = spacer.filter(|&spacer| usual_meaning(spacer).is_none() && cols > 3) {
-        let cause = "the legend makes cells of what stands between the symbols; ";
-        notes.push(message![cause, advice_on_spacing(spacer, rows)]);
+    let spacer = spacer.filter(|&spacer| usual_meaning(spacer).is_none() && cols > 3);
+    if let (Some(spacer), None) = (spacer, options.format) {
+        let remedy = message![
+            advice_on_spacing(spacer, rows),
+            ", and else ",
+            Setting::FORMAT.of(Format::Text)
+        ];
+        return Err(
+            Error::new("the legend makes cells of what stands between the symbols").remedy(remedy)
+        );
     }
-    Ok(Map { notes, ..canvas.finish(cols, Rules::new())? })
+    let warnings = Vec::from_iter(legend.note_unused_in(text).map(|it| options.worded(&it)));
+    Ok(Map { warnings, ..canvas.finish(cols, Rules::new(), None)? })
 }
 
 /// The blank or the punctuation that fills every second column, as it does where a program has
@@ -61,8 +73,8 @@ fn advice_on_spacing<'a>(spacer: char, rows: impl Iterator<Item = &'a str>) -> M
         };
         Some(format!("{symbol}={meaning}"))
     };
-    let legend = Setting::Legend(symbols.into_iter().filter_map(entry).collect());
-    message![cause, "say ", Setting::Format(Some(Format::Csv)), " ", legend]
+    let legend = symbols.into_iter().filter_map(entry).fold(Setting::LEGEND, Setting::of);
+    message![cause, "say ", Setting::FORMAT.of(Format::Csv), " ", legend]
 }
 
 fn usual_meaning(symbol: char) -> Option<Meaning> {
@@ -114,23 +126,32 @@ fn likely_format<'a>(mut rows: impl Iterator<Item = &'a str>) -> Option<Format> 
 pub(super) struct Alphabet {
     ascii: [Option<Meaning>; 128],
     others: BTreeMap<char, Meaning>,
+    /// That of `other`.
+    rest: Option<Meaning>,
 }
 
 impl Alphabet {
     pub fn new(legend: &Legend, usual: fn(char) -> Option<Meaning>) -> Result<Self, Error> {
         let others = legend.symbols()?;
-        let meaning = |symbol: char| others.get(&symbol).copied().or_else(|| usual(symbol));
-        Ok(Self { ascii: std::array::from_fn(|code| meaning(char::from(code as u8))), others })
+        let rest = |symbol: char| {
+            let is_known = |entry: &&Entry| !entry.is_own() || symbol.is_ascii_digit();
+            let entry = legend.get("other").filter(is_known).filter(|_| is_visible(symbol))?;
+            Some(entry.meaning(value_of(symbol)))
+        };
+        let meaning =
+            |symbol: char| others.get(&symbol).copied().or(usual(symbol)).or(rest(symbol));
+        let ascii = std::array::from_fn(|code| meaning(char::from(code as u8)));
+        Ok(Self { ascii, rest: rest('?'), others })
     }
 
     #[inline]
     fn get(&self, symbol: char) -> Option<&Meaning> {
         match self.ascii.get(symbol as usize) {
             Some(meaning) => meaning.as_ref(),
-            None => self
-                .others
-                .get(&symbol)
-                .or_else(|| self.get(' ').filter(|_| symbol.is_whitespace())),
+            None => self.others.get(&symbol).or_else(|| match symbol {
+                _ if symbol.is_whitespace() => self.get(' '),
+                _ => self.rest.as_ref().filter(|_| is_visible(symbol)),
+            }),
         }
     }
 
@@ -165,10 +186,7 @@ impl Alphabet {
                 let error =
                     Error::new(format!("this row's length is {count}, but the map is {cols} wide"));
                 return Err(error
-                    .remedy(message![
-                        "make all rows the same length, or check ",
-                        Setting::Format(None)
-                    ])
+                    .remedy(message!["make all rows the same length, or check ", Setting::FORMAT])
                     .at(text, &row[end..]));
             }
         }
@@ -176,22 +194,26 @@ impl Alphabet {
     }
 }
 
+/// Blanks and what cannot be decoded are never left to `other`.
+fn is_visible(symbol: char) -> bool {
+    !(symbol.is_whitespace() || symbol.is_control() || symbol == char::REPLACEMENT_CHARACTER)
+}
+
 fn unknown(symbol: char) -> Error {
     let error = Error::new(format!("unknown symbol {}", quoted(&symbol.to_string())));
     error.remedy(match symbol {
-        '\t' => message!["remove the tabs, or use ", Setting::Format(Some(Format::Csv))],
+        '\t' => message!["remove the tabs, or use ", Setting::FORMAT.of(Format::Csv)],
         _ if symbol.is_whitespace() => {
-            message!["if spaces are floor, say ", Setting::legend(&["space=1"])]
+            message!["if spaces are floor, say ", Setting::LEGEND.of("space=1")]
         }
         _ if symbol.is_control() || symbol == char::REPLACEMENT_CHARACTER => {
-            message![
-                "this is not UTF-8 or UTF-16 text: save it as such, or give ",
-                Setting::Format(None)
-            ]
+            message!["this is not UTF-8 or UTF-16 text: save it as such, or give ", Setting::FORMAT]
         }
-        '0' => message!["if 0 is floor and 1 is a wall, say ", Setting::legend(&["0=1", "1=wall"])],
+        '0' => {
+            message!["if 0 is floor and 1 is a wall, say ", Setting::LEGEND.of("0=1").of("1=wall")]
+        }
         _ => {
-            let meaning = |meaning| Setting::Legend(vec![format!("{symbol}={meaning}")]);
+            let meaning = |meaning| Setting::LEGEND.of(format!("{symbol}={meaning}"));
             message!["say what it is, as in ", meaning("wall"), " or ", meaning("1")]
         }
     })

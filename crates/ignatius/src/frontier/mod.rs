@@ -33,7 +33,7 @@ pub(crate) struct Frontier {
     /// How many more entries may be taken before the watch is checked. It runs on from one search
     /// to the next, so that many short ones are stopped too.
     patience: u32,
-    has_lost_an_entry: bool,
+    refused: Option<OutOfMemory>,
 }
 
 /// So many entries take from ten microseconds to a few milliseconds.
@@ -56,7 +56,7 @@ impl Frontier {
     pub fn reset(&mut self, len: usize, scale: Scale, ties: Ties) -> Result<(), OutOfMemory> {
         self.queue.reset(scale, ties);
         self.tree.clear();
-        self.has_lost_an_entry = false;
+        self.refused = None;
         self.best.reset(len)
     }
 
@@ -73,14 +73,14 @@ impl Frontier {
 
     #[inline(always)]
     pub fn push(&mut self, entry: Entry) {
-        if self.queue.push(entry).is_err() {
-            self.lose_an_entry();
+        if let Err(refused) = self.queue.push(entry) {
+            self.lose_an_entry(refused);
         }
     }
 
     #[cold]
-    fn lose_an_entry(&mut self) {
-        (self.has_lost_an_entry, self.patience) = (true, 0);
+    fn lose_an_entry(&mut self, refused: OutOfMemory) {
+        (self.refused, self.patience) = (Some(refused), 0);
     }
 
     /// The next entry, whatever has been offered at its place since.
@@ -101,8 +101,8 @@ impl Frontier {
 
     #[cold]
     fn check(&mut self, watch: &Watch) -> Result<(), Error> {
-        if self.has_lost_an_entry {
-            return Err(Error::OutOfMemory);
+        if let Some(refused) = self.refused {
+            return Err(refused.into());
         }
         self.patience = PATIENCE;
         watch.check()

@@ -97,7 +97,7 @@ impl Queue {
             for number in 0..RING / 64 {
                 while self.occupied[number] != 0 {
                     let slot = number * 64 + self.occupied[number].trailing_zeros() as usize;
-                    self.heap.try_reserve(self.ring[slot].len())?;
+                    memory::reserve(&mut self.heap, self.ring[slot].len())?;
                     self.heap.extend(self.ring[slot].drain(..));
                     self.occupied[number] &= self.occupied[number] - 1;
                 }
@@ -156,10 +156,11 @@ impl Queue {
     fn grow(&mut self, slot: Option<usize>) -> Result<(), OutOfMemory> {
         let len = slot.map_or(self.heap.len(), |slot| self.ring[slot].len());
         self.has_grown |= len >= FEW;
-        Ok(match slot {
+        let grown = match slot {
             Some(slot) => self.ring[slot].try_reserve_exact(memory::growth(len)),
             None => self.heap.try_reserve_exact(memory::growth(len)),
-        }?)
+        };
+        grown.map_err(|_| OutOfMemory::of::<Entry>(len + memory::growth(len)))
     }
 
     #[inline(always)]

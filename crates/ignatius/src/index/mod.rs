@@ -20,7 +20,7 @@ use regions::Regions;
 pub(crate) use station_graph::StationGraph;
 
 use crate::kernels::Trip;
-use crate::model::{Board, Budget, Costs, Error, Features, Index};
+use crate::model::{Board, Budget, Costs, Error, Features, Index, OutOfMemory};
 
 /// A larger map, padding included, gets no hierarchy and no landmarks: they would take over 5 GB.
 const MOST_CELLS: usize = 80_000_000;
@@ -40,7 +40,9 @@ pub(crate) struct Prepared {
     station_graph: Option<Arc<StationGraph>>,
     changes: Changes,
     /// Whether it has every part that suits the rules.
-    pub is_complete: bool,
+    is_complete: bool,
+    /// The memory for lack of which a part was left out.
+    pub refused: Option<OutOfMemory>,
 }
 
 /// What rests on the costs alone.
@@ -50,7 +52,7 @@ struct Parts {
     /// There are never both a hierarchy and landmarks.
     hierarchy: Option<Hierarchy>,
     landmarks: Option<Landmarks>,
-    is_complete: bool,
+    refused: Option<OutOfMemory>,
 }
 
 /// Regions, and all that is built on them, need each step to be legal backward too.
@@ -78,7 +80,7 @@ impl Prepared {
     ) -> Result<Self, Error> {
         let parts = match old.filter(|old| old.has_all_parts(&trip.board)) {
             Some(old) if (old.is_complete || budget.is_none()) && !old.is_worn(trip)? => {
-                return Ok(Self { is_complete: true, ..old.clone() });
+                return Ok(Self { is_complete: true, refused: None, ..old.clone() });
             }
             Some(old) if old.changes == Changes::default() => old.parts.clone(),
             _ => {
@@ -86,13 +88,14 @@ impl Prepared {
                 Arc::new(Parts::new(trip, budget.is_some(), flood, progress)?)
             }
         };
-        let (mut station_graph, mut is_complete) = (None, parts.is_complete);
+        let (mut station_graph, mut refused) = (None, parts.refused);
         if let Some(budget) = budget {
             let built = StationGraph::new(trip, budget, flood);
-            station_graph = if_it_fits(built, &mut is_complete)?.flatten().map(Arc::new);
+            station_graph = if_it_fits(built, &mut refused)?.flatten().map(Arc::new);
         }
         listener(1.0);
-        Ok(Self { parts, station_graph, changes: Changes::default(), is_complete })
+        let is_complete = refused.is_none();
+        Ok(Self { parts, station_graph, changes: Changes::default(), is_complete, refused })
     }
 
     /// Hears that an edit has changed a cell's cost.
@@ -163,7 +166,7 @@ impl Prepared {
     }
 
     fn has_all_parts(&self, board: &Board) -> bool {
-        self.parts.is_complete && self.parts.regions.is_some() == handles(board.features)
+        self.parts.refused.is_none() && self.parts.regions.is_some() == handles(board.features)
     }
 }
 
@@ -175,28 +178,31 @@ impl Parts {
         progress: &Progress,
     ) -> Result<Self, Error> {
         let (board, costs) = (&trip.board, trip.board.costs.try_clone()?);
-        let (mut regions, mut hierarchy, mut landmarks, mut is_complete) = (None, None, None, true);
+        let (mut regions, mut hierarchy, mut landmarks, mut refused) = (None, None, None, None);
         if handles(board.features) {
-            regions = if_it_fits(Regions::new(trip), &mut is_complete)?;
+            regions = if_it_fits(Regions::new(trip), &mut refused)?;
         }
         if let Some(regions) = regions.as_ref().filter(|_| board.layout.len() <= MOST_CELLS) {
             if !has_budget {
                 let built = Hierarchy::new(trip, regions, progress);
-                hierarchy = if_it_fits(built, &mut is_complete)?.flatten();
+                hierarchy = if_it_fits(built, &mut refused)?.flatten();
             }
             if hierarchy.is_none() {
                 let built = Landmarks::new(trip, regions, flood, progress);
-                landmarks = if_it_fits(built, &mut is_complete)?;
+                landmarks = if_it_fits(built, &mut refused)?;
             }
         }
-        Ok(Self { costs, regions, hierarchy, landmarks, is_complete })
+        Ok(Self { costs, regions, hierarchy, landmarks, refused })
     }
 }
 
 /// Goes without a part that there is no memory for.
-fn if_it_fits<T>(part: Result<T, Error>, is_complete: &mut bool) -> Result<Option<T>, Error> {
-    if let Err(Error::OutOfMemory) = part {
-        *is_complete = false;
+fn if_it_fits<T>(
+    part: Result<T, Error>,
+    refused: &mut Option<OutOfMemory>,
+) -> Result<Option<T>, Error> {
+    if let Err(Error::OutOfMemory { needed, .. }) = part {
+        *refused = Some(needed);
         return Ok(None);
     }
     part.map(Some)

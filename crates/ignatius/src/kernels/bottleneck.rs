@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::network::{Network, State};
 use crate::frontier::{MemoryLimit, Watch};
-use crate::model::{Budget, Error, OutOfMemory};
+use crate::model::{Budget, Error, memory};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Arrival {
@@ -52,12 +52,12 @@ pub(crate) fn least_range(
             let table = 2 * least_used.capacity() * size_of::<(State, f64)>();
             memory_limit.check(table + waiting.capacity() * size_of::<Arrival>())?;
         }
-        least_used.try_reserve(1).map_err(OutOfMemory::from)?;
+        memory::reserve(&mut least_used, 1)?;
         least_used.insert(state, used);
 
         edges.clear();
         network.edges(state, &mut edges)?;
-        waiting.try_reserve(edges.len()).map_err(OutOfMemory::from)?;
+        memory::reserve(&mut waiting, edges.len())?;
         for edge in &edges {
             let (State { place, made }, used) = (edge.to, used + edge.drain);
             let after = if edge.refills { 0.0 } else { used };

@@ -229,8 +229,8 @@ impl Constrained<'_> {
 
     /// How many numbers the spots take. A queue holds them in 32 bits.
     fn places(&self) -> Result<usize, OutOfMemory> {
-        let places = self.parts.len().checked_mul(self.parts[0].board.layout.len());
-        places.filter(|&places| u32::try_from(places).is_ok()).ok_or(OutOfMemory)
+        let places = self.parts.len().saturating_mul(self.parts[0].board.layout.len());
+        u32::try_from(places).map(|_| places).map_err(|_| OutOfMemory::of::<f64>(places))
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use super::Trip;
 use crate::frontier::{Lease, Reusable, Table};
-use crate::model::{Costs, Error, Index, OutOfMemory, open_bits, runs_down, runs_up};
+use crate::model::{Costs, Error, Index, OutOfMemory, memory, open_bits, runs_down, runs_up};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Side {
@@ -124,7 +124,7 @@ impl<'a> Fill<'a> {
         for (word, bits) in [(first >> 6, spread as u64), ((first >> 6) + 1, (spread >> 64) as u64)]
         {
             if bits != 0 && bits & !filled.values[word as usize][side as usize] != 0 {
-                queue.try_reserve(1)?;
+                memory::reserve(queue, 1)?;
                 queue.push_back((word as usize, bits));
             }
         }

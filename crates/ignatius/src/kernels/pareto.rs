@@ -127,7 +127,7 @@ impl Labels {
 
     fn take(&mut self, number: u32) -> Result<(), OutOfMemory> {
         let label = &mut self.all[number as usize];
-        self.fronts.try_reserve(1)?;
+        memory::reserve(&mut self.fronts, 1)?;
         let empty = Front { newest: ROOT, least_used: f64::INFINITY };
         let front = self.fronts.entry(label.state).or_insert(empty);
         label.older = front.newest;

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Wave, each_cell, each_member};
-use crate::model::{Bits, Budget, Error, Index, OutOfMemory, memory};
+use crate::model::{Bits, Budget, Error, Index, memory};
 
 /// Breadth-first search over refills.
 pub(crate) struct Rounds<'a> {
@@ -74,7 +74,7 @@ pub(crate) fn least_range(
     let mut waiting: BinaryHeap<Reverse<(u64, Index)>> = BinaryHeap::new();
     loop {
         wave.run(ceiling, None)?;
-        waiting.try_reserve(stations.count()).map_err(OutOfMemory::from)?;
+        memory::reserve(&mut waiting, stations.count())?;
         wave.take_gains(each_cell(|at, used| {
             to_end = to_end.min(used + spare(at));
             if used > 0.0 && stations.contains(at) {

@@ -100,9 +100,14 @@ pub enum Error {
         gap_helps: bool,
     },
     /// The system refused the memory that a grid, a search or an index needs.
-    #[error("there is not enough memory for a map of this size")]
+    #[error("{}", needed.worded(purpose))]
     #[non_exhaustive]
-    OutOfMemory,
+    OutOfMemory {
+        #[doc(hidden)]
+        needed: OutOfMemory,
+        #[doc(hidden)]
+        purpose: &'static str,
+    },
     /// A call was still at work after its [time limit](crate::Query::time_limit).
     #[error("the time limit of {} s has passed", limit.as_secs_f64())]
     #[non_exhaustive]
@@ -118,8 +123,8 @@ pub enum Error {
 
 #[doc(hidden)]
 impl From<OutOfMemory> for Error {
-    fn from(_: OutOfMemory) -> Self {
-        Self::OutOfMemory
+    fn from(needed: OutOfMemory) -> Self {
+        Self::OutOfMemory { needed, purpose: "the map" }
     }
 }
 
@@ -132,6 +137,15 @@ pub enum Remedy {
 }
 
 impl Error {
+    /// Says what any memory that was refused was for.
+    #[cold]
+    pub(crate) fn needed_for(self, purpose: &'static str) -> Self {
+        match self {
+            Self::OutOfMemory { needed, .. } => Self::OutOfMemory { needed, purpose },
+            other => other,
+        }
+    }
+
     /// The message, with each remedy as `spell` gives it.
     #[doc(hidden)]
     pub fn worded(&self, spell: impl Fn(Remedy) -> &'static str) -> String {

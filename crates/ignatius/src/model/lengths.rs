@@ -5,7 +5,7 @@ use std::f64::consts::SQRT_2;
 use geographiclib_rs::{Geodesic, InverseGeodesic};
 
 use super::tolerance::{ALLOWANCE, RATIO_SLACK, SQUARE};
-use super::{Cell, Error, Rules, memory, require};
+use super::{Cell, Error, Geodesy, Point, Rules, memory, require};
 
 /// The steps along a row, and from it to the next.
 #[derive(Clone, Copy)]
@@ -26,14 +26,52 @@ pub(crate) struct Lengths {
     proportions: [f64; 2],
     /// On the Earth, one for each row.
     parallels: Vec<Parallel>,
-    /// A cell's width there, in radians.
+    globe: Globe,
+}
+
+/// Where a grid's rows lie on an ellipsoid.
+#[derive(Clone, Copy, Default)]
+struct Globe {
+    geodesy: Geodesy,
+    south: f64,
+    rows: usize,
+    /// A cell's width in degrees, and its height in the map's units.
     width: f64,
+    height: f64,
+}
+
+impl Globe {
+    /// Rows count from the centre of the first.
+    fn latitude(&self, row: f64) -> f64 {
+        self.geodesy.latitude(self.south, (self.rows as f64 - row - 0.5) * self.height)
+    }
+
+    fn circle(&self, latitude: f64) -> Circle {
+        let squashing = (1.0 - self.geodesy.flattening).powi(2);
+        let (sin, cos) = latitude.clamp(-90.0, 90.0).to_radians().sin_cos();
+        let normal = self.geodesy.radius / (1.0 - (1.0 - squashing) * sin * sin).sqrt();
+        Circle { radius: normal * cos, height: normal * squashing * sin }
+    }
+
+    /// The square of the chord between two circles, so many columns apart.
+    fn squared_chord(&self, a: Circle, b: Circle, cols: f64) -> f64 {
+        // A map does not wrap round, so further east is never nearer.
+        let half_angle = (cols * self.width.to_radians()).min(std::f64::consts::PI) / 2.0;
+        (a.radius - b.radius).powi(2)
+            + (a.height - b.height).powi(2)
+            + 4.0 * a.radius * b.radius * half_angle.sin().powi(2)
+    }
 }
 
 #[derive(Clone, Copy)]
 struct Parallel {
     sides: Sides,
-    /// Its distance from the Earth's axis, and from the plane of the equator.
+    circle: Circle,
+}
+
+/// A circle of latitude: its distance from the axis, and from the plane of the equator.
+#[derive(Clone, Copy)]
+struct Circle {
     radius: f64,
     height: f64,
 }
@@ -50,14 +88,17 @@ impl Lengths {
             ));
         } else if rules.diagonal != SQRT_2 {
             return Err(Error::Conflict {
-                cause: "diagonal is for square cells: with unequal sides or degrees, a step is as long as the way between its centres",
+                cause: "diagonal is for square cells: with unequal sides, degrees or Mercator, a step is as long as the way between its centres",
             });
         }
         match rules.south_latitude {
             Some(_) if rules.radius > 0.0 || rules.inflation_radius > 0.0 => Err(Error::Conflict {
-                cause: "a radius and inflation are for flat maps, and this one is in degrees: project it first",
+                cause: "a radius and inflation are for flat maps, and this one is in degrees or Mercator: project it first",
             }),
-            Some(south) => Self::on_earth(south, [across, down], rows),
+            Some(south) => {
+                let (geodesy, width) = (rules.geodesy, rules.geodesy.longitudes(across));
+                Self::on_earth(Globe { geodesy, south, rows, width, height: down })
+            }
             None => Ok(Self::flat(Sides { across, down, diagonal: across.hypot(down) }, false)),
         }
     }
@@ -72,25 +113,24 @@ impl Lengths {
             are_square,
             proportions: whole.map_or([1.0, aspect], |sides| sides.map(f64::from)),
             parallels: Vec::new(),
-            width: 0.0,
+            globe: Globe::default(),
         }
     }
 
-    fn on_earth(south: f64, [width, height]: [f64; 2], rows: usize) -> Result<Self, Error> {
-        let latitude = |row: usize| south + (rows as f64 - row as f64 - 0.5) * height;
-        for middle in [latitude(0), latitude(rows - 1)] {
+    fn on_earth(globe: Globe) -> Result<Self, Error> {
+        let Globe { geodesy, rows, width, .. } = globe;
+        for middle in [0, rows - 1].map(|row| globe.latitude(row as f64)) {
             let fits = middle.abs() <= 90.0 * (1.0 + ALLOWANCE);
             require(fits, "the latitude of a cell", middle, "from -90 to 90")?;
         }
         require(width <= 180.0, "a cell's width in degrees", width, "at most 180")?;
-        let (earth, latitude) = (Geodesic::wgs84(), |row| latitude(row).clamp(-90.0, 90.0));
-        let (equator, flattening) = (earth.equatorial_radius(), earth.flattening());
-        let squashing = (1.0 - flattening).powi(2);
+        let earth = Geodesic::new(geodesy.radius, geodesy.flattening);
         let parallel = |row: usize| {
-            let here = latitude(row);
+            let (here, below) = (globe.latitude(row as f64), globe.latitude(row as f64 + 1.0));
+            let (here, height) = (here.clamp(-90.0, 90.0), here - below);
             // The last row's steps down lead nowhere, and need only be of the usual size.
             let next = if row + 1 < rows {
-                latitude(row + 1)
+                below.clamp(-90.0, 90.0)
             } else {
                 here - height.min(90.0).copysign(here)
             };
@@ -98,11 +138,8 @@ impl Lengths {
             let down = length(next, 0.0).max(f64::MIN_POSITIVE);
             // At a pole, a row is one point. Its steps must still cost something.
             let across = length(here, width).max(1e-6 * down * (width / height).min(1.0));
-            let (sin, cos) = here.to_radians().sin_cos();
-            let normal = equator / (1.0 - (1.0 - squashing) * sin * sin).sqrt();
-            let sides =
-                Sides { across, down, diagonal: length(next, width).max(f64::MIN_POSITIVE) };
-            Parallel { sides, radius: normal * cos, height: normal * squashing * sin }
+            let diagonal = length(next, width).max(f64::MIN_POSITIVE);
+            Parallel { sides: Sides { across, down, diagonal }, circle: globe.circle(here) }
         };
         let parallels = memory::collect((0..rows).map(parallel))?;
         let least = |side: fn(&Sides) -> f64| {
@@ -115,14 +152,7 @@ impl Lengths {
         };
         let longest =
             parallels.iter().map(|it| it.sides.diagonal.max(it.sides.across)).fold(0.0, f64::max);
-        Ok(Self {
-            shortest,
-            longest,
-            are_square: false,
-            proportions: [1.0; 2],
-            parallels,
-            width: width.to_radians(),
-        })
+        Ok(Self { shortest, longest, are_square: false, proportions: [1.0; 2], parallels, globe })
     }
 
     pub fn is_flat(&self) -> bool {
@@ -141,15 +171,28 @@ impl Lengths {
     pub fn squared(&self, from: Cell, to: Cell) -> f64 {
         let (rows, cols) = (from.0.abs_diff(to.0) as f64, from.1.abs_diff(to.1) as f64);
         if self.is_flat() {
-            let [width, height] = self.proportions;
-            return ((rows * height).powi(2) + (cols * width).powi(2)) / (width * width);
+            return self.squared_on_a_plane(rows, cols);
         }
-        let (a, b) = (&self.parallels[from.0], &self.parallels[to.0]);
-        // A map does not wrap round, so further east is never nearer.
-        let half_angle = (cols * self.width).min(std::f64::consts::PI) / 2.0;
-        (a.radius - b.radius).powi(2)
-            + (a.height - b.height).powi(2)
-            + 4.0 * a.radius * b.radius * half_angle.sin().powi(2)
+        self.globe.squared_chord(self.parallels[from.0].circle, self.parallels[to.0].circle, cols)
+    }
+
+    /// The same from a point, to any number of centres.
+    pub fn squared_from(&self, Point { cell, offset }: Point) -> impl Fn(Cell) -> f64 {
+        let circle = self.globe.circle(self.globe.latitude(cell.0 as f64 + offset[0]));
+        move |to| {
+            let rows = to.0 as f64 - cell.0 as f64 - offset[0];
+            let cols = to.1 as f64 - cell.1 as f64 - offset[1];
+            match self.parallels.get(to.0) {
+                Some(parallel) => self.globe.squared_chord(circle, parallel.circle, cols.abs()),
+                None => self.squared_on_a_plane(rows, cols),
+            }
+        }
+    }
+
+    #[inline]
+    fn squared_on_a_plane(&self, rows: f64, cols: f64) -> f64 {
+        let [width, height] = self.proportions;
+        ((rows * height).powi(2) + (cols * width).powi(2)) / (width * width)
     }
 
     /// No cell that is so many rows or columns from this one has a lower [`squared`](Self::squared).
@@ -163,8 +206,9 @@ impl Lengths {
         let along_meridian =
             rows.map(|other| self.squared((row, 0), (other, 0))).fold(f64::INFINITY, f64::min);
         // The other meridian lies in a plane that is this far off.
-        let angle = (ring as f64 * self.width).min(std::f64::consts::FRAC_PI_2);
-        along_meridian.min((self.parallels[row].radius * angle.sin()).powi(2) * (1.0 - ALLOWANCE))
+        let angle = (ring as f64 * self.globe.width).min(90.0).to_radians();
+        let apart = self.parallels[row].circle.radius * angle.sin();
+        along_meridian.min(apart.powi(2) * (1.0 - ALLOWANCE))
     }
 
     /// The greatest [`squared`](Self::squared) that is within a distance.

@@ -1,25 +1,40 @@
 //! Allocations that may be refused. Whatever grows with the input is made here, so that a map that
 //! is too large gives an error where a plain `Vec` would end the process.
 
-use std::collections::TryReserveError;
+use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
+use std::hash::{BuildHasher, Hash};
 use std::io;
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
 /// The system refused an allocation.
-#[derive(Clone, Copy, Debug)]
-pub struct OutOfMemory;
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OutOfMemory {
+    /// The size of the list that could not be made, or grown.
+    pub bytes: usize,
+}
 
-impl From<TryReserveError> for OutOfMemory {
-    fn from(_: TryReserveError) -> Self {
-        Self
+impl OutOfMemory {
+    /// For a list of so many items.
+    #[cold]
+    pub fn of<T>(len: usize) -> Self {
+        Self { bytes: len.saturating_mul(size_of::<T>()) }
+    }
+
+    /// What to tell a user, given what the memory was for.
+    pub fn worded(self, purpose: &str) -> String {
+        let amount = match self.bytes as f64 {
+            bytes @ 1e9.. => format!("{:.1} GB", bytes / 1e9),
+            bytes => format!("{} MB", (bytes / 1e6).ceil()),
+        };
+        format!("there is not enough memory for {purpose}, which needs {amount} or more")
     }
 }
 
 impl From<OutOfMemory> for io::Error {
-    fn from(_: OutOfMemory) -> Self {
-        io::ErrorKind::OutOfMemory.into()
+    fn from(error: OutOfMemory) -> Self {
+        Self::new(io::ErrorKind::OutOfMemory, error.worded("the output"))
     }
 }
 
@@ -27,7 +42,7 @@ impl From<OutOfMemory> for io::Error {
 #[inline]
 pub fn with_room<T>(len: usize) -> Result<Vec<T>, OutOfMemory> {
     let mut list = Vec::new();
-    list.try_reserve_exact(len)?;
+    list.try_reserve_exact(len).map_err(|_| OutOfMemory::of::<T>(len))?;
     Ok(list)
 }
 
@@ -41,7 +56,7 @@ pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>, OutOfMemory> {
 
 /// So many zeros, whose pages cost nothing until they are touched.
 pub fn zeroed<T: Zeroable>(len: usize) -> Result<Vec<T>, OutOfMemory> {
-    bytemuck::try_zeroed_vec(len).map_err(|()| OutOfMemory)
+    bytemuck::try_zeroed_vec(len).map_err(|()| OutOfMemory::of::<T>(len))
 }
 
 /// A list of the items, whose number is known.
@@ -63,8 +78,9 @@ pub fn push<T>(list: &mut Vec<T>, item: T) -> Result<(), OutOfMemory> {
 }
 
 #[cold]
-fn grow<T>(list: &mut Vec<T>) -> Result<(), TryReserveError> {
-    list.try_reserve_exact(growth(list.len()))
+fn grow<T>(list: &mut Vec<T>) -> Result<(), OutOfMemory> {
+    let more = growth(list.len());
+    list.try_reserve_exact(more).map_err(|_| OutOfMemory::of::<T>(list.len() + more))
 }
 
 /// By how much a full list grows. A long one does not double, so that it stays near the size that
@@ -81,10 +97,38 @@ pub fn extend<T: Clone>(list: &mut Vec<T>, items: &[T]) -> Result<(), OutOfMemor
     Ok(())
 }
 
+/// A collection that can ask for room.
+pub trait Collection {
+    /// Makes room for so many more items.
+    fn make_room(&mut self, more: usize) -> Result<(), OutOfMemory>;
+}
+
+macro_rules! collection {
+    ($([$($generics:tt)*] $type:ty => $item:ty;)*) => {$(
+        impl<$($generics)*> Collection for $type {
+            #[inline]
+            fn make_room(&mut self, more: usize) -> Result<(), OutOfMemory> {
+                // It doubles, unless that is too little.
+                let len = self.len().saturating_add(more.max(self.len()));
+                self.try_reserve(more).map_err(|_| OutOfMemory::of::<$item>(len))
+            }
+        }
+    )*};
+}
+
+collection! {
+    [T] Vec<T> => T;
+    [T] VecDeque<T> => T;
+    [T: Ord] BinaryHeap<T> => T;
+    [A: smallvec::Array] smallvec::SmallVec<A> => A::Item;
+    [K: Eq + Hash, V, S: BuildHasher] HashMap<K, V, S> => (K, V);
+    [K: Eq + Hash, S: BuildHasher] HashSet<K, S> => K;
+}
+
 /// Makes room for so many more items.
 #[inline]
-pub fn reserve<T>(list: &mut Vec<T>, more: usize) -> Result<(), OutOfMemory> {
-    Ok(list.try_reserve(more)?)
+pub fn reserve(items: &mut impl Collection, more: usize) -> Result<(), OutOfMemory> {
+    items.make_room(more)
 }
 
 /// A value to change, which is first copied if it is shared.

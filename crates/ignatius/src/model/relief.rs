@@ -7,6 +7,8 @@ pub(crate) struct Relief {
     pub lengths: Lengths,
     /// [`SlopeCost::None`] on a grid with no heights.
     pub slope_cost: SlopeCost,
+    /// What its factors are multiplied by: with Tobler's, the metres in a unit of length.
+    pub pace: f64,
     /// Of the factors of the steps that are not barred.
     pub factors: Spread,
     /// A route's factors add up to no more than this for each cell of the grid. One cliff raises it
@@ -23,12 +25,13 @@ impl Relief {
         let level = Self {
             lengths,
             slope_cost: SlopeCost::None,
+            pace: 1.0,
             factors: Spread::ONES,
             mean_factor: 1.0,
             steepest: 0.0,
         };
         if !layers.heights.is_empty() {
-            Ok(level.with_heights(&rules.slope_cost, layers))
+            Ok(level.with_heights(rules, layers))
         } else if rules.climb_drain > 0.0 {
             Err(Error::Conflict { cause: "a climb drain needs heights: give an elevation" })
         } else if matches!(rules.slope_cost, SlopeCost::Table(_)) {
@@ -38,8 +41,16 @@ impl Relief {
         }
     }
 
-    fn with_heights(self, slope_cost: &SlopeCost, Layers { layout, heights, .. }: &Layers) -> Self {
-        let factor = |slope: f64| tobler::factor(slope.min(tobler::STEEPEST));
+    /// What a step's cost is multiplied by. Infinite where its slope bars it.
+    #[inline]
+    pub fn factor(&self, slope: f64) -> f64 {
+        self.pace * self.slope_cost.factor(slope)
+    }
+
+    fn with_heights(self, rules: &Rules, Layers { layout, heights, .. }: &Layers) -> Self {
+        let slope_cost = &rules.slope_cost;
+        let pace = if *slope_cost == SlopeCost::Tobler { rules.geodesy.unit } else { 1.0 };
+        let factor = |slope: f64| pace * tobler::factor(slope.min(tobler::STEEPEST));
         let (mut steepest, mut slopes, mut factors) = (0.0_f64, 0.0, 0.0);
         for row in 0..layout.rows {
             let sides = self.lengths.of_row(row + 1);
@@ -65,7 +76,7 @@ impl Relief {
                 let (most, typical) = (factor(steepest), factor(slopes / cells / 2.0));
                 // A route takes at most two of a cell's steps.
                 (
-                    Spread { least: tobler::LEAST, most, typical, whole: false },
+                    Spread { least: pace * tobler::LEAST, most, typical, whole: false },
                     2.0 * factors / cells,
                 )
             }
@@ -75,6 +86,6 @@ impl Relief {
                 (Spread { typical, whole: false, ..spread }, spread.most)
             }
         };
-        Self { slope_cost: slope_cost.clone(), factors, mean_factor, steepest, ..self }
+        Self { slope_cost: slope_cost.clone(), pace, factors, mean_factor, steepest, ..self }
     }
 }

@@ -2,7 +2,7 @@ use std::f64::consts::SQRT_2;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Error, SlopeCost, require, require_amount};
+use super::{Error, Geodesy, SlopeCost, require, require_amount};
 
 /// How a traveller moves, and the budget that it moves on.
 ///
@@ -47,6 +47,8 @@ pub struct Rules {
     /// # Ok::<(), ignatius::Error>(())
     /// ```
     pub south_latitude: Option<f64>,
+    #[doc(hidden)]
+    pub geodesy: Geodesy,
     /// What a step's cost is multiplied by for its slope, on a grid with
     /// [heights](crate::Grid::with_elevation). Default: Tobler's.
     pub slope_cost: SlopeCost,
@@ -109,6 +111,7 @@ impl Default for Rules {
             cell_size: 1.0,
             cell_height: None,
             south_latitude: None,
+            geodesy: Geodesy::default(),
             slope_cost: SlopeCost::Tobler,
             radius: 0.0,
             inflation_radius: 0.0,
@@ -181,6 +184,7 @@ impl Rules {
         require((1.0..=2.0).contains(&diagonal), "diagonal", diagonal, "from 1 to 2")?;
         require_side("cell size", cell_size)?;
         self.cell_height.map_or(Ok(()), |height| require_side("cell height", height))?;
+        self.geodesy.check()?;
         self.slope_cost.check()?;
         require_amount("climb drain", self.climb_drain)?;
         require_amount("radius", self.radius)?;

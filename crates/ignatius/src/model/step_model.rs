@@ -81,6 +81,7 @@ impl StepModel {
             cell_size: _,
             cell_height: _,
             south_latitude: _,
+            geodesy: _,
             slope_cost: _,
             // These are in the costs.
             radius: _,
@@ -107,11 +108,12 @@ impl StepModel {
             arrow_count,
             // A query may snap them, so they reach the kernels through its budget.
             stations: _,
+            station_offsets: _,
             // They are walls like any other.
             keepout: _,
         } = *layers;
 
-        let Relief { lengths, slope_cost, factors, mean_factor, steepest } = relief;
+        let Relief { lengths, slope_cost, pace: _, factors, mean_factor, steepest } = relief;
         let (sides, has_slopes) = (lengths.shortest, *slope_cost != SlopeCost::None);
         let cell_size = sides.across.min(sides.down).min(sides.diagonal);
         let diagonal = match moves {

@@ -100,7 +100,7 @@ impl Board<'_> {
         };
         let mut cost = self.cost_per_length(self.costs.get(from), self.costs.get(to)) * length;
         if self.relief.slope_cost != SlopeCost::None {
-            cost *= self.relief.slope_cost.factor(self.rise(from, to) * length.recip());
+            cost *= self.relief.factor(self.rise(from, to) * length.recip());
         }
         Step { from, to, cost, length }
     }

@@ -6,7 +6,7 @@
 //! only the first kind is allowed.
 
 use super::tolerance::ALLOWANCE;
-use super::{Board, Index, OutOfMemory, is_turn, memory};
+use super::{Board, Index, OutOfMemory, cross, is_turn, memory};
 
 /// Rising indices into `cells`: the ends, the sorted `stops`, and others of which none can be dropped.
 pub(crate) fn waypoints(
@@ -96,41 +96,11 @@ impl Lines<'_> {
         self.cells[from..=to].windows(2).map(step).sum()
     }
 
-    /// Reports each cell that the line between two centres crosses, with its length there, in widths.
-    /// Returns whether all that it touches are open, and stops at the first that is not.
+    /// Like [`cross`], with the line's length in each cell, in widths.
     #[inline]
     fn cross(&self, first: Index, last: Index, mut report: impl FnMut(Index, f64)) -> bool {
-        let (layout, is_open) = (&self.board.layout, |at| self.board.costs.is_open(at));
-        let (from, to) = (layout.split(first), layout.split(last));
-        let (rows, cols) = (from.0.abs_diff(to.0) as u64, from.1.abs_diff(to.1) as u64);
-        let down = if to.0 < from.0 { layout.stride.wrapping_neg() } else { layout.stride };
-        let across = if to.1 < from.1 { usize::MAX } else { 1 };
-        // Time runs from 0 to `end`, so that the line meets each edge of a cell at a whole time.
-        let (row_time, col_time) = (2 * cols.max(1), 2 * rows.max(1));
-        let end = row_time * rows.max(1);
-        let length_per_time =
-            (rows as f64 * self.board.relief.lengths.aspect()).hypot(cols as f64) / end as f64;
-        let mut next_row = if rows > 0 { row_time / 2 } else { end };
-        let mut next_col = if cols > 0 { col_time / 2 } else { end };
-        let (mut at, mut now) = (first, 0);
-        while is_open(at) {
-            let leaves = next_row.min(next_col).min(end);
-            report(at, (leaves - now) as f64 * length_per_time);
-            if leaves == end {
-                return true;
-            }
-            let beside = [at.wrapping_add(down), at.wrapping_add(across)];
-            if next_row == next_col && !beside.into_iter().all(is_open) {
-                return false;
-            }
-            if next_row == leaves {
-                (at, next_row) = (at.wrapping_add(down), next_row + row_time);
-            }
-            if next_col == leaves {
-                (at, next_col) = (at.wrapping_add(across), next_col + col_time);
-            }
-            now = leaves;
-        }
-        false
+        let Board { layout, costs, relief, .. } = self.board;
+        let length = relief.lengths.squared(layout.cell(first), layout.cell(last)).sqrt();
+        cross(layout, [first, last], |at| costs.is_open(at), |at, share| report(at, share * length))
     }
 }

@@ -5,6 +5,7 @@ use crate::model::{Error, Grid, Relief, Rules, require, require_amount};
 
 pub(super) fn check_query(query: &Query, uses: Uses, rules: &Rules) -> Result<(), Error> {
     require_amount("snap", query.snap)?;
+    require_amount("snap", query.station_snap)?;
     require_amount("gap", query.gap)?;
     if let Some(max_cost) = query.max_cost {
         require(max_cost >= 0.0, "max cost", max_cost, "0 or more")?;

@@ -29,7 +29,7 @@ impl Planner {
             return Err(Error::Query { cause: "vias are for routes: a matrix passes none" });
         }
         self.ask(query, Uses::Both, |problem| {
-            let snapped = |cells| self.snap_cells(cells, query.snap, problem.trip.watch);
+            let snapped = |cells: &[Cell]| self.snap_cells(cells, query.snap, problem.trip.watch);
             let index = |cell: Option<Cell>| self.grid.index(cell?);
             let goals = snapped(&query.goals)?.into_iter();
             let columns = memory::collect(goals.map(|goal| problem.trip.goal(index(goal)?)))?;

@@ -143,7 +143,7 @@ impl Planner {
         uses: Uses,
         answer: impl FnOnce(&Problem) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.ask_under(&Watch::new(query.time_limit, query.cancel.as_ref()), query, uses, answer)
+        self.ask_under(&query.watch(), query, uses, answer)
     }
 
     #[inline]
@@ -162,8 +162,9 @@ impl Planner {
         let vias =
             if query.vias.is_empty() { Some(Vec::new()) } else { self.open_vias(query, watch)? };
         let board = self.board();
-        let snaps_stations = query.snap > 0.0 && self.rules.capacity.is_some();
-        let snapped = if snaps_stations { self.snapped_stations(query.snap, watch)? } else { None };
+        let reach = query.station_snap;
+        let snaps_stations = reach > 0.0 && self.rules.capacity.is_some();
+        let snapped = if snaps_stations { self.snapped_stations(reach, watch)? } else { None };
         let stations = snapped.as_deref().unwrap_or(&self.grid.layers.stations);
         let mut problem = Problem {
             trip: Trip { board, starts: &starts, goals: &goals, watch },
@@ -184,7 +185,7 @@ impl Planner {
             problem.max_cost *= 1.0 + ALLOWANCE;
         }
         watch.check()?;
-        answer(&problem)
+        answer(&problem).map_err(|error| error.needed_for("the search"))
     }
 
     /// The query's vias as [`Vias`] holds them. `None` if one is closed.

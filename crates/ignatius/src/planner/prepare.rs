@@ -94,9 +94,11 @@ impl Planner {
         watch.check()?;
         let trip = Trip { board: self.board(), starts: &[], goals: &[], watch };
         let budget = Budget::new(&trip.board, &self.grid.layers.stations, None)?;
-        let prepared = solve::prepare(&trip, budget.as_ref(), self.prepared.as_ref(), progress)?;
-        let is_complete = prepared.is_complete;
-        self.prepared = Some(prepared);
-        if is_complete { Ok(()) } else { Err(Error::OutOfMemory) }
+        let built = solve::prepare(&trip, budget.as_ref(), self.prepared.as_ref(), progress);
+        let kept = built.and_then(|prepared| match self.prepared.insert(prepared).refused {
+            Some(refused) => Err(refused.into()),
+            None => Ok(()),
+        });
+        kept.map_err(|error| error.needed_for("the index"))
     }
 }

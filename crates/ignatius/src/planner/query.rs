@@ -1,8 +1,8 @@
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::frontier::Cancel;
+use crate::frontier::{Cancel, Clock, Watch};
 use crate::model::Cell;
 
 /// One traveller's question: where from, where to, and with how much in hand.
@@ -28,9 +28,11 @@ pub struct Query {
     pub(crate) initial: Option<f64>,
     pub(crate) end_safe: bool,
     pub(crate) snap: f64,
+    pub(crate) station_snap: f64,
     pub(crate) max_cost: Option<f64>,
     pub(crate) gap: f64,
     pub(crate) time_limit: Option<Duration>,
+    began: Option<Instant>,
     pub(crate) cancel: Option<Cancel>,
 }
 
@@ -127,9 +129,33 @@ impl Query {
     }
 
     /// Moves each closed start, goal, via and station to the nearest open cell within this distance.
+    /// A cell that only the [radius](crate::Rules::radius) closes moves to one that no wall hides
+    /// from it.
     #[must_use]
     pub fn snap(self, snap: f64) -> Self {
-        Self { snap, ..self }
+        Self { snap, station_snap: snap, ..self }
+    }
+
+    /// Moves only the stations, for ends that [`Planner::snap_all`](crate::Planner::snap_all) has
+    /// moved already.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn snap_stations(self, snap: f64) -> Self {
+        Self { snap: 0.0, station_snap: snap, ..self }
+    }
+
+    /// Counts the [time limit](Self::time_limit) from a moment before the call.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn began(self, began: Instant) -> Self {
+        Self { began: Some(began), ..self }
+    }
+
+    /// Starts the clock, unless it runs already.
+    #[inline]
+    pub(super) fn watch(&self) -> Watch<'_> {
+        let clock = |limit| Clock { began: self.began.unwrap_or_else(Instant::now), limit };
+        Watch { clock: self.time_limit.map(clock), ..Watch::new(None, self.cancel.as_ref()) }
     }
 
     /// Keeps a search small: what costs more, refills included, is not looked for. Such cells of a

@@ -1,48 +1,151 @@
 //! Moving closed ends, vias and stations to open cells.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{Planner, Query};
 use crate::frontier::{Memo, Watch};
-use crate::kernels::closest::Set;
-use crate::model::{Bits, Cell, Error, Index, OutOfMemory, memory};
+use crate::kernels::closest::{Closest, Set};
+use crate::model::tolerance::ALLOWANCE;
+use crate::model::{Bits, Cell, Error, Index, Point, cross, memory, require_amount};
 
 /// The stations as the last query snapped them, with its distance.
 pub(super) type SnappedStations = Memo<Option<(f64, Option<Arc<Bits>>)>>;
 
 impl Planner {
-    /// Where [`Query::snap`](crate::Query::snap) puts each cell: on itself if it is open, or else on
-    /// the nearest open cell within `distance`, the lower row and then column winning a tie.
+    /// Where [`Query::snap`](crate::Query::snap) puts each point: in its own cell if that is open, or
+    /// else in the nearest open cell within `distance`, the lower row and then column winning a tie.
     /// `None` if there is no such cell, and outside the grid.
     #[doc(hidden)]
-    pub fn snap_all(&self, cells: &[Cell], distance: f64) -> Result<Vec<Option<Cell>>, Error> {
-        self.snap_cells(cells, distance, &Watch::new(None, None))
-    }
-
-    /// The same for one cell.
-    #[doc(hidden)]
-    pub fn snap(&self, cell: Cell, distance: f64) -> Option<Cell> {
-        self.snap_all(&[cell], distance).ok()?[0]
-    }
-
-    pub(super) fn snap_cells(
+    pub fn snap_all<P: Copy + Into<Point>>(
         &self,
-        cells: &[Cell],
+        points: &[P],
+        distance: f64,
+        limits: &Query,
+    ) -> Result<Vec<Option<Cell>>, Error> {
+        require_amount("snap", distance)?;
+        self.snap_cells(points, distance, &limits.watch())
+    }
+
+    pub(super) fn snap_cells<P: Copy + Into<Point>>(
+        &self,
+        points: &[P],
         distance: f64,
         watch: &Watch,
     ) -> Result<Vec<Option<Cell>>, Error> {
-        let indices = cells.iter().filter_map(|&cell| self.grid.index(cell));
-        let moves = self.moves(indices, distance, watch)?;
-        let snapped = |&cell: &Cell| {
-            if self.is_open(cell) {
-                return Some(cell);
+        let points = || points.iter().map(|&point| point.into());
+        let own = |Point { cell, .. }| self.is_open(cell).then_some(cell);
+        let mut snapped = memory::collect(points().map(own))?;
+        if distance == 0.0 || !snapped.contains(&None) {
+            return Ok(snapped);
+        }
+        let (layout, lengths) = (self.grid.layers.layout, &self.relief.lengths);
+        let (mut closed, mut most_off_centre) = (Vec::new(), 0.0_f64);
+        for point in points().filter(|&point| own(point).is_none()) {
+            let Some(at) = self.grid.index(point.cell) else { continue };
+            memory::push(&mut closed, at)?;
+            if point.offset != [0.0; 2] {
+                most_off_centre = most_off_centre.max(lengths.squared_from(point)(point.cell));
             }
-            let found = moves.binary_search_by_key(&self.grid.index(cell)?, |&(from, _)| from);
-            Some(self.grid.layers.layout.cell(moves[found.ok()?].1))
-        };
-        Ok(memory::collect(cells.iter().map(snapped))?)
+        }
+        closed.sort_unstable();
+        closed.dedup();
+
+        // The centres share their work, and what they find bounds the search from each point.
+        let (reach, mut from_centres) = (lengths.squared_reach(distance), Vec::new());
+        memory::reserve(&mut from_centres, closed.len())?;
+        let open = self.open_cells(widened(reach, most_off_centre), watch);
+        open.closest_to(&closed, |at, closest| from_centres.push((at, closest)))?;
+        from_centres.sort_unstable();
+        for (point, slot) in points().zip(&mut snapped).filter(|(_, slot)| slot.is_none()) {
+            let Some(at) = self.grid.index(point.cell) else { continue };
+            if let Ok(found) = from_centres.binary_search_by_key(&at, |&(from, _)| from) {
+                let target = self.target(point, from_centres[found].1, reach, watch)?;
+                *slot = target.map(|at| layout.cell(at));
+            }
+        }
+        Ok(snapped)
+    }
+
+    /// Where a closed point moves, given the open cell that is closest to its cell's centre.
+    fn target(
+        &self,
+        point: Point,
+        from_centre: Closest,
+        reach: f64,
+        watch: &Watch,
+    ) -> Result<Option<Index>, Error> {
+        let (layout, mut best) = (self.grid.layers.layout, from_centre);
+        let at = layout.index(point.cell);
+        if point.offset != [0.0; 2] {
+            let squared = self.relief.lengths.squared_from(point);
+            let measure = |at| Closest { squared: squared(layout.cell(at)).to_bits(), at };
+            best = measure(best.at);
+            let near = widened(f64::from_bits(best.squared), squared(point.cell));
+            self.open_cells(near, watch).all_near(at, |other| best = best.min(measure(other)))?;
+        }
+        if best.squared > reach.to_bits() {
+            Ok(None)
+        } else if self.is_wall(at) || self.is_in_sight(at, best.at) {
+            Ok(Some(best.at))
+        } else {
+            self.closest_in_sight(point, reach, watch)
+        }
+    }
+
+    /// Spreads away from a point, nearest first, and never through a wall.
+    fn closest_in_sight(
+        &self,
+        point: Point,
+        mut reach: f64,
+        watch: &Watch,
+    ) -> Result<Option<Index>, Error> {
+        let (layout, squared) = (self.grid.layers.layout, self.relief.lengths.squared_from(point));
+        let (origin, mut best) = (layout.index(point.cell), None::<Closest>);
+        let mut waiting = BinaryHeap::from([Reverse(Closest { squared: 0, at: origin })]);
+        let mut seen = FxHashSet::default();
+        while let Some(Reverse(here)) = waiting.pop().filter(|it| it.0.squared <= reach.to_bits()) {
+            if self.costs().is_open(here.at) && self.is_in_sight(origin, here.at) {
+                best = Some(best.map_or(here, |best| best.min(here)));
+                // Only a tie can still win.
+                reach = f64::from_bits(here.squared);
+            }
+            watch.check()?;
+            memory::reserve(&mut waiting, 4)?;
+            memory::reserve(&mut seen, 4)?;
+            let (row, col) = layout.cell(here.at);
+            for (is_outward, at) in [
+                (row <= point.cell.0, here.at - layout.stride),
+                (row >= point.cell.0, here.at + layout.stride),
+                (col <= point.cell.1, here.at - 1),
+                (col >= point.cell.1, here.at + 1),
+            ] {
+                if is_outward && !self.is_wall(at) && seen.insert(at) {
+                    waiting
+                        .push(Reverse(Closest { squared: squared(layout.cell(at)).to_bits(), at }));
+                }
+            }
+        }
+        Ok(best.map(|best| best.at))
+    }
+
+    /// In the grid itself, before the radius.
+    fn is_wall(&self, at: Index) -> bool {
+        !self.grid.layers.ground.costs.is_open(at)
+    }
+
+    fn is_in_sight(&self, from: Index, to: Index) -> bool {
+        cross(&self.grid.layers.layout, [from, to], |at| !self.is_wall(at), |_, _| {})
+    }
+
+    fn open_cells<'a>(&'a self, reach: f64, watch: &'a Watch) -> Set<'a, impl Fn(Index) -> bool> {
+        let (layout, costs) = (self.grid.layers.layout, self.costs());
+        let contains = |at| costs.is_open(at);
+        Set { layout, contains, lengths: &self.relief.lengths, reach, watch }
     }
 
     /// The open cells that the vias stand for, in the order given, up to the first that stays closed.
@@ -69,9 +172,7 @@ impl Planner {
             return Ok(SmallVec::from_buf_and_len([layout.index(cell); 2], 1));
         }
         let mut ends = SmallVec::new();
-        if cells.len() > ends.capacity() {
-            ends.try_reserve_exact(cells.len()).map_err(|_| OutOfMemory)?;
-        }
+        memory::reserve(&mut ends, cells.len())?;
         for &cell in cells {
             let at = layout.checked_index(what, cell)?;
             if self.costs().is_open(at) {
@@ -79,9 +180,9 @@ impl Planner {
             }
         }
         if ends.len() < cells.len() && distance > 0.0 {
-            let moves =
-                self.moves(cells.iter().map(|&cell| layout.index(cell)), distance, watch)?;
-            ends.extend(moves.into_iter().map(|(_, to)| to));
+            let snapped = self.snap_cells(cells, distance, watch)?;
+            ends.clear();
+            ends.extend(snapped.into_iter().flatten().map(|cell| layout.index(cell)));
         }
         if ends.len() > 1 {
             ends.sort_unstable();
@@ -101,39 +202,29 @@ impl Planner {
             return Ok(stations);
         }
         let layers = &self.grid.layers;
-        let moves = self.moves(layers.stations.iter(), distance, watch)?;
+        let mut closed = Vec::new();
+        for point in self.grid.station_points().filter(|point| !self.is_open(point.cell)) {
+            memory::push(&mut closed, point)?;
+        }
+        let targets = self.snap_cells(&closed, distance, watch)?;
         let mut snapped = None;
-        if !moves.is_empty() {
+        if targets.iter().any(Option::is_some) {
             let mut stations = layers.stations.try_clone()?;
             stations.reserve(layers.layout.len())?;
-            moves.into_iter().for_each(|(_, to)| stations.set(to, true));
+            for cell in targets.into_iter().flatten() {
+                stations.set(layers.layout.index(cell), true);
+            }
             snapped = Some(Arc::new(stations));
         }
         self.snapped.remember(|kept| *kept = Some((distance, snapped.clone())));
         Ok(snapped)
     }
+}
 
-    /// The closed ones of some cells that move, sorted, each with where it goes.
-    fn moves(
-        &self,
-        cells: impl Iterator<Item = Index>,
-        distance: f64,
-        watch: &Watch,
-    ) -> Result<Vec<(Index, Index)>, Error> {
-        let (costs, mut closed) = (self.costs(), Vec::new());
-        cells.filter(|&at| !costs.is_open(at)).try_for_each(|at| memory::push(&mut closed, at))?;
-        closed.sort_unstable();
-        closed.dedup();
-        let open = Set {
-            layout: self.grid.layers.layout,
-            contains: |at| costs.is_open(at),
-            lengths: &self.relief.lengths,
-            reach: self.relief.lengths.squared_reach(distance.max(0.0)),
-            watch,
-        };
-        let mut moves = memory::with_room(closed.len())?;
-        open.closest_to(&closed, |from, to| moves.push((from, to.at)))?;
-        moves.sort_unstable();
-        Ok(moves)
+/// The square of the sum of two distances, from their squares.
+fn widened(squared: f64, by: f64) -> f64 {
+    if by == 0.0 {
+        return squared;
     }
+    ((squared.sqrt() + by.sqrt()) * (1.0 + ALLOWANCE)).powi(2).min(f64::MAX)
 }

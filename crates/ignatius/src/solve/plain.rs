@@ -93,7 +93,12 @@ fn run(
 ) -> Result<Option<Vec<u32>>, Error> {
     match kernel {
         Kernel::JumpPoints => {
-            jump::route(trip, jump_map(problem)?, &Octile::new(&trip.board, trip.goals), ceiling)
+            let octile = Octile::new(&trip.board, trip.goals);
+            match jump::route(trip, jump_map(problem)?, &octile, ceiling) {
+                // Jumps reserve a table for every cell, where sweeps take only the tiles they reach.
+                Err(Error::OutOfMemory { .. }) => sweep::route(trip, ceiling, guide),
+                answer => answer,
+            }
         }
         Kernel::Sweeps => sweep::route(trip, ceiling, guide),
         _ => {

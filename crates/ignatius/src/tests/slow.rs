@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashMap, HashSet};
 
-use crate::{Cell, CutCorners, Drain, Moves, OneWay, Route, SlopeCost, StepCost};
+use crate::{Cell, CutCorners, Drain, Moves, OneWay, Route, Rules, SlopeCost, StepCost};
 
 use super::world::World;
 
@@ -19,15 +19,30 @@ pub fn at_most(a: f64, b: f64) -> bool {
 }
 
 /// What a step's cost is multiplied by, unless its slope bars it.
-fn factor(slope_cost: &SlopeCost, slope: f64) -> Option<f64> {
-    match slope_cost {
-        SlopeCost::Tobler => (slope.abs() <= 5.0).then(|| 0.6 * (3.5 * (slope + 0.05).abs()).exp()),
+fn factor(rules: &Rules, slope: f64) -> Option<f64> {
+    let seconds_a_metre = 0.6 * (3.5 * (slope + 0.05).abs()).exp();
+    match &rules.slope_cost {
+        SlopeCost::Tobler => (slope.abs() <= 5.0).then_some(seconds_a_metre * rules.geodesy.unit),
         SlopeCost::None => Some(1.0),
         SlopeCost::Table(rows) => {
             let two = rows.windows(2).find(|two| (two[0].0..=two[1].0).contains(&slope))?;
             Some(two[0].1 + (two[1].1 - two[0].1) * (slope - two[0].0) / (two[1].0 - two[0].0))
         }
     }
+}
+
+/// Whether the line between two centres touches the square of a wall.
+pub fn is_hidden(from: Cell, to: Cell, is_wall: impl Fn(Cell) -> bool) -> bool {
+    let apart = |cell: Cell| (cell.0 as i64 - from.0 as i64, cell.1 as i64 - from.1 as i64);
+    let (rows, cols) = apart(to);
+    let between = |a: usize, b: usize| a.min(b)..=a.max(b);
+    between(from.0, to.0).any(|row| {
+        between(from.1, to.1).any(|col| {
+            let (down, across) = apart((row, col));
+            let is_touched = 2 * (down * cols - across * rows).abs() <= rows.abs() + cols.abs();
+            is_touched && is_wall((row, col))
+        })
+    })
 }
 
 #[derive(Clone)]
@@ -91,9 +106,12 @@ impl<'a> Slow<'a> {
     }
 
     pub fn snap(&self, cell: Cell) -> Option<Cell> {
+        let is_wall = |(row, col): Cell| self.world.costs[row][col] == 0.0;
         let reach = self.world.snap * (1.0 + TINY);
         let near = self.world.cells().filter(|&other| {
-            self.world.distance(cell, other) <= reach && self.open.contains(&other)
+            self.world.distance(cell, other) <= reach
+                && self.open.contains(&other)
+                && (is_wall(cell) || !is_hidden(cell, other, is_wall))
         });
         near.min_by(|&a, &b| self.world.distance(cell, a).total_cmp(&self.world.distance(cell, b)))
     }
@@ -133,7 +151,7 @@ impl<'a> Slow<'a> {
         let (mut rise, mut by_slope, heights) = (0.0, 1.0, &self.world.heights);
         if !heights.is_empty() {
             rise = heights[to.0][to.1] - heights[from.0][from.1];
-            by_slope = factor(&rules.slope_cost, rise / length)?;
+            by_slope = factor(rules, rise / length)?;
         }
         let (left, entered) = (costs[from.0][from.1], costs[to.0][to.1]);
         let cost = length

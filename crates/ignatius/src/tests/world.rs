@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    Cell, CutCorners, Drain, Edit, Grid, Moves, OneWay, Planner, Query, Rules, SlopeCost, StepCost,
+    Cell, CutCorners, Drain, Edit, Grid, Mercator, Moves, OneWay, Planner, Query, Rules, SlopeCost,
+    StepCost,
 };
 use fastrand::Rng;
 
@@ -186,6 +187,7 @@ impl World {
             let table = SlopeCost::Table(vec![(-0.4, 2.0), (-0.1, 0.5), (0.0, 1.0), (0.25, 3.0)]);
             self.rules.slope_cost =
                 [SlopeCost::Tobler, SlopeCost::None, table][pick(rng, &[0, 0, 1, 2])].clone();
+            self.rules.geodesy.unit = pick(rng, &[1.0, 1.0, 0.3048]);
             self.rules.climb_drain =
                 self.rules.capacity.map_or(0.0, |_| pick(rng, &[0.0, 0.5, 4.0]));
         }
@@ -213,6 +215,15 @@ impl World {
                 .inflation_radius(0.0)
                 .south_latitude(pick(rng, &[-60.0, -1.0, 45.0, 69.0]));
             self.rules = rules.cell_size(degrees * pick(rng, &[1.0, 2.5])).cell_height(degrees);
+            let geodesy = &mut self.rules.geodesy;
+            if rng.bool() {
+                (geodesy.radius, geodesy.flattening) = (3_396_190.0, pick(rng, &[0.0, 0.0059]));
+            }
+            // Between tiny cells, the ruler's own rounding would be larger than the tests allow.
+            if degrees > 0.01 && rng.bool() {
+                let eccentricity = pick(rng, &[0.0, 0.08]);
+                geodesy.mercator = Some(Mercator { per_radian: 50.0, eccentricity });
+            }
         }
         self
     }

@@ -5,8 +5,9 @@ use std::io::{BufRead, BufReader, Read};
 use ignatius::memory;
 
 use super::{Ends, Framing, Maze, Syntax};
-use crate::Error;
-use crate::text::{self, quoted};
+use crate::error::Error;
+use crate::text;
+use crate::words::quoted;
 
 /// To test for an ASCII blank without a branch.
 static IS_BLANK: [bool; 256] = {

@@ -9,8 +9,10 @@ pub use cases::Cases;
 use ignatius::{Cell, Grid, Planner, Rules, memory};
 pub use problems::{HDU1026, HDU1072, HDU1242, P2802, POJ2312};
 
+use crate::error::Error;
+use crate::map::Map;
 use crate::message::{Setting, message};
-use crate::{Error, Map};
+use crate::options::Options;
 
 /// One case, in the problem's own symbols.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -144,9 +146,9 @@ impl Syntax {
 pub(crate) fn read_case(
     bytes: impl Read,
     syntax: &'static Syntax,
-    case: Option<usize>,
+    options: &Options,
 ) -> Result<Map, Error> {
-    let wanted = case.unwrap_or(1);
+    let wanted = options.case.unwrap_or(1);
     if wanted == 0 {
         return Err(Error::new("cases are numbered from 1"));
     }
@@ -157,12 +159,13 @@ pub(crate) fn read_case(
         if count == wanted {
             let [starts, goals] = syntax.ends(maze).map(Vec::from_iter);
             let mut map = Map { starts, goals, ..Map::new(syntax.grid(maze)?, (syntax.rules)()) };
-            if case.is_none() && cases.read()?.is_some() {
-                map.notes.push(message![
+            if options.case.is_none() && cases.read()?.is_some() {
+                let warning = message![
                     "this is the first of several cases; ",
-                    Setting::Case,
+                    Setting::CASE,
                     " picks another"
-                ]);
+                ];
+                map.warnings.push(options.worded(&warning));
             }
             return Ok(map);
         }

@@ -2,11 +2,11 @@
 
 use std::io::{self, Read};
 
-use ignatius::memory;
+use ignatius::memory::{self, OutOfMemory};
 use weezl::{BitOrder, LzwStatus};
 
-use super::{damaged, unsupported};
-use crate::Error;
+use super::fault::{damaged, unsupported};
+use crate::error::Error;
 
 #[derive(Clone, Copy)]
 pub(super) enum Compression {
@@ -104,7 +104,9 @@ impl Coding {
             Compression::PackBits => unpack_bits(stored, wanted, &mut bytes),
         };
         match outcome {
-            Err(error) if error.kind() == io::ErrorKind::OutOfMemory => return Err(error.into()),
+            Err(error) if error.kind() == io::ErrorKind::OutOfMemory => {
+                return Err(OutOfMemory::of::<u8>(wanted).into());
+            }
             Err(error) => return Err(damaged(error)),
             Ok(()) if bytes.len() < wanted => {
                 return Err(damaged("a strip or a tile holds too little"));

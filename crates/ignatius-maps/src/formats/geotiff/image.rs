@@ -3,8 +3,8 @@
 use ignatius::memory;
 
 use super::chunk::Coding;
-use super::damaged;
-use crate::Error;
+use super::fault::damaged;
+use crate::error::Error;
 
 /// A sparse file leaves out the chunks that have no data, and may have so many cells for each byte.
 const MOST_CELLS_A_BYTE: usize = 1 << 16;
@@ -21,12 +21,13 @@ pub(super) struct Image<'a> {
 }
 
 impl Image<'_> {
-    /// Reports the rows of a band, from the top. A chunk that the file leaves out holds `absent`.
+    /// Reports the rows of a band, from the first, or `upward` from the last. A chunk that the file leaves out holds `absent`.
     /// Nothing is allocated for data that has yet to be unpacked.
     pub fn each_row(
         &self,
         band: usize,
         absent: f64,
+        upward: bool,
         mut hear: impl FnMut(&[f64]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let ((rows, cols), (height, width)) = (self.shape, self.chunk);
@@ -38,10 +39,12 @@ impl Image<'_> {
         };
         let stored = self.stored(first..first.saturating_add(down * across))?;
         let (mut unpacked, mut row) = (Vec::new(), Vec::new());
-        for (number, stored) in stored.chunks(across).enumerate() {
+        let in_order =
+            |count: usize| (0..count).map(move |at| if upward { count - 1 - at } else { at });
+        for number in in_order(down) {
             let lines = height.min(rows - number * height);
             unpacked.clear();
-            for &bytes in stored {
+            for &bytes in &stored[number * across..][..across] {
                 let samples = if bytes.is_empty() {
                     Vec::new()
                 } else {
@@ -49,7 +52,7 @@ impl Image<'_> {
                 };
                 memory::push(&mut unpacked, samples)?;
             }
-            for line in 0..lines {
+            for line in in_order(lines) {
                 row.clear();
                 for samples in &unpacked {
                     let count = width.min(cols - row.len());

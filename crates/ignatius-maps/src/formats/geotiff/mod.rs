@@ -4,90 +4,123 @@
 //! turns some values over, and its zstd needs a C library. So the samples are unpacked here.
 
 mod chunk;
+mod fault;
 mod image;
+mod placement;
 mod tags;
 
 use std::io::Read;
+use std::path::PathBuf;
 
 use ignatius::memory;
 
-use super::raster::Cells;
-use crate::layer::Layer;
-use crate::message::{Message, Setting, message};
-use crate::{Error, Format, Map, Options, text};
+use super::band::{About, Sink};
+use super::metadata::Metadata;
+use crate::error::Error;
+use crate::message::{Setting, message};
+use crate::source::Source;
+use crate::{side_files, text};
+use chunk::Number;
 use image::Image;
+use placement::Placement;
 use tags::Tiff;
 
-pub(crate) fn is_tiff(head: &[u8]) -> bool {
-    [b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"].iter().any(|magic| head.starts_with(*magic))
-}
-
-pub(crate) fn read(bytes: impl Read, options: &Options) -> Result<Map, Error> {
-    let mut cells = Cells::new(&options.legend);
-    let layer =
-        each_value(bytes, options.band, |value, is_missing| Ok(cells.push(value, is_missing)?))?;
-    let mut map = cells.finish(layer.shape.1)?;
-    map.notes.extend(layer.notes);
-    map.placed(layer.georef, options.coordinates)
-}
-
-pub(crate) fn read_layer(bytes: impl Read, band: Option<usize>) -> Result<Layer, Error> {
-    let mut values = Vec::new();
-    let layer = each_value(bytes, band, |value, is_missing| {
-        Ok(memory::push(&mut values, if is_missing { f64::NAN } else { value })?)
-    })?;
-    Ok(Layer { values, ..layer })
-}
-
-/// Reports each cell's value, and whether that stands for no data. Returns a layer with no values.
-fn each_value(
-    mut bytes: impl Read,
+/// `band` counts from 1.
+pub(crate) fn read<S: Sink>(
+    bytes: impl Read,
+    source: Source,
     band: Option<usize>,
-    mut hear: impl FnMut(f64, bool) -> Result<(), Error>,
-) -> Result<Layer, Error> {
-    let mut file = Vec::new();
-    bytes.by_ref().take(text::HEAD as u64).read_to_end(&mut file)?;
-    if !is_tiff(&file) {
-        let kind = text::kind_of(&file).map_or(String::new(), |kind| format!("{kind}, and "));
-        return Err(Error::new(format!("this is {kind}no TIFF file")));
-    }
-    bytes.read_to_end(&mut file)?;
+    sink: impl FnOnce(&About) -> S,
+) -> Result<(About, S), Error> {
+    let file = whole_file(bytes)?;
     let mut tiff = Tiff::new(&file)?;
-    let (image, mut notes) = (tiff.main_image()?, Vec::<Message>::new());
+    let (image, mut files) = (tiff.main_image()?, Vec::new());
     let band = match band {
         Some(band) if !(1..=image.bands).contains(&band) => {
             let cause = format!(
                 " must be from 1 to {}, the file's number of bands, not {band}",
                 image.bands
             );
-            return Err(Error::new(message![Setting::Band, cause]));
+            return Err(Error::new(message![Setting::BAND, cause]));
         }
         Some(band) => band - 1,
         None => 0,
     };
-    let (georef, no_data) = (tiff.georef(image.shape, &mut notes)?, tiff.no_data(&image)?);
-    if tiff.has_scale(band) {
-        notes.push("the band has a scale or an offset, which is not applied; gdal_translate -unscale applies it".into());
-    }
-    // As in GDAL, a mask of the file's own comes first, then the no-data value, and then an alpha band.
-    let hidden = match (tiff.mask(image.shape)?, tiff.alpha_band(&image)?) {
-        (Some(mask), _) => zeros(&mask, 0)?,
-        (None, Some(alpha)) if no_data.is_none() && alpha != band => zeros(&image, alpha)?,
-        _ => Vec::new(),
+    let metadata = Metadata::beside(source, band, &mut files)?.over_tag(&tiff.metadata(), band)?;
+    let Placement { georef, is_south_up, has_only_control_points } =
+        Placement::read(&mut tiff, image.shape.0, &metadata, source, &mut files)?;
+    let no_data = metadata.no_data.or(tiff.no_data()?).map(|value| as_stored(value, &image));
+
+    // As in GDAL, a mask comes first, then the no-data value, and then an alpha band.
+    let mut hidden = match tiff.mask(image.shape)? {
+        Some(mask) => zeros(&mask, 0, is_south_up)?,
+        None => mask_beside(source, image.shape, band, is_south_up, &mut files)?,
     };
+    if let (Some(alpha), None, []) = (tiff.alpha_band(&image)?, no_data, &hidden[..])
+        && alpha != band
+    {
+        hidden = zeros(&image, alpha, is_south_up)?;
+    }
+    let about = About {
+        shape: image.shape,
+        georef,
+        has_only_control_points,
+        has_palette: metadata.has_palette || tiff.has_palette(),
+        is_rounded: metadata.is_scaled() || is_single(&image),
+        unit: metadata.unit(),
+        files,
+    };
+    let (mut sink, [scale, offset]) = (sink(&about), metadata.scaling());
     let mut hidden = hidden.into_iter();
-    image.each_row(band, no_data.unwrap_or(0.0), |row| {
-        row.iter().try_for_each(|&value| {
-            hear(value, hidden.next().unwrap_or(false) || Some(value) == no_data)
-        })
+    image.each_row(band, no_data.unwrap_or(0.0), is_south_up, |row| {
+        for &value in row {
+            match (hidden.next() == Some(true), Some(value) == no_data) {
+                (_, true) => sink.missing(value)?,
+                (true, _) => sink.missing(f64::NAN)?,
+                _ => sink.value(value * scale + offset)?,
+            }
+        }
+        Ok(())
     })?;
-    Ok(Layer { values: Vec::new(), shape: image.shape, georef, format: Format::GeoTiff, notes })
+    Ok((about, sink))
+}
+
+fn whole_file(mut bytes: impl Read) -> Result<Vec<u8>, Error> {
+    let mut file = Vec::new();
+    bytes.by_ref().take(text::HEAD as u64).read_to_end(&mut file)?;
+    if !text::is_tiff(&file) {
+        let kind = text::kind_of(&file).map_or(String::new(), |kind| format!("{kind}, and "));
+        return Err(Error::new(format!("this is {kind}no TIFF file")));
+    }
+    text::read_rest(bytes, &mut file)?;
+    Ok(file)
+}
+
+/// Which cells a raster's `.msk` file hides. Empty if it has none.
+pub(super) fn mask_beside(
+    source: Source,
+    shape: (usize, usize),
+    band: usize,
+    upward: bool,
+    files: &mut Vec<PathBuf>,
+) -> Result<Vec<bool>, Error> {
+    let parse = |bytes| {
+        let file = whole_file(bytes)?;
+        let mask = Tiff::new(&file)?.main_image()?;
+        if mask.shape != shape {
+            return Err(
+                Error::new("this mask has another shape than its raster").remedy("delete it")
+            );
+        }
+        zeros(&mask, band.min(mask.bands - 1), upward)
+    };
+    Ok(source.side_file(side_files::mask, files, parse)?.unwrap_or_default())
 }
 
 /// Whether each cell of a band is 0.
-fn zeros(image: &Image, band: usize) -> Result<Vec<bool>, Error> {
+fn zeros(image: &Image, band: usize, upward: bool) -> Result<Vec<bool>, Error> {
     let mut zeros = Vec::new();
-    image.each_row(band, 0.0, |row| {
+    image.each_row(band, 0.0, upward, |row| {
         memory::reserve(&mut zeros, row.len())?;
         zeros.extend(row.iter().map(|&value| value == 0.0));
         Ok(())
@@ -95,11 +128,18 @@ fn zeros(image: &Image, band: usize) -> Result<Vec<bool>, Error> {
     Ok(zeros)
 }
 
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::new(format!("cannot read the TIFF: {cause}")).remedy("the file is cut short or damaged")
+fn is_single(image: &Image) -> bool {
+    (image.coding.number, image.coding.bits) == (Number::Float, 32)
 }
 
-fn unsupported(what: impl std::fmt::Display) -> Error {
-    Error::new(format!("the TIFF has {what}, which cannot be read"))
-        .remedy("rewrite it with gdal_translate")
+/// A no-data value, as the image's samples hold it.
+fn as_stored(value: f64, image: &Image) -> f64 {
+    if !is_single(image) {
+        value
+    } else if (value.abs() / f64::from(f32::MAX) - 1.0).abs() < 1e-6 {
+        // The largest such float is a usual marker, and may be written with too few digits.
+        f64::from(f32::MAX).copysign(value)
+    } else {
+        f64::from(value as f32)
+    }
 }

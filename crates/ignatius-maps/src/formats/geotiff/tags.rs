@@ -1,4 +1,4 @@
-//! What a TIFF's tags say of its images, and of where they lie.
+//! What a TIFF's tags say of its images.
 
 use std::io::Cursor;
 
@@ -8,11 +8,11 @@ use tiff::decoder::{Decoder, Limits};
 use tiff::tags::Tag;
 
 use super::chunk::{Coding, Compression, Number, Predictor};
+use super::fault::{damaged, unsupported};
 use super::image::Image;
-use super::{damaged, unsupported};
-use crate::georef::{Crs, Georef, key};
-use crate::message::Message;
-use crate::{Error, text};
+use crate::crs::Keys;
+use crate::error::Error;
+use crate::text;
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
 
@@ -75,71 +75,31 @@ impl<'a> Tiff<'a> {
         Ok((matches!(extra[..], [1 | 2]) && matches!(image.bands, 2 | 4)).then(|| image.bands - 1))
     }
 
-    /// As the image's samples hold it.
-    pub fn no_data(&mut self, image: &Image) -> Result<Option<f64>, Error> {
+    pub fn no_data(&mut self) -> Result<Option<f64>, Error> {
         let word = self.find(Tag::GdalNodata, Value::into_string)?.unwrap_or_default();
-        let value = text::number(&word.trim().replace(',', ".")).and_then(Result::ok);
-        Ok(value.map(|value| match (image.coding.number, image.coding.bits) {
-            // The largest such float is a usual marker, and may be written with too few digits.
-            (Number::Float, 32) if (value.abs() / f64::from(f32::MAX) - 1.0).abs() < 1e-6 => {
-                f64::from(f32::MAX).copysign(value)
-            }
-            (Number::Float, 32) => f64::from(value as f32),
-            _ => value,
-        }))
+        Ok(text::number(&word.trim().replace(',', ".")).and_then(Result::ok))
     }
 
-    pub fn has_scale(&mut self, band: usize) -> bool {
-        let metadata =
-            self.find(GDAL_METADATA, Value::into_string).ok().flatten().unwrap_or_default();
-        [("scale", 1.0), ("offset", 0.0)].into_iter().any(|(role, usual)| {
-            let rest = metadata.split_once(&format!("sample=\"{band}\" role=\"{role}\">"));
-            rest.and_then(|(_, rest)| rest.split('<').next()?.parse().ok())
-                .is_some_and(|value: f64| value != usual)
+    pub fn has_palette(&self) -> bool {
+        self.main.contains(Tag::ColorMap)
+    }
+
+    /// GDAL's XML, or nothing.
+    pub fn metadata(&mut self) -> String {
+        self.find(GDAL_METADATA, Value::into_string).ok().flatten().unwrap_or_default()
+    }
+
+    /// Empty if the tag is absent.
+    pub fn numbers(&mut self, tag: Tag) -> Result<Vec<f64>, Error> {
+        Ok(self.find(tag, Value::into_f64_vec)?.unwrap_or_default())
+    }
+
+    pub fn keys(&mut self) -> Result<Keys, Error> {
+        Ok(Keys {
+            directory: self.find(Tag::GeoKeyDirectoryTag, Value::into_u16_vec)?.unwrap_or_default(),
+            numbers: self.numbers(Tag::GeoDoubleParamsTag)?,
+            text: self.find(Tag::GeoAsciiParamsTag, Value::into_string)?.unwrap_or_default(),
         })
-    }
-
-    pub fn georef(
-        &mut self,
-        (rows, _): (usize, usize),
-        notes: &mut Vec<Message>,
-    ) -> Result<Option<Georef>, Error> {
-        let mut numbers =
-            |tag| Ok::<_, Error>(self.find(tag, Value::into_f64_vec)?.unwrap_or_default());
-        let (scale, ties) = (numbers(Tag::ModelPixelScaleTag)?, numbers(Tag::ModelTiepointTag)?);
-        let (matrix, numbers) =
-            (numbers(Tag::ModelTransformationTag)?, numbers(Tag::GeoDoubleParamsTag)?);
-        let ([mut left, mut top], sides) = match (&scale[..], &ties[..], &matrix[..]) {
-            (&[width, height, ..], &[col, row, _, x, y, ..], _)
-                if width != 0.0 && height != 0.0 =>
-            {
-                ([x - col * width, y + row * height.abs()], [width, height.abs()])
-            }
-            (.., &[width, 0.0, _, x, 0.0, rise, _, y, ..]) => ([x, y], [width, -rise]),
-            (.., [_, ..]) => {
-                return Err(
-                    Error::new("the raster is rotated").remedy("turn it north up with gdalwarp")
-                );
-            }
-            (_, ties, _) => {
-                if !ties.is_empty() {
-                    notes.push("the raster has only control points, so it is a map in cells; gdalwarp places it".into());
-                }
-                return Ok(None);
-            }
-        };
-        if sides.iter().any(|&side| side < 0.0) {
-            return Err(Error::new("the raster is stored south up or mirrored")
-                .remedy("turn it north up with gdalwarp"));
-        }
-        let text = self.find(Tag::GeoAsciiParamsTag, Value::into_string)?.unwrap_or_default();
-        let directory = self.find(Tag::GeoKeyDirectoryTag, Value::into_u16_vec)?;
-        let keys = directory.map(|directory| Crs::Keys { directory, numbers, text });
-        if keys.as_ref().and_then(|keys| keys.key(key::RASTER_TYPE)) == Some(key::PIXEL_IS_POINT) {
-            (left, top) = (left - sides[0] / 2.0, top + sides[1] / 2.0);
-        }
-        let crs = keys.filter(|keys| keys.key(key::MODEL_TYPE).is_some());
-        Ok(Some(Georef { origin: [left, top - rows as f64 * sides[1]], top, sides, crs }))
     }
 }
 

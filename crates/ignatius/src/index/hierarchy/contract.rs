@@ -218,7 +218,8 @@ fn bar_needless(edges: &mut [Edge], witnesses: &Witnesses) {
 pub(super) fn push_edge(edges: &mut Edges, edge: Edge) -> Result<(), OutOfMemory> {
     if edges.len() == edges.capacity() {
         // Doubling would waste much of a block's memory.
-        edges.try_reserve_exact(edges.len() / 2).map_err(|_| OutOfMemory)?;
+        let more = edges.len() / 2;
+        edges.try_reserve_exact(more).map_err(|_| OutOfMemory::of::<Edge>(3 * more))?;
     }
     edges.push(edge);
     Ok(())

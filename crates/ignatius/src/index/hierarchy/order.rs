@@ -27,7 +27,7 @@ impl Order {
         let rank = rank.min(HIGHEST);
         if rank < self.ranks[node].into() {
             (self.ranks[node], self.lowest) = (rank as u8, self.lowest.min(rank));
-            self.buckets[rank].try_reserve(1)?;
+            memory::reserve(&mut self.buckets[rank], 1)?;
             self.buckets[rank].push_back(node as u32);
         }
         Ok(())

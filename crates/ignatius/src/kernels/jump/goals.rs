@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::map::Lines;
-use crate::model::{Index, OutOfMemory};
+use crate::model::{Index, OutOfMemory, memory};
 
 pub(super) struct Goals {
     /// Their places in the lines, sorted.
@@ -21,7 +21,7 @@ impl Goals {
         lines: &Lines,
     ) -> Result<Self, OutOfMemory> {
         let (mut places, mut first, mut last) = (SmallVec::new(), usize::MAX, 0);
-        places.try_reserve_exact(goals.len()).map_err(|_| OutOfMemory)?;
+        memory::reserve(&mut places, goals.len())?;
         for (line, along) in goals {
             places.push(line * lines.stride + along);
             (first, last) = (first.min(line), last.max(line));

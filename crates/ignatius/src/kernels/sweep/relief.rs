@@ -8,7 +8,7 @@ use fearless_simd::prelude::*;
 use super::amount::{lane_numbers, load};
 use super::store::{HEIGHT, Place};
 use super::tile::*;
-use crate::model::{Board, Costs, Drain, SlopeCost, tobler};
+use crate::model::{Board, Costs, Drain, Relief, SlopeCost, tobler};
 
 const FAR: f64 = f64::INFINITY;
 
@@ -113,7 +113,7 @@ fn weigh<S: Simd>(
 ) -> Both<S> {
     let (model, metric, rise) = (board.model, board.metric, second.height - first.height);
     let (zero, far) = (f64x8::splat(rise.simd, 0.0), f64x8::splat(rise.simd, FAR));
-    let factors = factors(&board.relief.slope_cost, rise * length.recip());
+    let factors = factors(board.relief, rise * length.recip());
     let are_open = first.cost.min(second.cost).simd_gt(0.0);
     let mut weights = [far; 2];
     for (end, (left, entered, sign)) in
@@ -144,9 +144,9 @@ fn weigh<S: Simd>(
 
 /// For going up a slope, and for coming back. Infinite where that is barred.
 #[inline(always)]
-fn factors<S: Simd>(slope_cost: &SlopeCost, slope: f64x8<S>) -> Both<S> {
+fn factors<S: Simd>(relief: &Relief, slope: f64x8<S>) -> Both<S> {
     let one = f64x8::splat(slope.simd, 1.0);
-    match slope_cost {
+    match relief.slope_cost {
         SlopeCost::None => [one; 2],
         SlopeCost::Tobler => {
             // Both ways share one exponential, since e^|x| is the greater of e^x and its reciprocal.
@@ -155,16 +155,16 @@ fn factors<S: Simd>(slope_cost: &SlopeCost, slope: f64x8<S>) -> Both<S> {
                 tobler::exp(-tobler::GROWTH * tobler::EASIEST),
             );
             let (inverse, is_legal) = (one / power, slope.abs().simd_le(tobler::STEEPEST));
-            let (more, less) = (tobler::LEAST * tilt, tobler::LEAST / tilt);
+            let least = relief.pace * tobler::LEAST;
+            let (more, less) = (least * tilt, least / tilt);
             let (forth, back) =
                 ((power * more).max(inverse * less), (inverse * more).max(power * less));
             [is_legal.select(forth, one * FAR), is_legal.select(back, one * FAR)]
         }
         SlopeCost::Table(_) => {
             let slopes = slope.to_array();
-            [1.0, -1.0].map(|sign| {
-                f64x8::from_fn(slope.simd, |lane| slope_cost.factor(sign * slopes[lane]))
-            })
+            [1.0, -1.0]
+                .map(|sign| f64x8::from_fn(slope.simd, |lane| relief.factor(sign * slopes[lane])))
         }
     }
 }

@@ -26,7 +26,7 @@ impl Bits {
     #[inline]
     pub fn reserve(&mut self, len: usize) -> Result<(), OutOfMemory> {
         let more = len.div_ceil(64).saturating_sub(self.words.len());
-        self.words.try_reserve_exact(more).map_err(|_| OutOfMemory)
+        self.words.try_reserve_exact(more).map_err(|_| OutOfMemory { bytes: len / 8 })
     }
 
     pub fn try_clone(&self) -> Result<Self, OutOfMemory> {

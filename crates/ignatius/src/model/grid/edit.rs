@@ -16,6 +16,7 @@ pub struct Edit {
     pub(crate) cost: Option<f64>,
     pub(crate) drain: Option<f64>,
     pub(crate) station: Option<bool>,
+    pub(crate) station_offset: [f64; 2],
     pub(crate) one_way: Option<OneWay>,
 }
 
@@ -41,6 +42,13 @@ impl Edit {
     #[must_use]
     pub fn station(self, station: bool) -> Self {
         Self { station: Some(station), ..self }
+    }
+
+    /// Says where in the cell its [station](Self::station) is, as a [`Point`](crate::Point) does.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn station_offset(self, station_offset: [f64; 2]) -> Self {
+        Self { station_offset, ..self }
     }
 
     /// Gives the cell an arrow, or with [`OneWay::None`] takes it away.

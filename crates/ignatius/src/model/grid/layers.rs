@@ -1,5 +1,7 @@
 //! What a grid holds for each cell, in padded arrays.
 
+use std::collections::BTreeMap;
+
 use super::{Bits, Edit, Ground, Index, Layout, Spread};
 use crate::model::{OneWay, OutOfMemory, memory};
 
@@ -17,6 +19,8 @@ pub(crate) struct Layers {
     pub arrows: Vec<OneWay>,
     pub arrow_count: usize,
     pub stations: Bits,
+    /// Those of the stations that were given off their cells' centres, as in a `Point`.
+    pub station_offsets: BTreeMap<Index, [f64; 2]>,
     /// The walls that a keep-out mask made, which only pictures tell from others.
     pub keepout: Bits,
 }
@@ -29,6 +33,7 @@ impl Layers {
             heights: memory::collect(self.heights.iter().copied())?,
             arrows: memory::collect(self.arrows.iter().copied())?,
             stations: self.stations.try_clone()?,
+            station_offsets: self.station_offsets.clone(),
             keepout: self.keepout.try_clone()?,
             ..*self
         })
@@ -48,7 +53,8 @@ impl Layers {
         edit.cost.map_or(Ok(()), |cost| self.ground.make_room_for(cost))
     }
 
-    pub fn apply(&mut self, at: Index, &Edit { cost, drain, station, one_way }: &Edit) {
+    pub fn apply(&mut self, at: Index, edit: &Edit) {
+        let Edit { cost, drain, station, station_offset, one_way } = *edit;
         let has_no_height = self.heights.get(at).is_some_and(|height| height.is_nan());
         if let Some(cost) = cost.filter(|_| !has_no_height) {
             self.ground.set(at, cost);
@@ -63,6 +69,11 @@ impl Layers {
         }
         if let Some(station) = station {
             self.stations.set(at, station);
+            if station && station_offset != [0.0; 2] {
+                self.station_offsets.insert(at, station_offset);
+            } else {
+                self.station_offsets.remove(&at);
+            }
         }
         if let Some(arrow) = one_way {
             self.arrow_count -= usize::from(self.arrows[at] != OneWay::None);

@@ -7,6 +7,7 @@ mod ground;
 mod layers;
 mod layout;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -17,7 +18,7 @@ pub(crate) use ground::Ground;
 pub(crate) use layers::Layers;
 pub(crate) use layout::{Index, Layout};
 
-use super::{Cell, Error, OneWay, OutOfMemory, memory, require, require_amount};
+use super::{Cell, Error, OneWay, OutOfMemory, Point, memory, require, require_amount};
 
 /// A rectangle of cells, each a wall or open at some cost. Clones share their memory until one is
 /// edited.
@@ -68,6 +69,7 @@ impl Grid {
             arrows: Vec::new(),
             arrow_count: 0,
             stations: Bits::default(),
+            station_offsets: BTreeMap::new(),
             keepout: Bits::default(),
         };
         Self { layers: Arc::new(layers) }
@@ -77,16 +79,37 @@ impl Grid {
     ///
     /// # Errors
     /// If one lies outside the grid.
-    pub fn with_stations(mut self, cells: impl IntoIterator<Item = Cell>) -> Result<Self, Error> {
-        let mut cells = cells.into_iter().peekable();
-        if cells.peek().is_some() {
+    pub fn with_stations(self, cells: impl IntoIterator<Item = Cell>) -> Result<Self, Error> {
+        self.with_stations_at(cells.into_iter().map(Point::from))
+    }
+
+    /// The same for stations that need not be at their cells' centres.
+    #[doc(hidden)]
+    pub fn with_stations_at(
+        mut self,
+        points: impl IntoIterator<Item = Point>,
+    ) -> Result<Self, Error> {
+        let mut points = points.into_iter().peekable();
+        if points.peek().is_some() {
             let layers = self.own_layers()?;
             layers.stations.reserve(layers.layout.len())?;
-            for cell in cells {
-                layers.stations.set(layers.layout.checked_index("station", cell)?, true);
+            for Point { cell, offset } in points {
+                let at = layers.layout.checked_index("station", cell)?;
+                layers.stations.set(at, true);
+                if offset != [0.0; 2] {
+                    layers.station_offsets.insert(at, offset);
+                }
             }
         }
         Ok(self)
+    }
+
+    /// The stations as they were given, row by row.
+    #[doc(hidden)]
+    pub fn station_points(&self) -> impl Iterator<Item = Point> {
+        let Layers { layout, stations, station_offsets, .. } = &*self.layers;
+        let offset = |at| station_offsets.get(&at).copied().unwrap_or_default();
+        stations.iter().map(move |at| Point { cell: layout.cell(at), offset: offset(at) })
     }
 
     /// Gives every cell a drain of its own, row by row. A step then drains the entered cell's

@@ -10,7 +10,7 @@ use super::rows::{Edge, Surveyor};
 use super::to_go::ToGo;
 use crate::frontier::{Entry, Frontier, Lease, ROOT, Ties};
 use crate::kernels::Trip;
-use crate::model::{Error, Index, OutOfMemory};
+use crate::model::{Error, Index, memory};
 use crate::solve::leg::{Part, Task};
 use crate::solve::probe::{self, Event};
 
@@ -75,7 +75,7 @@ impl<'a> Graph<'a> {
                 return Ok(Some(nodes.windows(2).map(|two| (two[0], two[1])).collect()));
             }
             trip.watch.check()?;
-            rows.try_reserve(1).map_err(OutOfMemory::from)?;
+            memory::reserve(rows, 1)?;
             let row = match rows.entry(node) {
                 Slot::Occupied(slot) => slot.into_mut(),
                 Slot::Vacant(slot) => {

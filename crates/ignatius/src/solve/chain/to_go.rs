@@ -7,7 +7,7 @@ use super::{RowSource, Setting};
 use crate::index::LandmarkHeuristic;
 use crate::kernels::Heuristic;
 use crate::kernels::range::Rounds;
-use crate::model::{Budget, Error, Index, Metric, OutOfMemory, Scale};
+use crate::model::{Budget, Error, Index, Metric, Scale, memory};
 use crate::solve::potential::Potential;
 use crate::solve::reach;
 
@@ -111,7 +111,7 @@ impl Refills {
         loop {
             let stations = rounds.advance()?;
             let is_last = stations.is_empty() || f64::from(refills.elsewhere) > most_refills;
-            refills.counts.try_reserve(stations.len()).map_err(OutOfMemory::from)?;
+            memory::reserve(&mut refills.counts, stations.len())?;
             refills.counts.extend(stations.iter().map(|&station| (station, refills.elsewhere)));
             refills.elsewhere += 1;
             let used = |&start| budget.used_at_start() + rounds.wave.amount(start);

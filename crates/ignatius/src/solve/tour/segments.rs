@@ -161,7 +161,7 @@ impl Network for Segments<'_> {
             let row = self.survey(cell)?;
             self.memory_limit = self.memory_limit.less(size_of_val(&*row));
             self.memory_limit.check(0)?;
-            self.rows.try_reserve(1).map_err(OutOfMemory::from)?;
+            memory::reserve(&mut self.rows, 1)?;
             self.rows.insert(cell, row);
         }
         let row = &self.rows[&cell];
@@ -211,7 +211,7 @@ impl Places {
     }
 
     fn usual(&mut self, stop: Stop) -> Result<u32, OutOfMemory> {
-        self.usual.try_reserve(1)?;
+        memory::reserve(&mut self.usual, 1)?;
         Ok(match self.usual.entry(stop) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(slot) => *slot.insert(add(&mut self.stops, stop)?),
@@ -227,7 +227,7 @@ impl Places {
 
     fn set_surcharge(&mut self, leg: &[Stop], surcharge: f64) -> Result<(), OutOfMemory> {
         let (mut place, end) = (self.usual(leg[0])?, leg[leg.len() - 1]);
-        self.special.try_reserve(leg.len())?;
+        memory::reserve(&mut self.special, leg.len())?;
         for &via in &leg[1..leg.len() - 1] {
             place = match self.special.entry((place, via)) {
                 Entry::Occupied(known) => known.get().0,

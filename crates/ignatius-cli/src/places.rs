@@ -1,0 +1,108 @@
+//! Starts, goals and vias: from the positions that are given to the cells that are searched.
+
+use std::path::PathBuf;
+
+use ignatius::{Cell, Point, Query, memory};
+use ignatius_draw::short;
+use ignatius_maps::Map;
+use ignatius_maps::internal::read_points;
+
+use crate::failure::Failure;
+use crate::flags::{From, Position, To};
+use crate::output::warn;
+use crate::remarks::tell;
+use crate::setup::Setup;
+
+impl Setup {
+    /// The starts that the flags give, or else the map's own, after snapping.
+    pub fn starts(&mut self, From { from, from_file }: &From) -> Result<Vec<Point>, Failure> {
+        self.ends("start", "--from", from, from_file, |map| &map.starts)
+    }
+
+    pub fn goals(&mut self, To { to, to_file }: &To) -> Result<Vec<Point>, Failure> {
+        self.ends("goal", "--to", to, to_file, |map| &map.goals)
+    }
+
+    fn ends(
+        &mut self,
+        what: &str,
+        flag: &str,
+        given: &[Position],
+        files: &[PathBuf],
+        own: fn(&Map) -> &Vec<Cell>,
+    ) -> Result<Vec<Point>, Failure> {
+        let ends = if given.is_empty() && files.is_empty() {
+            memory::collect(own(&self.map).iter().copied().map(Point::from))?
+        } else {
+            self.places(flag, given, files)?
+        };
+        if let ([], [file, ..]) = (&ends[..], files) {
+            return Err(format!("there is no {what}, since {} has none", file.display()).into());
+        } else if ends.is_empty() {
+            let form = if self.map.frame.is_some() { "X,Y" } else { "ROW,COL" };
+            return Err(format!("the map has no {what}: give one with {flag} {form}").into());
+        }
+        self.snapped(what, ends)
+    }
+
+    /// The points that a flag gives, and then those of some files.
+    pub fn places(
+        &mut self,
+        flag: &str,
+        given: &[Position],
+        files: &[PathBuf],
+    ) -> Result<Vec<Point>, Failure> {
+        let mut places = located(&self.map, flag, given)?;
+        for file in files {
+            memory::extend(&mut places, &read_points(&mut self.map, file)?)?;
+        }
+        self.map.warnings.drain(..).for_each(warn);
+        Ok(places)
+    }
+
+    /// Moves each closed point that `--snap` can, and says so.
+    pub fn snapped(&self, what: &str, mut points: Vec<Point>) -> Result<Vec<Point>, Failure> {
+        let Some(distance) = self.flags.snap else { return Ok(points) };
+        let targets = self.planner.snap_all(&points, distance, &Query::default())?;
+        let mut moves = Vec::new();
+        for (point, target) in points.iter_mut().zip(targets) {
+            if let Some(cell) = target.filter(|&cell| cell != point.cell) {
+                memory::push(&mut moves, (*point, cell))?;
+                *point = cell.into();
+            }
+        }
+        tell(moves.into_iter(), &format!("{what}s are moved"), |(from, to)| {
+            format!("note: --snap moves the {what} from {} to {}", self.name(from), self.name(to))
+        });
+        Ok(points)
+    }
+
+    /// A position as the user would give it.
+    pub fn name(&self, point: impl Into<Point>) -> String {
+        let point = point.into();
+        let Some(frame) = &self.map.frame else {
+            return format!("{},{}", point.cell.0, point.cell.1);
+        };
+        let side = frame.cell_size().min(frame.cell_height());
+        if side >= 0.01 {
+            return frame.position(point).map(short).join(",");
+        }
+        // A hundredth of a cell.
+        let digits = (2.0 - side.log10().floor()) as usize;
+        let text = |value: f64| {
+            format!("{value:.digits$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+        };
+        frame.position(point).map(text).join(",")
+    }
+}
+
+pub fn located(map: &Map, flag: &str, positions: &[Position]) -> Result<Vec<Point>, Failure> {
+    positions
+        .iter()
+        .map(|position| map.locate(position.0).map_err(|error| format!("{flag} {error}").into()))
+        .collect()
+}
+
+pub fn cells(points: &[Point]) -> Vec<Cell> {
+    points.iter().map(|point| point.cell).collect()
+}

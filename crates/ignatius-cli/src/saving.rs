@@ -1,0 +1,68 @@
+//! The files that a run writes.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use ignatius::Cell;
+use ignatius_draw::{Destination, Kind, Poll, Scene, write_number};
+use ignatius_maps::internal::{Raster, RasterKind, Sample};
+
+use crate::failure::Failure;
+use crate::flags::Out;
+use crate::output::{self, warn};
+use crate::setup::Setup;
+use crate::signals;
+
+impl Setup {
+    /// Refuses a name that would cost an input.
+    pub fn destination(&self, path: &Path) -> Result<Destination, String> {
+        match RasterKind::of(path) {
+            Ok(_) => Destination::of_raster(path, self.map.georef.as_ref(), &self.inputs),
+            Err(_) => Destination::new(path, &self.inputs),
+        }
+    }
+
+    /// Writes a value for each cell to a file, or as a CSV to standard output.
+    pub fn put(
+        &self,
+        out: &Out,
+        sample: Sample,
+        value: &dyn Fn(Cell) -> f64,
+    ) -> Result<(), Failure> {
+        let (shape, georef) = (self.map.grid.shape(), self.map.georef.as_ref());
+        let Some((path, kind)) = &out.out else {
+            let mut stdout = output::stdout();
+            Raster { shape, georef, sample, value }.write_csv(&mut stdout, write_number)?;
+            return Ok(stdout.flush()?);
+        };
+        kind.loss(georef).into_iter().for_each(warn);
+        let bar = output::progress(shape.0 as u64).with_message("rows written");
+        let value = &|cell: Cell| {
+            if cell.1 == 0 && cell.0 % 256 == 255 {
+                bar.set_position(cell.0 as u64);
+            }
+            value(cell)
+        };
+        self.save(path, |to, poll| to.write_raster(&Raster { shape, georef, sample, value }, poll))
+    }
+
+    pub fn draw(&self, scene: &Scene, (path, kind): &(PathBuf, Kind)) -> Result<(), Failure> {
+        let bytes = scene.render(*kind).map_err(|error| Failure::cannot_write(path, &error))?;
+        self.save(path, |to, poll| to.write(&bytes, poll))
+    }
+
+    pub fn save(
+        &self,
+        path: &Path,
+        write: impl FnOnce(&Destination, Poll) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        let destination = self.destination(path)?;
+        // A pipe leaves nothing behind, and may wait for its reader for ever.
+        let written = if destination.is_stream() {
+            write(&destination, &|| Ok(()))
+        } else {
+            signals::deferred(|poll| write(&destination, poll))
+        };
+        written.map_err(|error| Failure::cannot_write(path, &error))
+    }
+}

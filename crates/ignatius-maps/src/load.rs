@@ -1,0 +1,148 @@
+//! From a file and its options to a map.
+
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::Error;
+use crate::format::Format;
+use crate::formats::{contest, csv, image, movingai, raster, ros, symbols};
+use crate::georef::Georef;
+use crate::layer::Layer;
+use crate::map::Map;
+use crate::options::{Options, Unknown};
+use crate::source::Source;
+use crate::values::Role;
+use crate::{foreign, keepout, text};
+
+impl Map {
+    /// Reads a map file. Its extension picks the format, unless the options do.
+    ///
+    /// ```
+    /// use ignatius_maps::{Map, Options};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("costs.csv");
+    /// std::fs::write(&path, "1,2.5\n0,1\n")?;
+    /// let map = Map::load(&path, &Options::new())?;
+    /// assert_eq!((map.grid.cost((0, 1)), map.grid.cost((1, 0))), (Some(2.5), None));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is not a map of that format.
+    pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
+        let path = path.as_ref();
+        from_file(text::open_file(path)?, Source::on_disk(path), options)
+    }
+
+    /// Reads a map that is not in a file: a text map, unless the options name another format.
+    /// A ROS map's image is looked for from the working directory.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load).
+    pub fn read(bytes: impl Read, options: &Options) -> Result<Self, Error> {
+        assemble(bytes, Source::on_disk(Path::new("")), options)
+    }
+}
+
+/// Like [`Map::load`], except that `-` is standard input.
+pub fn load_or_stdin(path: &Path, options: &Options) -> Result<Map, Error> {
+    from_file(text::open(path)?, Source::on_disk(path), options)
+}
+
+/// Reads a map from named files that are in memory: one file, or one with those that it needs.
+pub fn load_from_memory(files: &[(&str, &[u8])], options: &Options) -> Result<Map, Error> {
+    let leads = |(name, _): &&(&str, &[u8])| {
+        matches!(Format::of(Path::new(name)), Format::Ros | Format::Esri | Format::GeoTiff)
+    };
+    let mut leading = files.iter().filter(leads);
+    let &(name, bytes) = match (files, leading.next(), leading.next()) {
+        ([file], ..) | (_, Some(file), None) => file,
+        _ => {
+            let cause = "give one map, with only its side files or a ROS map's image";
+            return Err(Error::new(cause));
+        }
+    };
+    from_file(bytes, Source { path: Path::new(name), in_memory: Some(files) }, options)
+}
+
+fn from_file(bytes: impl Read, source: Source, options: &Options) -> Result<Map, Error> {
+    assemble(bytes, source, options).map_err(|error| error.in_file(source.path))
+}
+
+/// The map with its heights, its lengths and its masks.
+fn assemble(bytes: impl Read, source: Source, options: &Options) -> Result<Map, Error> {
+    let is_own = |heights: &&Path| {
+        heights.canonicalize().is_ok_and(|it| Some(it) == source.path.canonicalize().ok())
+    };
+    let is_own_elevation = options.elevation.as_deref().filter(is_own).is_some();
+    let role = if is_own_elevation { Role::Heights } else { Role::Costs };
+    let mut map = read(bytes, source, options, role)?;
+
+    let band = options.band.filter(|_| is_own_elevation);
+    let read_heights = |path| Layer::elevation(path, band, &map);
+    let heights = options.elevation.as_deref().map(read_heights).transpose()?;
+    if let (Some(georef), Some(heights)) = (&mut map.georef, &heights) {
+        // The two line up, so what either says of their coordinates holds for both.
+        georef.crs = georef.crs.take().or_else(|| heights.crs().cloned());
+    }
+    if options.cells {
+        map = map.in_cells();
+    } else if matches!(map.format, Format::Esri | Format::GeoTiff) {
+        map = map.measured(options.coordinates, source.path)?;
+    }
+    if let Some(heights) = heights {
+        let costs_are_meant = options.legend.entries().any(|(.., entry)| entry.is_own());
+        map = heights.raise(map, costs_are_meant)?;
+    }
+    for path in &options.keepout {
+        let mask = read_mask(path, &map)?;
+        map = keepout::apply(map, mask, path).map_err(|error| error.in_file(path))?;
+    }
+    Ok(map)
+}
+
+/// One file, with its side files.
+fn read(bytes: impl Read, source: Source, options: &Options, role: Role) -> Result<Map, Error> {
+    let format = options.format.unwrap_or_else(|| Format::of(source.path));
+    options.check(format)?;
+    let mut map = match format {
+        Format::Text if options.format.is_none() => text::read(bytes)
+            .and_then(|text| symbols::parse(&text, options))
+            .map_err(|error| foreign::as_a_map(error, source.path)),
+        Format::Text => symbols::parse(&text::read(bytes)?, options),
+        Format::Csv => csv::parse(&text::read(bytes)?, options, role),
+        Format::MovingAi => movingai::parse(&text::read(bytes)?, options),
+        Format::Esri | Format::GeoTiff => raster::read_map(bytes, format, source, options, role),
+        Format::Ros => ros::parse(&text::read(bytes)?, source, options.unknown),
+        Format::Image => image::read(bytes, options.unknown),
+        Format::Hdu1072 => contest::read_case(bytes, &contest::HDU1072, options),
+        Format::Hdu1026 => contest::read_case(bytes, &contest::HDU1026, options),
+        Format::P2802 => contest::read_case(bytes, &contest::P2802, options),
+        Format::Hdu1242 => contest::read_case(bytes, &contest::HDU1242, options),
+        Format::Poj2312 => contest::read_case(bytes, &contest::POJ2312, options),
+    }?;
+    map.format = format;
+    map.georef = map.georef.or(map.frame.as_ref().map(Georef::of));
+    map.header.said = options.header;
+    Ok(map)
+}
+
+fn read_mask(path: &Path, map: &Map) -> Result<Map, Error> {
+    let (format, mut options) = (Format::of(path), Options::new());
+    if matches!(format, Format::Ros | Format::Image) {
+        options = options.unknown(Unknown::Free);
+    }
+    let read = |options: &Options| {
+        read(text::open_file(path)?, Source::on_disk(path), options, Role::Mask).map_err(|error| {
+            let wanted = "a mask is a map that its extension and its usual symbols explain";
+            error.without_settings(wanted).in_file(path)
+        })
+    };
+    let mask = read(&options.clone().header(false))?;
+    if format == Format::Csv && mask.grid.shape().0 == map.grid.shape().0 + 1 {
+        options.header = map.header.said;
+        return read(&options);
+    }
+    Ok(mask)
+}

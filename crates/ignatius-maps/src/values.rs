@@ -1,0 +1,224 @@
+//! The cells of a map of numbers, a CSV or a raster, through its legend.
+
+use std::collections::BTreeMap;
+
+use ignatius::Rules;
+use ignatius::memory::OutOfMemory;
+
+use crate::canvas::Canvas;
+use crate::error::Error;
+use crate::legend::{Entry, Key, Legend, Meaning, none_used};
+use crate::map::Map;
+use crate::message::{Message, Setting, message};
+use crate::options::Options;
+use crate::words::quoted;
+
+/// An error lists up to so many of the classes that have no meaning.
+const MOST_LISTED: usize = 20;
+
+/// What a file is read for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Costs,
+    /// It is the map's elevation too, so each cell with a height costs 1.
+    Heights,
+    /// It is a keep-out mask.
+    Mask,
+}
+
+/// What a file says of its numbers.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Numbers {
+    /// Then 0 may be free ground, as GIS tools have it.
+    pub are_a_raster: bool,
+    pub have_a_palette: bool,
+    /// Then they only equal a legend's in single precision.
+    pub are_rounded: bool,
+}
+
+pub(crate) struct Values<'a> {
+    options: &'a Options,
+    role: Role,
+    numbers: Numbers,
+    canvas: Canvas,
+    singles: BTreeMap<u64, &'a Entry>,
+    /// Rising.
+    ranges: Vec<(f64, f64, &'a Entry)>,
+    other: Option<&'a Entry>,
+    /// Why each number needs a meaning, if it does.
+    classes: Option<String>,
+    /// The first few of those that have none.
+    unnamed: Vec<f64>,
+    zeros: usize,
+    has_words: bool,
+    uses_the_legend: bool,
+}
+
+impl<'a> Values<'a> {
+    pub fn new(options: &'a Options, role: Role, numbers: Numbers) -> Self {
+        let legend = &options.legend;
+        let classes = match legend.class_with_a_cost() {
+            _ if numbers.have_a_palette => Some("it has a palette".into()),
+            symbol => symbol.map(|symbol| format!("the legend gives {symbol} a cost")),
+        };
+        let mut values = Self {
+            options,
+            role,
+            numbers,
+            canvas: Canvas::default(),
+            singles: BTreeMap::new(),
+            ranges: Vec::new(),
+            other: legend.get("other"),
+            classes: classes.filter(|_| role == Role::Costs),
+            unnamed: Vec::new(),
+            zeros: 0,
+            has_words: false,
+            uses_the_legend: false,
+        };
+        for (_, key, entry) in legend.entries() {
+            match key {
+                Key::Number(number) => _ = values.singles.insert(values.bits(number), entry),
+                Key::Range(low, high) => {
+                    values.ranges.push((values.rounded(low), values.rounded(high), entry));
+                }
+                _ => {}
+            }
+        }
+        values.ranges.sort_by(|a, b| a.0.total_cmp(&b.0));
+        values
+    }
+
+    fn legend(&self) -> &'a Legend {
+        &self.options.legend
+    }
+
+    #[inline]
+    fn rounded(&self, number: f64) -> f64 {
+        if self.numbers.are_rounded { f64::from(number as f32) } else { number }
+    }
+
+    #[inline]
+    fn bits(&self, number: f64) -> u64 {
+        // Adding zero turns -0 into 0.
+        if number.is_nan() { u64::MAX } else { (self.rounded(number) + 0.0).to_bits() }
+    }
+
+    /// Adds a cell that holds no number, if the legend has its word, and returns whether it has.
+    pub fn push_word(&mut self, word: &str) -> Result<bool, OutOfMemory> {
+        let entry = self.legend().get(if word.is_empty() { "empty" } else { word });
+        let Some(entry) = entry.filter(|entry| !entry.is_own() && word.parse::<f64>().is_err())
+        else {
+            return Ok(false);
+        };
+        self.has_words |= !word.is_empty();
+        self.uses_the_legend = true;
+        self.canvas.push(&entry.meaning(f64::NAN)).map(|()| true)
+    }
+
+    /// Adds a cell with no data. Only `empty`, or the number that marks it, gives it a meaning.
+    pub fn push_missing(&mut self, marker: f64) -> Result<(), OutOfMemory> {
+        let entry = self.singles.get(&self.bits(marker)).copied().filter(|entry| !entry.is_own());
+        let entry = entry.or_else(|| self.legend().get("empty"));
+        self.uses_the_legend |= entry.is_some();
+        let wall = Meaning { is_doubtful: self.numbers.are_a_raster, ..Meaning::WALL };
+        self.canvas.push(&entry.map_or(wall, |entry| entry.meaning(marker)))
+    }
+
+    /// Returns whether the number is taken as its cost for lack of an entry.
+    #[inline]
+    pub fn push(&mut self, number: f64) -> Result<bool, OutOfMemory> {
+        if number.is_nan() {
+            return self.push_missing(number).map(|()| false);
+        }
+        let entry = if self.legend().is_empty() { None } else { self.entry(number) };
+        let meaning = match entry {
+            Some(entry) => entry.meaning(number),
+            None if self.role == Role::Heights && number.is_finite() => Meaning::FLOOR,
+            None => {
+                if self.classes.is_some() && number.is_finite() {
+                    self.note_unnamed(number);
+                }
+                // Tile editors and occupancy grids write an empty cell so.
+                let is_doubtful = !self.numbers.are_a_raster && (number == 0.0 || number == -1.0);
+                Meaning { is_doubtful, ..Meaning::costing(number) }
+            }
+        };
+        self.uses_the_legend |= entry.is_some();
+        self.zeros += usize::from(meaning.cost == 0.0 && entry.is_none_or(Entry::is_own));
+        self.canvas.push(&meaning).map(|()| entry.is_none())
+    }
+
+    fn entry(&self, number: f64) -> Option<&'a Entry> {
+        let in_a_range = || {
+            let number = self.rounded(number);
+            let range = self.ranges.get(self.ranges.partition_point(|range| range.1 < number))?;
+            (range.0 <= number).then_some(range.2)
+        };
+        let single = self.singles.get(&self.bits(number)).copied();
+        single.or_else(in_a_range).or(self.other.filter(|_| number.is_finite()))
+    }
+
+    fn note_unnamed(&mut self, number: f64) {
+        if self.unnamed.len() <= MOST_LISTED && !self.unnamed.contains(&number) {
+            self.unnamed.push(number);
+        }
+    }
+
+    /// `doubt` is what to say of a doubtful wall.
+    pub fn finish(
+        mut self,
+        cols: usize,
+        rules: Rules,
+        doubt: Option<Message>,
+    ) -> Result<Map, Error> {
+        self.check_words()?;
+        self.check_classes()?;
+        if self.zeros > 0 && self.numbers.are_a_raster && self.role != Role::Mask {
+            let cause =
+                format!("0 could be a wall or free ground, and is in {} of the cells", self.zeros);
+            return Err(Error::new(cause).remedy(message![
+                "say ",
+                Setting::LEGEND.of("0=wall"),
+                ", or to cross it as GIS tools do, ",
+                Setting::LEGEND.of("0=0.001"),
+            ]));
+        }
+        let is_idle = !self.uses_the_legend && !self.legend().is_empty();
+        let warnings = Vec::from_iter(is_idle.then(|| self.options.worded(&none_used())));
+        Ok(Map { warnings, ..self.canvas.finish(cols, rules, doubt)? })
+    }
+
+    /// A mistyped key would leave its cells at their own numbers.
+    fn check_words(&self) -> Result<(), Error> {
+        match self.legend().entries().find(|&(_, key, _)| key == Key::Word) {
+            Some((word, ..)) if !self.has_words => Err(Error::new(format!(
+                "the legend's {} is no number, and the map has only numbers",
+                quoted(word)
+            ))
+            .remedy("a key is one number, a range such as 41..43, other or empty")),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_classes(&mut self) -> Result<(), Error> {
+        self.unnamed.sort_by(f64::total_cmp);
+        let (Some(why), [first, ..]) = (&self.classes, &self.unnamed[..]) else { return Ok(()) };
+        let name = |&number: &f64| match self.numbers.are_rounded {
+            true => (number as f32).to_string(),
+            false => number.to_string(),
+        };
+        let listed = Vec::from_iter(self.unnamed.iter().take(MOST_LISTED).map(name)).join(", ");
+        let more = if self.unnamed.len() > MOST_LISTED { " and more" } else { "" };
+        let cause = format!(
+            "the map's numbers are classes, since {why}, and the legend has no meaning for {listed}{more}"
+        );
+        Err(Error::new(cause).remedy(message![
+            "give each one, as in ",
+            Setting::LEGEND.of(format!("{}=wall", name(first))),
+            ", or all the rest ",
+            Setting::LEGEND.of("other=wall"),
+            ", or their own numbers as costs with ",
+            Setting::LEGEND.of("other=own"),
+        ]))
+    }
+}
