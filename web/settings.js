@@ -9,6 +9,8 @@ export class Settings {
   #drawing;
   /** The field that has typing in it which is yet to be entered. @type {EventTarget | null} */
   #typedIn = null;
+  /** How many changes are being checked. */
+  #pending = 0;
 
   /** @param {import("./sheet.js").Drawing} drawing @param {(sheet: import("./sheet.js").Sheet) => Promise<void>} adopt */
   constructor(drawing, adopt) {
@@ -22,7 +24,9 @@ export class Settings {
     this.#form.oninput = (event) => (this.#typedIn = event.target);
     this.#form.onchange = () => {
       this.#typedIn = null;
-      if (this.#form.reportValidity()) attempt(() => adopt(this.#read()).catch(refuse));
+      if (!this.#form.reportValidity()) return;
+      this.#pending++;
+      attempt(() => adopt(this.#read()).catch(refuse).finally(() => this.#pending--));
     };
   }
 
@@ -42,6 +46,8 @@ export class Settings {
   }
 
   fill() {
+    // The form is ahead of the sheet while a later change waits.
+    if (this.#pending > 1) return;
     const { rules, show, vias } = this.#drawing.sheet.head;
     for (const field of this.#fields()) {
       if (field === this.#typedIn && field === document.activeElement) continue;
