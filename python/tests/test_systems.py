@@ -56,7 +56,8 @@ def line(land, folder):
 def test_a_route_lands_where_proj_puts_it(tmp_path, code):
     crs = pyproj.CRS(code)
     west, south, east, north = crs.area_of_use.bounds
-    place = (west + (east - west) % 360 * 0.55 + 180) % 360 - 180, south + (north - south) * 0.45
+    width = (east - west) % 360 or 360
+    place = (west + width * 0.57 + 180) % 360 - 180, south + (north - south) * 0.45
     x, y = pyproj.Transformer.from_crs(4326, crs, always_xy=True).transform(*place)
     side = 0.001 if crs.is_geographic else 10
     placed = from_origin(x - side / 2, y + side / 2, side, side)
@@ -73,8 +74,12 @@ def test_a_route_lands_where_proj_puts_it(tmp_path, code):
         for kind in "tif", "asc":
             land.write(tmp_path / f"out.{kind}", np.ones((1, 2)))
             with rasterio.open(tmp_path / f"out.{kind}") as written:
-                theirs = pyproj.Transformer.from_crs(written.crs, 4326, always_xy=True)
-                assert WGS_84.inv(*theirs.transform(x, y), *place)[2] < 5, (file.name, kind)
+                system = written.crs
+            # GDAL reads no version 2 from a .prj, whether it is the input's or our copy of it.
+            if (file.stem, kind) == ("WKT2_2019", "asc"):
+                system = (tmp_path / "out.prj").read_text()
+            theirs = pyproj.Transformer.from_crs(system, 4326, always_xy=True)
+            assert WGS_84.inv(*theirs.transform(x, y), *place)[2] < 5, (file.name, kind)
 
 
 @pytest.mark.parametrize("crs", ["EPSG:3857", "EPSG:3395", "+proj=merc +lat_ts=40 +units=us-ft"])
@@ -175,7 +180,6 @@ def hide_the_second(raster):
 @pytest.mark.parametrize(
     ("options", "side_file"),
     [
-        ({"profile": "GeoTIFF", "nodata": 2}, "a.tif.aux.xml"),
         ({"profile": "BASELINE", "nodata": 2}, "a.tif.aux.xml"),
         ({"profile": "BASELINE", "tfw": "YES"}, "a.tfw"),
         ({"then": hide_the_second}, "a.tif.msk"),

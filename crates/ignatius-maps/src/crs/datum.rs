@@ -78,16 +78,9 @@ impl ToWgs84 {
             return Ok(Self { projection, shift: None });
         }
         let has_stated = stated.is_some() || crs.is_bound();
-        let shift = stated.or_else(|| proj_core::lookup_datum_epsg(code?)).and_then(|datum| {
-            let place = Coord::new((lon + 180.0).rem_euclid(360.0) - 180.0, lat);
-            let area = AreaOfInterest::geographic_point(place);
-            Transform::from_horizontal_components_with_selection_options(
-                &CrsDef::Geographic(GeographicCrsDef::new(0, datum, "")),
-                &proj_core::lookup_epsg(4326)?,
-                SelectionOptions::new().with_area_of_interest(area),
-            )
-            .ok()
-        });
+        let place = Coord::new((lon + 180.0).rem_euclid(360.0) - 180.0, lat);
+        let datum = stated.or_else(|| proj_core::lookup_datum_epsg(code?));
+        let shift = datum.and_then(|datum| best_shift(datum, place));
         // A datum on this ellipsoid for which no shift is published is centred on the Earth's mass,
         // as WGS 84 is.
         let Geodesy { radius, flattening, .. } = Geodesy::default();
@@ -103,6 +96,34 @@ impl ToWgs84 {
         let Some(shift) = &self.shift else { return Some([lon, lat]) };
         shift.convert(((lon + 180.0).rem_euclid(360.0) - 180.0, lat)).ok().map(Into::into)
     }
+}
+
+/// The library's first choice of those that move a place by no more than any datum does. Its registry
+/// has slips, such as a scale for CH1903 that is a million times too large.
+fn best_shift(datum: Datum, place: Coord) -> Option<Transform> {
+    const MOST_DEGREES: f64 = 0.03;
+    let own = CrsDef::Geographic(GeographicCrsDef::new(0, datum, ""));
+    let wgs_84 = proj_core::lookup_epsg(4326)?;
+    let near =
+        SelectionOptions::new().with_area_of_interest(AreaOfInterest::geographic_point(place));
+    let shift = |options| {
+        Transform::from_horizontal_components_with_selection_options(&own, &wgs_84, options).ok()
+    };
+    let is_sane = |shift: &Transform| {
+        shift.convert((place.x, place.y)).is_ok_and(|(lon, lat): (f64, f64)| {
+            let east = ((lon - place.x + 180.0).rem_euclid(360.0) - 180.0) * lat.to_radians().cos();
+            east.hypot(lat - place.y) < MOST_DEGREES
+        })
+    };
+    let first = shift(near.clone())?;
+    if is_sane(&first) {
+        return Some(first);
+    }
+    let others =
+        proj_core::operation_candidates_between_with_selection_options(&own, &wgs_84, &near);
+    let mut others =
+        others.ok()?.into_iter().filter_map(|other| shift(near.clone().with_operation(other.id?)));
+    others.find(is_sane)
 }
 
 /// The datum with the shift that the file itself gives.
