@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _convert, _native, _places
+from . import _convert, _native, _places, _rules
 from ._convert import Cell
 from ._crossing import Loaded
 from ._grid import Grid, wrap
@@ -120,9 +120,12 @@ class Map:
 
     @property
     def rules(self) -> Mapping[str, Any]:
-        """A copy of the rules that a planner made from the map begins with."""
-        of_the_ground = ("south_latitude", "geodesy")
-        return {name: rule for name, rule in self._rules.items() if name not in of_the_ground}
+        """The rules that a planner made from the map begins with, as keywords for `Planner`."""
+        rules = self._rules | {"slope_cost": None}
+        for name in "south_latitude", "geodesy":
+            if rules[name] == _rules.DEFAULT[name]:
+                del rules[name]
+        return rules
 
     @property
     def origin(self) -> tuple[float, float] | None:

@@ -1,8 +1,9 @@
 from __future__ import annotations
 
+import logging
 import time
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import EllipsisType
 from typing import Any, Literal
 
@@ -16,6 +17,8 @@ from ._grid import Arrow, Grid, counted, with_layers, wrap
 from ._map import Map
 from ._results import NoRoute, Route
 from ._source import Source
+
+_LOG = logging.getLogger("ignatius")
 
 
 class Planner:
@@ -50,6 +53,7 @@ class Planner:
         refill_rate: What a station gives for each unit of cost. A refill then takes only as much
             as is needed, and adds its amount over this rate. Default: every refill is a full one.
         memory_limit: The most MiB for one search under a budget. Default: 1024.
+        south_latitude, geodesy: Where the grid lies on the Earth, and its unit, from `Map.rules`.
 
     A query takes those of these keywords that bear on its answer:
         via: Positions that a route must pass, in this order. It is the cheapest as a whole.
@@ -75,7 +79,7 @@ class Planner:
     [4.0, 3.0, 2.0, 1.0, 0.0, 3.0, 2.0, 1.0, 0.0]
     """
 
-    __slots__ = ("_ends", "_native", "_placement", "_rules", "_source")
+    __slots__ = ("_ends", "_native", "_placement", "_source")
 
     def __init__(
         self,
@@ -102,11 +106,14 @@ class Planner:
         refill_time: float | None = None,
         refill_rate: float | None = None,
         memory_limit: int | None = None,
+        south_latitude: float | None = None,
+        geodesy: Mapping[str, Any] | None = None,
     ) -> None:
+        given = _rules.among(locals())
         self._placement: Placement | None = None
         self._ends: dict[str, Pairs] = {"start": [], "goal": []}
         self._source = Source()
-        own = _rules.DEFAULT
+        own: dict[str, Any] = {}
         if isinstance(grid, Map):
             self._placement, self._source = grid._placement, grid._source
             self._ends = {"start": grid.starts, "goal": grid.goals}
@@ -114,38 +121,17 @@ class Planner:
         elif not isinstance(grid, Grid):
             grid = Grid(grid)
 
-        rules = _rules.overlay(
-            own,
-            capacity,
-            moves=moves,
-            diagonal=diagonal,
-            cut_corners=cut_corners,
-            step_cost=step_cost,
-            cell_size=cell_size,
-            cell_height=cell_height,
-            slope_cost=slope_cost,
-            radius=radius,
-            inflation_radius=inflation_radius,
-            inflation_decay=inflation_decay,
-            inflation_weight=inflation_weight,
-            reserve=reserve,
-            drain=drain,
-            climb_drain=climb_drain,
-            refill_time=refill_time,
-            refill_rate=refill_rate,
-            memory_limit=memory_limit,
-        )
-        if (cell_size is not None or cell_height is not None) and self._placement is not None:
+        of_the_ground = ("cell_size", "cell_height", "south_latitude", "geodesy")
+        if self._placement is not None and any(
+            given.get(name, own[name]) != own[name] for name in of_the_ground
+        ):
             raise ValueError("this map has its own cell size: pass its grid to choose another")
         if drain is not None and drain_map is not None:
             raise ValueError("drain_map takes the place of drain: give one of the two")
-        if rules["capacity"] is None and (
-            drain is not None or drain_map is not None or climb_drain
-        ):
+        if drain_map is not None and (own | given).get("capacity") is None:
             raise ValueError("a drain needs a budget: give a capacity")
         if slope_cost is not None and elevation is None and not grid._native.has_elevation():
             raise ValueError("a slope cost needs heights: give an elevation")
-        self._rules = rules
         layered = with_layers(grid._native, self._placement, stations, drain_map, elevation)
         if elevation is not None and layered.costs_are_heights():
             cause = (
@@ -155,7 +141,7 @@ class Planner:
             if self._source.files:
                 raise ValueError(f'{cause}, and for both, add legend="other=own" to that')
             warnings.warn(cause, stacklevel=2)
-        self._native = _native.Planner(layered, self._placement, rules)
+        self._native = _native.Planner(layered, self._placement, own, given)
 
     @property
     def grid(self) -> Grid:
@@ -477,6 +463,7 @@ class Planner:
         >>> planner.route((0, 0), (7, 7)).cost
         14.0
         """
+        _native.set_logging(_LOG.isEnabledFor(logging.DEBUG))
         self._native.prepare(_threads(threads), _convert.seconds("time_limit", time_limit))
 
     def _ask(
@@ -493,6 +480,7 @@ class Planner:
         any_order: object = False,
     ) -> Asked:
         began = 0.0 if time_limit is None else time.monotonic()
+        _native.set_logging(_LOG.isEnabledFor(logging.DEBUG))
         return Asked(
             self._ends["start"] if start is None else self._places("start", start),
             self._ends["goal"] if goal is None else self._places("goal", goal),
@@ -516,17 +504,17 @@ class Planner:
         rows, cols = self.grid.shape
         unusual = (
             f", {name}={value!r}"
-            for name, value in self._rules.items()
+            for name, value in self._native.rules().items()
             if value != _rules.DEFAULT[name] and name != "geodesy"
         )
         return f"<Planner: {rows} x {cols}{''.join(unusual)}>"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        return self.grid, self._placement, self._rules, self._ends, self._source
+        return self.grid, self._placement, self._native.rules(), self._ends, self._source
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        grid, self._placement, self._rules, self._ends, self._source = state
-        self._native = _native.Planner(grid._native, self._placement, self._rules)
+        grid, self._placement, rules, self._ends, self._source = state
+        self._native = _native.Planner(grid._native, self._placement, rules, {})
 
 
 def _shape(asked: Asked, fewest_turns: object, waypoints: object) -> None:

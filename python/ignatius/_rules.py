@@ -1,7 +1,8 @@
-"""Rules, as the dict that the native module takes."""
+"""Rules, as the dicts that the native module takes. The engine has their defaults and checks."""
 
 from __future__ import annotations
 
+import numbers
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,28 +11,25 @@ from . import _convert, _native
 DEFAULT = _native.Planner.default_rules()
 
 
-def overlay(own: Mapping[str, Any], capacity: object, **given: object) -> dict[str, Any]:
-    """A map's own rules, with the keywords that a caller gave laid over them."""
-    rules = dict(own)
-    if capacity is None or (isinstance(capacity, str) and capacity == "none"):
-        rules.update(capacity=None, reserve=0.0, refill_time=0.0, refill_rate=None)
-    elif capacity is not ...:
-        rules["capacity"] = _convert.number("capacity", capacity)
-    for name, value in given.items():
-        if value is not None:
-            rules[name] = _converted(name, value)
-    return rules
+def among(keywords: Mapping[str, object]) -> dict[str, Any]:
+    """The rules that a caller gave. Only for the capacity does None mean more than "not given"."""
+    given: dict[str, Any] = {}
+    for name, value in keywords.items():
+        if name == "capacity" and (value is None or (isinstance(value, str) and value == "none")):
+            given[name] = None
+        elif name in DEFAULT and value is not None and value is not ...:
+            given[name] = _converted(name, value)
+    return given
 
 
-def _converted(name: str, value: object) -> object:
+def _converted(name: str, value: Any) -> Any:
+    default = DEFAULT[name]
     if name == "moves":
-        if value not in (4, 8):
-            raise ValueError(f"moves must be 4 or 8, not {value!r}")
-        return 4 if value == 4 else 8
-    if name == "slope_cost":
-        if isinstance(value, str):
-            return value
+        return float(value) if isinstance(value, numbers.Real) else repr(value)
+    if name == "slope_cost" and not isinstance(value, str):
         return [tuple(row) for row in _convert.position_array(name, value).tolist()]
-    if name == "memory_limit":
+    if isinstance(default, str):
+        return str(value)
+    if isinstance(default, int):
         return _convert.whole(name, value, 1, 2**31 - 1)
-    return str(value) if isinstance(DEFAULT[name], str) else _convert.number(name, value)
+    return value if isinstance(default, dict) else _convert.number(name, value)

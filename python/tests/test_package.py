@@ -1,5 +1,7 @@
 """What the package takes, gives and refuses."""
 
+import inspect
+import logging
 import pickle
 import shutil
 from pathlib import Path
@@ -9,6 +11,7 @@ import pytest
 
 import ignatius
 
+THRESHOLDS = "negate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.25\n"
 COSTS = np.array([[1, 9, 1], [1, 0, 1], [1, 1, 1]])
 
 
@@ -209,3 +212,44 @@ def test_a_picture_never_replaces_the_maps_own_image(tmp_path, monkeypatch):
         with pytest.raises(ValueError, match="would destroy"):
             route.draw(tmp_path / name)
     assert (tmp_path / "office.png").read_bytes() == (examples / "office.png").read_bytes()
+
+
+def test_every_rule_of_the_engine_is_a_keyword():
+    keywords = inspect.signature(ignatius.Planner).parameters
+    assert set(ignatius._native.Planner.default_rules()) <= set(keywords)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "options"),
+    [
+        ("a.txt", "S.5.G", {}),
+        ("a.txt", "1\n1 5\n2 1 4 1 3\n", {"format": "hdu1072"}),
+        ("a.asc", "ncols 5\nnrows 1\nxllcorner 9\nyllcorner 50\ncellsize 1\n1 2 3 4 5", {}),
+        (
+            "a.asc",
+            "ncols 5\nnrows 1\nxllcorner 9\nyllcorner 50\ncellsize 0.1\n1 2 3 4 5",
+            {"coordinates": "degrees"},
+        ),
+        ("a.yaml", "image: a.pgm\nresolution: 0.5\norigin: [0, 0, 0]\n" + THRESHOLDS, {}),
+    ],
+)
+def test_a_maps_rules_and_its_grid_make_the_same_planner(tmp_path, name, text, options):
+    (tmp_path / name).write_text(text)
+    (tmp_path / "a.pgm").write_text("P2 5 1 255 254 254 254 254 254")
+    land = ignatius.load(tmp_path / name, **options)
+    ends = (0, 0), (0, 4)
+    cost = ignatius.Planner(land).route(*map(land.point, ends)).cost
+    assert ignatius.Planner(land.grid, **land.rules).route(*ends).cost == cost
+    assert ignatius.Planner(land, **land.rules).route(*map(land.point, ends)).cost == cost
+
+
+def test_the_log_says_which_searches_ran(caplog):
+    planner = ignatius.Planner(np.ones((40, 40)), stations=[(20, 20)], capacity=45)
+    with caplog.at_level(logging.DEBUG, "ignatius"):
+        planner.route((0, 0), (39, 39))
+        assert "search over stops" in caplog.text and "jump point search, " in caplog.text
+        planner.matrix([(0, 0), (9, 9)], threads=2)
+        assert caplog.text.count("a row of a matrix took") == 2
+    caplog.clear()
+    planner.route((0, 0), (39, 39))
+    assert not caplog.text

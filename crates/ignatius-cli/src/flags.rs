@@ -1,15 +1,17 @@
 //! The flags that several commands share.
 
+use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ignatius::{CutCorners, Drain, Moves, Query, StepCost};
+use ignatius::{CutCorners, Drain, Moves, Query, Rules, StepCost};
 use ignatius_draw::Kind;
 use ignatius_judge::{PROBLEMS, Problem};
 use ignatius_maps::internal::RasterKind;
 use ignatius_maps::{Coordinates, Format, Unknown};
+use serde::Serialize;
 
 /// A map, and the rules to cross it by.
 #[derive(clap::Args)]
@@ -47,31 +49,9 @@ pub struct MapFlags {
     #[arg(long, help_heading = "Map")]
     pub cells: bool,
 
-    /// Neighbours [default: 4, or 8 on Moving AI and ROS maps and on rasters]
-    #[arg(long, help_heading = "Steps", value_parser = one_of::<Moves>(&["4", "8"]))]
-    pub moves: Option<Moves>,
-    /// The length of a diagonal step, from 1 to 2 [default: the square root of 2]
-    #[arg(long, help_heading = "Steps", value_name = "F", value_parser = amount, allow_negative_numbers = true)]
-    pub diagonal: Option<f64>,
-    /// How many of the cells beside a diagonal step may be walls [default: never]
-    #[arg(long, help_heading = "Steps", value_parser = one_of::<CutCorners>(&["never", "one-side", "always"]))]
-    pub cut_corners: Option<CutCorners>,
-    /// Which cell's cost a step pays [default: entered, or mean on rasters]
-    #[arg(long, help_heading = "Steps", value_parser = one_of::<StepCost>(&["entered", "mean"]))]
-    pub step_cost: Option<StepCost>,
+    #[command(flatten)]
+    pub rules: RuleFlags,
 
-    /// Also close every cell this near a wall [default: 0]
-    #[arg(long, help_heading = "Clearance", value_name = "R", value_parser = amount, allow_negative_numbers = true)]
-    pub radius: Option<f64>,
-    /// Make a cell at d <= D from a wall cost 1 + W exp(-K (d - R)) times as much [default: 0]
-    #[arg(long, help_heading = "Clearance", value_name = "D", value_parser = amount, allow_negative_numbers = true)]
-    pub inflation_radius: Option<f64>,
-    /// How quickly that falls off; Nav2's cost_scaling_factor [default: 3]
-    #[arg(long, help_heading = "Clearance", value_name = "K", value_parser = amount, allow_negative_numbers = true)]
-    pub inflation_decay: Option<f64>,
-    /// What it adds at its most; Nav2's cost_travel_multiplier [default: 2]
-    #[arg(long, help_heading = "Clearance", value_name = "W", value_parser = amount, allow_negative_numbers = true)]
-    pub inflation_weight: Option<f64>,
     /// Move closed starts, goals, vias and stations to the nearest open cell within D
     #[arg(long, help_heading = "Clearance", value_name = "D", value_parser = amount, allow_negative_numbers = true)]
     pub snap: Option<f64>,
@@ -82,22 +62,10 @@ pub struct MapFlags {
     /// What a slope does to a step's cost: tobler, none, or a CSV of slope,factor [default: tobler]
     #[arg(long, help_heading = "Hills", value_name = "tobler|none|FILE")]
     pub slope_cost: Option<PathBuf>,
-    /// What a step drains besides, for each unit that it rises [default: 0]
-    #[arg(long, help_heading = "Hills", value_name = "E", value_parser = amount, allow_negative_numbers = true)]
-    pub climb_drain: Option<f64>,
 
-    /// What a full budget holds; none lifts the map's own budget
-    #[arg(long, help_heading = "Budget", value_name = "C", allow_negative_numbers = true)]
-    pub capacity: Option<Capacity>,
     /// What it holds at the start [default: the capacity]
     #[arg(long, help_heading = "Budget", value_name = "I", value_parser = amount, allow_negative_numbers = true)]
     pub initial: Option<f64>,
-    /// What must be left after every step [default: 0]
-    #[arg(long, help_heading = "Budget", value_name = "R", value_parser = amount, allow_negative_numbers = true)]
-    pub reserve: Option<f64>,
-    /// What a step drains [default: cost, or distance on ROS maps]
-    #[arg(long, help_heading = "Budget", value_parser = one_of::<Drain>(&["cost", "distance"]))]
-    pub drain: Option<Drain>,
     /// Instead, a CSV or a raster of what each cell drains
     #[arg(long, help_heading = "Budget", value_name = "FILE", conflicts_with = "drain")]
     pub drain_map: Option<PathBuf>,
@@ -107,18 +75,67 @@ pub struct MapFlags {
     /// Add the stations of a CSV of positions
     #[arg(long, help_heading = "Budget", value_name = "FILE")]
     pub stations: Vec<PathBuf>,
-    /// What a refill adds to the cost [default: 0]
+    /// Arrive with enough left to go on to a station
+    #[arg(long, help_heading = "Budget")]
+    pub end_safe: bool,
+
+    /// Say on standard error which searches ran, and how long each took
+    #[arg(long)]
+    pub verbose: bool,
+}
+
+/// Each field is the rule of that name.
+#[derive(clap::Args, Serialize)]
+pub struct RuleFlags {
+    /// Neighbours [default: 4, or 8 on Moving AI and ROS maps and on rasters]
+    #[arg(long, help_heading = "Steps", value_parser = PossibleValuesParser::new(Moves::WORDS))]
+    pub moves: Option<String>,
+    /// The length of a diagonal step, from 1 to 2 [default: the square root of 2]
+    #[arg(long, help_heading = "Steps", value_name = "F", value_parser = amount, allow_negative_numbers = true)]
+    pub diagonal: Option<f64>,
+    #[arg(help = with_default("How many of the cells beside a diagonal step may be walls", Rules::new().cut_corners))]
+    #[arg(long, help_heading = "Steps", value_parser = PossibleValuesParser::new(CutCorners::WORDS))]
+    pub cut_corners: Option<String>,
+    /// Which cell's cost a step pays [default: entered, or mean on rasters]
+    #[arg(long, help_heading = "Steps", value_parser = PossibleValuesParser::new(StepCost::WORDS))]
+    pub step_cost: Option<String>,
+    #[arg(help = with_default("Also close every cell this near a wall", Rules::new().radius))]
+    #[arg(long, help_heading = "Clearance", value_name = "R", value_parser = amount, allow_negative_numbers = true)]
+    pub radius: Option<f64>,
+    #[arg(help = with_default("Make a cell at d <= D from a wall cost 1 + W exp(-K (d - R)) times as much", Rules::new().inflation_radius))]
+    #[arg(long, help_heading = "Clearance", value_name = "D", value_parser = amount, allow_negative_numbers = true)]
+    pub inflation_radius: Option<f64>,
+    #[arg(help = with_default("How quickly that falls off; Nav2's cost_scaling_factor", Rules::new().inflation_decay))]
+    #[arg(long, help_heading = "Clearance", value_name = "K", value_parser = amount, allow_negative_numbers = true)]
+    pub inflation_decay: Option<f64>,
+    #[arg(help = with_default("What it adds at its most; Nav2's cost_travel_multiplier", Rules::new().inflation_weight))]
+    #[arg(long, help_heading = "Clearance", value_name = "W", value_parser = amount, allow_negative_numbers = true)]
+    pub inflation_weight: Option<f64>,
+    #[arg(help = with_default("What a step drains besides, for each unit that it rises", Rules::new().climb_drain))]
+    #[arg(long, help_heading = "Hills", value_name = "E", value_parser = amount, allow_negative_numbers = true)]
+    pub climb_drain: Option<f64>,
+    /// What a full budget holds; none lifts the map's own budget
+    #[arg(long, help_heading = "Budget", value_name = "C", allow_negative_numbers = true)]
+    pub capacity: Option<Capacity>,
+    #[arg(help = with_default("What must be left after every step", Rules::new().reserve))]
+    #[arg(long, help_heading = "Budget", value_name = "R", value_parser = amount, allow_negative_numbers = true)]
+    pub reserve: Option<f64>,
+    /// What a step drains [default: cost, or distance on ROS maps]
+    #[arg(long, help_heading = "Budget", value_parser = PossibleValuesParser::new(Drain::WORDS))]
+    pub drain: Option<String>,
+    #[arg(help = with_default("What a refill adds to the cost", Rules::new().refill_time))]
     #[arg(long, help_heading = "Budget", value_name = "T", value_parser = amount, allow_negative_numbers = true)]
     pub refill_time: Option<f64>,
     /// Refill only as much as is needed, at Q for each unit of cost
     #[arg(long, help_heading = "Budget", value_name = "Q", value_parser = rate, allow_negative_numbers = true)]
     pub refill_rate: Option<f64>,
-    /// Arrive with enough left to go on to a station
-    #[arg(long, help_heading = "Budget")]
-    pub end_safe: bool,
-    /// The most memory for one search under a budget, in MiB [default: 1024]
+    #[arg(help = with_default("The most memory for one search under a budget, in MiB", Rules::new().memory_limit))]
     #[arg(long, help_heading = "Budget", value_name = "MIB")]
     pub memory_limit: Option<usize>,
+}
+
+fn with_default(help: &str, default: impl Display) -> String {
+    format!("{help} [default: {default}]")
 }
 
 #[derive(clap::Args)]
@@ -268,7 +285,7 @@ impl FromStr for Position {
 }
 
 /// An amount, or `none`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Capacity(pub Option<f64>);
 
 impl FromStr for Capacity {

@@ -17,6 +17,7 @@ mod saving;
 mod settings;
 mod setup;
 mod signals;
+mod verbose;
 
 use std::ffi::OsString;
 

@@ -18,8 +18,8 @@ pub fn find(setup: &Setup, ends: &Query) -> Option<String> {
 
     // A diagonal step with a free side could as well be two straight ones, so only this one helps.
     let needs_moves = rules.moves == Moves::Four;
-    if flags.cut_corners.is_none()
-        && !(needs_moves && (flags.moves.is_some() || map.format.is_contest()))
+    if flags.rules.cut_corners.is_none()
+        && !(needs_moves && (flags.rules.moves.is_some() || map.format.is_contest()))
         && has_way(
             planner.grid(),
             rules.clone().moves(Moves::Eight).cut_corners(CutCorners::Always),

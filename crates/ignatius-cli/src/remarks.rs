@@ -17,22 +17,23 @@ impl Setup {
     pub fn review_flags(&self) {
         let (flags, rules) = (&self.flags, self.planner.rules());
         if rules.moves == Moves::Four {
-            if flags.diagonal.is_some() {
+            if flags.rules.diagonal.is_some() {
                 warn("--diagonal changes nothing with 4 moves: add --moves 8");
             }
-            if flags.cut_corners.is_some() {
+            if flags.rules.cut_corners.is_some() {
                 warn("--cut-corners changes nothing with 4 moves: add --moves 8");
             }
         }
-        let shapes_inflation = flags.inflation_decay.or(flags.inflation_weight).is_some();
-        if flags.inflation_radius.is_none() && shapes_inflation {
+        let shapes_inflation =
+            flags.rules.inflation_decay.or(flags.rules.inflation_weight).is_some();
+        if flags.rules.inflation_radius.is_none() && shapes_inflation {
             warn("there is no inflation to shape: add --inflation-radius");
         } else if rules.inflation_radius > 0.0 && rules.inflation_radius <= rules.radius {
             warn(
                 "--inflation-radius changes nothing, since it is within --radius; both count from the wall",
             );
         }
-        if rules.capacity.is_none() && flags.memory_limit.is_some() {
+        if rules.capacity.is_none() && flags.rules.memory_limit.is_some() {
             warn("--memory-limit changes nothing, since it is for searches under a budget");
         }
     }

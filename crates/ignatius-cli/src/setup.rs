@@ -30,6 +30,9 @@ impl Setup {
         other_inputs: impl IntoIterator<Item = &'a PathBuf>,
         outputs: [Option<&Path>; 2],
     ) -> Result<Self, Failure> {
+        if flags.verbose {
+            crate::verbose::turn_on();
+        }
         let named = [&flags.path].into_iter().chain(&flags.stations).chain(&flags.drain_map);
         let mut inputs = Vec::from_iter(named.chain(slope_table(&flags)).cloned());
         inputs.extend(other_inputs.into_iter().cloned());

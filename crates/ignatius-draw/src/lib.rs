@@ -134,13 +134,6 @@ impl<'a> Scene<'a> {
         Self { course: Some(course), vias, ..self }
     }
 
-    /// Asks for the memory that a picture takes, with so many bytes for each cell.
-    fn ensure_room(&self, per_cell: usize) -> std::io::Result<()> {
-        let (rows, cols) = self.planner.grid().shape();
-        let steps = self.course.map_or(0, |course| course.path.len());
-        Ok(memory::ensure((rows * cols).saturating_mul(per_cell).saturating_add(200 * steps))?)
-    }
-
     /// Whether the time past a step's first second is a fight, as in HDU 1026.
     fn fights(&self) -> bool {
         let rules = self.planner.rules();

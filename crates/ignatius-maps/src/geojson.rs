@@ -1,6 +1,6 @@
 //! A route as GeoJSON.
 
-use ignatius::{Cell, memory};
+use ignatius::Cell;
 use serde_json::{Value, json};
 
 use crate::crs::{Crs, ToWgs84};
@@ -40,7 +40,6 @@ fn features(
     shape: (usize, usize),
 ) -> Result<Vec<Value>, Error> {
     let &Track { cost, is_partial, path, refills, refilled, vias, waypoints } = track;
-    memory::ensure((path.len() + waypoints.len()) * 300 + (refills.len() + vias.len()) * 3000)?;
     let frame = georef.map(|georef| georef.frame(shape));
     let own = |&(row, col): &Cell| {
         frame.as_ref().map_or([col as f64, row as f64], |it| it.point((row, col)))

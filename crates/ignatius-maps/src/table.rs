@@ -59,9 +59,6 @@ impl<'a> Table<'a> {
     fn new(text: &'a str, legend: &'a Legend, is_grid: bool) -> Result<Self, Error> {
         let odd_space = |c: char| c.is_whitespace() && !c.is_ascii();
         let plain = text.is_ascii() || !text.contains(odd_space);
-        let longest = words::lines(text).map(str::len).max().unwrap_or(0);
-        // A line is copied a few times, and the reader keeps where each of its cells ends.
-        memory::ensure(longest.saturating_mul(24) + if plain { 0 } else { 2 * text.len() })?;
         let text = if plain { Cow::from(text) } else { text.replace(odd_space, " ").into() };
         let filled = || {
             words::lines(&text)

@@ -4,6 +4,7 @@
 mod errors;
 mod grid;
 mod heap;
+mod logging;
 mod map;
 mod output;
 mod picture;
@@ -21,6 +22,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         grid::Grid,
+        logging::set_logging,
         map::{load, place},
         output::write_raster,
         planner::Planner,

@@ -11,7 +11,7 @@ use crate::errors::{Result, for_python, keyword};
 use crate::grid::Grid;
 use crate::output::Packed;
 use crate::positions::{Placement, placement};
-use crate::rules::Rules;
+use crate::rules::Named;
 use crate::signals::on_another_thread;
 
 /// A map, as a dict.
@@ -20,7 +20,7 @@ pub struct Loaded {
     grid: Grid,
     starts: Vec<Cell>,
     goals: Vec<Cell>,
-    rules: Rules,
+    rules: Named,
     placement: Placement,
     georef: Packed,
     format: String,
@@ -32,7 +32,7 @@ pub struct Loaded {
 impl From<Map> for Loaded {
     fn from(map: Map) -> Self {
         Self {
-            rules: Rules::from(&map.rules),
+            rules: Named::from(&map.rules),
             placement: placement(map.frame.as_ref()),
             georef: Packed::new(map.georef.as_ref()),
             format: map.format.to_string(),

@@ -7,7 +7,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ignatius::{Cell, Edit, OneWay, Point, Preparation, Query, memory};
+use ignatius::{Cell, Edit, OneWay, Point, Preparation, Query, Rules, memory};
 use ignatius_draw::Kind;
 use ignatius_maps::Map;
 use ignatius_maps::internal::Georef;
@@ -22,7 +22,7 @@ use crate::picture::Picture;
 use crate::positions::{Placement, Places, locate, locator};
 use crate::query::{Asked, Found, Matrix, Vector, Why, duration};
 use crate::remarks::{StationNotes, closed_stations, warn_of_closed, warn_of_stations};
-use crate::rules::Rules;
+use crate::rules::Named;
 use crate::signals::{no_thread, on_another_thread, on_this_thread};
 
 /// On a smaller grid, a radius is applied before anyone could press Ctrl-C.
@@ -46,8 +46,19 @@ enum AllClosed {
 #[pymethods]
 impl Planner {
     #[new]
-    fn new(py: Python, grid: &Grid, placement: Placement, rules: Rules) -> Result<Self> {
-        let (rules, own, (rows, cols)) = (rules.parse()?, grid.0.clone(), grid.0.shape());
+    fn new(
+        py: Python,
+        grid: &Grid,
+        placement: Placement,
+        of_map: Named,
+        given: Named,
+    ) -> Result<Self> {
+        let mut rules = Rules::new();
+        for (name, value) in of_map.0 {
+            rules.set(&name, value)?;
+        }
+        let rules = rules.amended(given.0)?;
+        let (own, (rows, cols)) = (grid.0.clone(), grid.0.shape());
         let planner = if rules.radius.max(rules.inflation_radius) > 0.0 && rows * cols > MANY_CELLS
         {
             on_another_thread(py, |_| Ok(ignatius::Planner::new(own, rules)?))?
@@ -59,8 +70,12 @@ impl Planner {
     }
 
     #[staticmethod]
-    fn default_rules() -> Rules {
-        Rules::from(&ignatius::Rules::new())
+    fn default_rules() -> Named {
+        Named::from(&Rules::new())
+    }
+
+    fn rules(&self) -> Named {
+        Named::from(self.lock().rules())
     }
 
     fn grid(&self) -> Grid {

@@ -35,12 +35,12 @@ pub fn export(sheet: &Sheet, grid: &Grid) -> Result<Reply> {
     let file = as_text(sheet, grid).unwrap_or_else(|| as_table(sheet, grid));
     let usual = serde_json::to_value(Settings::from(&file.rules))?;
     let mut settings = sheet.settings();
-    if settings.capacity.is_none() {
-        settings.drain = file.rules.drain.to_string();
+    let rules = &mut settings.planner;
+    if rules.capacity.is_none() {
+        rules.drain = file.rules.drain;
     }
-    if settings.moves == "4" {
-        (settings.diagonal, settings.cut_corners) =
-            (file.rules.diagonal, file.rules.cut_corners.to_string());
+    if rules.moves == ignatius::Moves::Four {
+        (rules.diagonal, rules.cut_corners) = (file.rules.diagonal, file.rules.cut_corners);
     }
     let Value::Object(mut changed) = serde_json::to_value(settings)? else {
         unreachable!("a struct")
@@ -56,7 +56,7 @@ pub fn export(sheet: &Sheet, grid: &Grid) -> Result<Reply> {
         cells.iter().map(name).collect()
     };
     let goals = if sheet.show == "route" { &sheet.goals[..] } else { &[] };
-    let stations = if sheet.rules.capacity.is_some() { &file.stations[..] } else { &[] };
+    let stations = if sheet.rules.planner.capacity.is_some() { &file.stations[..] } else { &[] };
     let (starts, goals, stations) = (places(&sheet.starts), places(goals), places(stations));
     let vias = places(sheet.vias());
 
@@ -176,9 +176,10 @@ fn as_table(sheet: &Sheet, grid: &Grid) -> MapFile {
         }
         return MapFile { name: "map.csv", text, legend, stations: unmarked, rules: Rules::new() };
     };
-    let (rows, cols, size) = (sheet.rows, sheet.cols, sheet.rules.cell_size);
+    let (rows, cols, size) = (sheet.rows, sheet.cols, sheet.rules.planner.cell_size);
     let sides = sheet
         .rules
+        .planner
         .cell_height
         .map_or(format!("cellsize {size}"), |height| format!("dx {size}\ndy {height}"));
     let header = format!(
@@ -186,7 +187,7 @@ fn as_table(sheet: &Sheet, grid: &Grid) -> MapFile {
     );
     let mut rules = raster_rules().cell_size(size);
     (rules.cell_height, rules.south_latitude) =
-        (sheet.rules.cell_height, sheet.rules.south_latitude);
+        (sheet.rules.planner.cell_height, sheet.rules.planner.south_latitude);
     // The system follows the data, since a page can save only one file.
     let usual = if rules.south_latitude.is_some() { WGS_84 } else { PLANAR };
     let system = sheet.system.as_deref().unwrap_or(usual);

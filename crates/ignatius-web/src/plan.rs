@@ -29,7 +29,7 @@ impl Session {
         let frame = sheet.frame();
         let mut scene = Scene::new(planner, &[], &[], sheet.rules.snap)?;
         (scene.frame, scene.format) = (frame.as_ref(), sheet.format.parse()?);
-        if sheet.rules.capacity.is_none() {
+        if sheet.rules.planner.capacity.is_none() {
             // They do nothing yet, but somebody who paints one must see it.
             scene.stations = planner.grid().stations().collect();
         }

@@ -36,27 +36,13 @@ pub struct Sheet {
 }
 
 /// The rules and the query, under the names of Python's keywords. A link may leave any out.
-#[derive(Clone, Deserialize, PartialEq, Serialize)]
+#[derive(Clone, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default)]
 pub struct Settings {
-    pub moves: String,
-    pub diagonal: f64,
-    pub cut_corners: String,
-    pub step_cost: String,
-    pub cell_size: f64,
-    pub cell_height: Option<f64>,
-    pub south_latitude: Option<f64>,
-    pub radius: f64,
-    pub inflation_radius: f64,
-    pub inflation_decay: f64,
-    pub inflation_weight: f64,
+    #[serde(flatten, with = "offered")]
+    pub planner: Rules,
     pub snap: f64,
-    pub capacity: Option<f64>,
     pub initial: Option<f64>,
-    pub reserve: f64,
-    pub drain: String,
-    pub refill_time: f64,
-    pub refill_rate: Option<f64>,
     pub any_order: bool,
     pub fewest_turns: bool,
     pub waypoints: bool,
@@ -73,9 +59,7 @@ impl Sheet {
         let cells = || (0..rows * cols).map(|at| (at / cols, at % cols));
         let layers = 2 + usize::from(cells().any(|cell| grid.drain(cell).is_some()));
         let size = (rows * cols).saturating_mul(8 * layers);
-        // The reply holds a second copy.
-        memory::ensure(size.saturating_mul(2)).map_err(ignatius::Error::from)?;
-        let mut bytes = Vec::with_capacity(size);
+        let mut bytes = memory::with_room(size).map_err(ignatius::Error::from)?;
         bytes.extend(cells().flat_map(|cell| grid.cost(cell).unwrap_or(0.0).to_le_bytes()));
         let mut stations = grid.stations().peekable();
         let mark =
@@ -137,7 +121,7 @@ impl Sheet {
 
     /// Its rules, on the ground that its system gives.
     pub fn rules(&self, grid: &Grid) -> Result<Rules> {
-        let mut rules = self.settings().rules()?;
+        let mut rules = self.settings().planner;
         if let (Some(system), Some(frame)) = (&self.system, self.frame()) {
             let mut map = Map::new(grid.clone(), Rules::new());
             map.georef = Some(Georef::of(&frame).with_system(system));
@@ -147,7 +131,8 @@ impl Sheet {
     }
 
     pub fn frame(&self) -> Option<Frame> {
-        let sides = [self.rules.cell_size, self.rules.cell_height.unwrap_or(self.rules.cell_size)];
+        let Rules { cell_size, cell_height, .. } = self.rules.planner;
+        let sides = [cell_size, cell_height.unwrap_or(cell_size)];
         self.origin.map(|origin| Frame::with_sides(origin, sides, (self.rows, self.cols)))
     }
 
@@ -159,85 +144,66 @@ impl Sheet {
     /// Its settings, less those that the question in hand has no use for.
     pub fn settings(&self) -> Settings {
         let mut settings = self.rules.clone();
-        if settings.capacity.is_none() {
+        if settings.planner.capacity.is_none() {
             (settings.initial, settings.end_safe) = (None, false);
-            (settings.reserve, settings.refill_time, settings.refill_rate) = (0.0, 0.0, None);
+            settings.planner = settings.planner.without_budget();
         }
         settings.any_order &= !self.vias().is_empty();
         if self.show != "route" {
             (settings.end_safe, settings.nearest, settings.gap) = (false, false, 0.0);
             (settings.fewest_turns, settings.waypoints) = (false, false);
         }
-        if settings.inflation_radius == 0.0 {
-            let usual = Settings::default();
-            settings.inflation_decay = usual.inflation_decay;
-            settings.inflation_weight = usual.inflation_weight;
+        let (rules, usual) = (&mut settings.planner, Rules::new());
+        if rules.inflation_radius == 0.0 {
+            rules.inflation_decay = usual.inflation_decay;
+            rules.inflation_weight = usual.inflation_weight;
         }
         if self.show == "reach" {
-            (settings.max_cost, settings.refill_time, settings.refill_rate) = (None, 0.0, None);
+            (rules.refill_time, rules.refill_rate) = (usual.refill_time, usual.refill_rate);
+            settings.max_cost = None;
         }
         settings
     }
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        Self::from(&Rules::new())
+/// The rules that the page offers, by their names.
+mod offered {
+    use ignatius::{RuleValue, Rules};
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+    use serde_json::{Map, Value};
+
+    const LEFT_OUT: [&str; 4] = ["geodesy", "slope_cost", "climb_drain", "memory_limit"];
+
+    pub fn serialize<S: Serializer>(rules: &Rules, serializer: S) -> Result<S::Ok, S::Error> {
+        let offered = rules.values().into_iter().filter(|(name, _)| !LEFT_OUT.contains(name));
+        serializer.collect_map(offered.map(|(name, value)| match value {
+            // A choice is a word in a link, even where it is a number.
+            RuleValue::Count(count) => (name, RuleValue::Word(count.to_string())),
+            value => (name, value),
+        }))
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Rules, D::Error> {
+        let mut given = Map::<String, Value>::deserialize(deserializer)?;
+        let mut rules = Rules::new();
+        for (name, _) in Rules::new().values() {
+            if let Some(value) = given.remove(name).filter(|_| !LEFT_OUT.contains(&name)) {
+                let value = serde_json::from_value(value).map_err(Error::custom)?;
+                rules.set(name, value).map_err(Error::custom)?;
+            }
+        }
+        Ok(rules)
     }
 }
 
 impl From<&Rules> for Settings {
     fn from(rules: &Rules) -> Self {
-        Self {
-            moves: rules.moves.to_string(),
-            diagonal: rules.diagonal,
-            cut_corners: rules.cut_corners.to_string(),
-            step_cost: rules.step_cost.to_string(),
-            cell_size: rules.cell_size,
-            cell_height: rules.cell_height,
-            south_latitude: rules.south_latitude,
-            radius: rules.radius,
-            inflation_radius: rules.inflation_radius,
-            inflation_decay: rules.inflation_decay,
-            inflation_weight: rules.inflation_weight,
-            snap: 0.0,
-            capacity: rules.capacity,
-            initial: None,
-            reserve: rules.reserve,
-            drain: rules.drain.to_string(),
-            refill_time: rules.refill_time,
-            refill_rate: rules.refill_rate,
-            any_order: false,
-            fewest_turns: false,
-            waypoints: false,
-            end_safe: false,
-            nearest: false,
-            gap: 0.0,
-            max_cost: None,
-        }
+        Self { planner: rules.clone(), ..Self::default() }
     }
 }
 
 impl Settings {
-    fn rules(&self) -> Result<Rules> {
-        let mut rules = Rules::new()
-            .moves(self.moves.parse()?)
-            .diagonal(self.diagonal)
-            .cut_corners(self.cut_corners.parse()?)
-            .step_cost(self.step_cost.parse()?)
-            .cell_size(self.cell_size)
-            .radius(self.radius)
-            .inflation_radius(self.inflation_radius)
-            .inflation_decay(self.inflation_decay)
-            .inflation_weight(self.inflation_weight)
-            .reserve(self.reserve)
-            .drain(self.drain.parse()?)
-            .refill_time(self.refill_time);
-        (rules.capacity, rules.refill_rate) = (self.capacity, self.refill_rate);
-        (rules.cell_height, rules.south_latitude) = (self.cell_height, self.south_latitude);
-        Ok(rules)
-    }
-
     /// A query with no ends.
     pub fn query(&self) -> Query {
         let mut query = Query::default()

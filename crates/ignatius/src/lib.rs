@@ -51,7 +51,7 @@ pub use model::{
     Rules, SlopeCost, StepCost,
 };
 #[doc(hidden)]
-pub use model::{Geodesy, Mercator, Point, memory};
+pub use model::{Geodesy, Mercator, Point, RuleValue, memory};
 pub use planner::{Allocation, Field, Matrix, Planner, Preparation, Query, Reach, ReachClass};
 
 #[cfg(doctest)]

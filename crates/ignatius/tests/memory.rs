@@ -24,17 +24,28 @@ fn opposed(side: usize, whole: bool) -> Grid {
 fn the_memory_limit_holds_within_a_quarter_and_the_memory_is_given_back() {
     let (side, limit) = (60, 24);
     let across = Query::new((0, 0), (side - 1, side - 1));
-    for (whole, is_field) in [(false, false), (false, true), (true, false), (true, true)] {
-        let rules = Rules::new().capacity(59_000.0).memory_limit(limit);
+    let with_via = across.clone().via([(side / 2, side / 2)]);
+    let cases = [
+        (false, None, Some(&across)),
+        (true, None, Some(&across)),
+        (false, None, Some(&with_via)),
+        (false, Some(1000.0), Some(&with_via)),
+        (false, None, None),
+        (true, None, None),
+        (false, Some(1000.0), None),
+    ];
+    for (number, (whole, rate, route)) in cases.into_iter().enumerate() {
+        let mut rules = Rules::new().capacity(59_000.0).memory_limit(limit);
+        rules.refill_rate = rate;
         let planner = Planner::new(opposed(side, whole), rules).unwrap();
         let before = ALLOCATOR.allocated();
         // Past this, the error would be another.
         ALLOCATOR.set_limit(before + limit * MIB * 5 / 4).unwrap();
         let error =
-            if is_field { planner.field(&across).err() } else { planner.route(&across).err() };
+            route.map_or_else(|| planner.field(&across).err(), |it| planner.route(it).err());
         ALLOCATOR.set_limit(usize::MAX).unwrap();
-        assert!(matches!(error, Some(Error::MemoryLimit { .. })), "{whole} {is_field}: {error:?}");
-        assert!(ALLOCATOR.allocated() < before + limit * MIB / 3, "{whole} {is_field}");
+        assert!(matches!(error, Some(Error::MemoryLimit { .. })), "case {number}: {error:?}");
+        assert!(ALLOCATOR.allocated() < before + limit * MIB / 3, "case {number}");
 
         ALLOCATOR.set_limit(before + limit * MIB / 2).unwrap();
         let error = planner.field(&across).err();

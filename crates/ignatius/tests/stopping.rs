@@ -6,6 +6,7 @@ use std::time::Duration;
 use ignatius::{Cancel, Drain, Error, Grid, Moves, Planner, Preparation, Query, Rules};
 
 const SIDE: usize = 150;
+const VIAS: [(usize, usize); 2] = [(60, 90), (100, 70)];
 
 thread_local!(static CHECKS_LEFT: Cell<usize> = const { Cell::new(0) });
 
@@ -21,6 +22,7 @@ fn planners() -> Vec<Planner> {
         let mut cost = || if rng.u8(..25) == 0 { 0 } else { rng.u8(1..=most) };
         let mut costs: Vec<u8> = (0..SIDE * SIDE).map(|_| cost()).collect();
         (costs[0], costs[SIDE * SIDE - 1]) = (1, 1);
+        VIAS.into_iter().for_each(|(row, col)| costs[row * SIDE + col] = 1);
         let places = (0..stations).map(|_| (rng.usize(..SIDE), rng.usize(..SIDE)));
         Grid::from_u8(SIDE, SIDE, &costs).unwrap().with_stations(places).unwrap()
     };
@@ -32,14 +34,19 @@ fn planners() -> Vec<Planner> {
         (grid(3, 400), Rules::new().capacity(30.0)),
         (grid(3, 3000), eight.clone().capacity(12.0).refill_time(1.0)),
         (grid(9, 30), eight.clone().capacity(200.0)),
-        (grid(9, 60), eight.capacity(45.0).drain(Drain::Distance)),
+        (grid(9, 60), eight.clone().capacity(45.0).drain(Drain::Distance)),
+        (grid(9, 20), eight.capacity(400.0).refill_rate(2.0)),
     ];
     worlds.into_iter().map(|(grid, rules)| Planner::new(grid, rules).unwrap()).collect()
 }
 
 type Question = fn(&Planner, &Query) -> Result<String, Error>;
 
-const QUESTIONS: [Question; 4] = [
+const QUESTIONS: [Question; 6] = [
+    |planner, query| Ok(format!("{:?}", planner.route(&query.clone().via(VIAS))?)),
+    |planner, query| {
+        Ok(format!("{:?}", planner.explain(&query.clone().via(VIAS).any_order(true))?))
+    },
     |planner, query| Ok(format!("{:?}", planner.nearest(query)?)),
     |planner, query| Ok(format!("{:?}", planner.explain(query)?)),
     |planner, query| {
@@ -61,19 +68,22 @@ const QUESTIONS: [Question; 4] = [
 fn a_search_that_is_stopped_anywhere_gives_an_error_and_leaves_no_trace() {
     let across = Query::new((0, 0), (SIDE - 1, SIDE - 1));
     for (number, planner) in planners().iter().enumerate() {
-        let mut stopped_midway = 0;
-        for question in QUESTIONS {
+        let mut stopped_midway = [0; QUESTIONS.len()];
+        for (question, stopped_midway) in QUESTIONS.into_iter().zip(&mut stopped_midway) {
             let expected = question(&planner.clone(), &across).unwrap();
             for checks in [1, 2, 3, 5, 9, 30, 100] {
                 match question(planner, &across.clone().cancel(&after_checks(checks))) {
                     Ok(answer) => assert_eq!(answer, expected),
-                    Err(Error::Cancelled { .. }) => stopped_midway += 1,
+                    Err(Error::Cancelled { .. }) => *stopped_midway += 1,
                     Err(other) => panic!("{other}"),
                 }
                 assert_eq!(question(planner, &across).unwrap(), expected);
             }
         }
-        assert!(stopped_midway >= 6, "planner {number} was stopped {stopped_midway} times");
+        assert!(
+            !stopped_midway.contains(&0),
+            "planner {number} was stopped {stopped_midway:?} times"
+        );
     }
 }
 

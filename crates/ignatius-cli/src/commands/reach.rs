@@ -37,7 +37,7 @@ pub fn run(args: Args) -> Outcome {
             "--end-safe changes nothing here: a route can end safe in the cells that are 2",
         );
     }
-    let times = [("time", setup.flags.refill_time), ("rate", setup.flags.refill_rate)];
+    let times = [("time", setup.flags.rules.refill_time), ("rate", setup.flags.rules.refill_rate)];
     for (name, _) in times.into_iter().filter(|(_, given)| given.is_some()) {
         output::warn(format!("--refill-{name} changes nothing here, since reach counts no costs"));
     }

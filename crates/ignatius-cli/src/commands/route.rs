@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use ignatius::{NoRoute, Planner, Query, Reason, Route, memory};
+use ignatius::{NoRoute, Planner, Query, Reason, Route};
 use ignatius_draw::{Course, Scene, Shading, reached};
 use ignatius_maps::internal::{Track, geojson};
 
@@ -146,9 +146,6 @@ impl Question {
         } else if self.json {
             Answer::route(route, setup.map.frame.as_ref()).write_line(output::stdout())?;
         } else {
-            // A row of the table for each turn and each stop.
-            let stops = course.refills.len() + course.vias.len() + course.waypoints.len();
-            memory::ensure(route.path.len() * 16 + stops * 500)?;
             let table = itinerary::table(&course, |cell| setup.name(cell));
             output::show(&format!("{table}\n{}\n{headline}\n", output::map(&scene()?)))?;
         }

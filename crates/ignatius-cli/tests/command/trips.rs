@@ -80,3 +80,12 @@ fn a_matrix_has_a_row_for_each_point() {
     let [one, two] = [1, 2].map(|n| desk.run(&format!("matrix line.txt all.csv --threads {n}")));
     assert_eq!((one.stdout.lines().count(), &one.stdout), (21, &two.stdout));
 }
+
+#[test]
+fn verbose_names_the_searches_and_changes_no_output() {
+    let words = "route detour.txt --via 0,5 --capacity 5 --refill-rate 2 --json";
+    let (quiet, verbose) = (desk().run(words), desk().run(&format!("{words} --verbose")));
+    assert_eq!((&quiet.stdout, &*quiet.stderr), (&verbose.stdout, ""));
+    verbose.says("a route took").says("search over stops, with measured bounds, once: ");
+    desk().run("field detour.txt --verbose").says("a field took").says("A*, once: ");
+}

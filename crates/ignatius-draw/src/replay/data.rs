@@ -6,7 +6,7 @@ use std::io;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use colorous::Color;
-use ignatius::{Cell, Drain, Moves, ReachClass};
+use ignatius::{Cell, Drain, Moves, ReachClass, memory};
 use ignatius_maps::Format;
 use serde_json::{Value, json};
 
@@ -20,7 +20,6 @@ const MOST_VALUES: usize = 256 - FIRST_VALUE as usize;
 impl Scene<'_> {
     /// What stays the same from one query to the next.
     pub fn ground_data(&self) -> io::Result<Value> {
-        self.ensure_room(6)?;
         let (grid, rules) = (self.planner.grid(), self.planner.rules());
         let costs = || cells(grid.shape()).filter_map(|cell| self.planner.cost(cell));
         let span = Span::of(costs());
@@ -31,7 +30,7 @@ impl Scene<'_> {
             Some(cost) => levels.code(cost),
         };
         let colour = |cost| palette::terrain(span.logarithmic(cost));
-        let mut ground = self.layer(&levels, Closed::ALL.map(Closed::colour), colour, code);
+        let mut ground = self.layer(&levels, Closed::ALL.map(Closed::colour), colour, code)?;
 
         let is_length =
             self.frame.is_some() && span.low == 1.0 && span.high == 1.0 && !grid.has_elevation();
@@ -57,8 +56,8 @@ impl Scene<'_> {
                     self.frame.map(|it| json!({ "origin": it.origin(), "sides": [it.cell_size(), it.cell_height()] }))
                 ),
             ),
-            ("shadows", self.bytes_if(grid.has_elevation(), |cell| (255.0 * palette::shadow(self.planner, cell)) as u8)),
-            ("arrows", self.bytes_if(grid.has_arrows(), |cell| grid.one_way(cell) as u8)),
+            ("shadows", self.bytes_if(grid.has_elevation(), |cell| (255.0 * palette::shadow(self.planner, cell)) as u8)?),
+            ("arrows", self.bytes_if(grid.has_arrows(), |cell| grid.one_way(cell) as u8)?),
             ("fights", json!(self.fights())),
             ("measure", json!(measure)),
             ("costUnit", json!(unit)),
@@ -78,26 +77,25 @@ impl Scene<'_> {
 
     /// The ends, and any route or shading.
     pub fn answer_data(&self) -> io::Result<Value> {
-        self.ensure_room(4)?;
         let cols = self.planner.grid().shape().1;
         Ok(json!({
             "starts": self.places(&self.starts),
             "goals": self.places(&self.goals),
             "vias": Vec::from_iter(self.vias.iter().map(|(row, col)| row * cols + col)),
             "route": self.course.map(|course| self.route_data(&course)),
-            "shading": self.shading_data(),
+            "shading": self.shading_data()?,
         }))
     }
 
     /// Byte 0 leaves the ground as it is, and 1 is an open cell that is not reached.
-    fn shading_data(&self) -> Option<Value> {
+    fn shading_data(&self) -> io::Result<Option<Value>> {
         let layer = |levels: &Levels, colour: &dyn Fn(f64) -> Color, code: &dyn Fn(Cell) -> u8| {
             let code = |cell| if self.planner.is_open(cell) { code(cell) } else { 0 };
             self.layer(levels, [FLOOR; 3], colour, code)
         };
         let classes = Levels { values: vec![1.0, 2.0], rounded: false };
-        let (kind, mut layer) = match self.shading {
-            Shading::Terrain => return None,
+        let (kind, layer) = match self.shading {
+            Shading::Terrain => return Ok(None),
             Shading::Reached(is_reached) => (
                 "reached",
                 layer(&classes, &|_| SAFE, &|cell| FIRST_VALUE * u8::from(is_reached(cell))),
@@ -131,8 +129,9 @@ impl Scene<'_> {
                 ("field", layer(&levels, &|cost| palette::heat(span.linear(cost)), &code))
             }
         };
+        let mut layer = layer?;
         layer["kind"] = kind.into();
-        Some(layer)
+        Ok(Some(layer))
     }
 
     fn layer(
@@ -141,19 +140,22 @@ impl Scene<'_> {
         first_colours: [Color; FIRST_VALUE as usize],
         colour: impl Fn(f64) -> Color,
         code: impl Fn(Cell) -> u8,
-    ) -> Value {
+    ) -> io::Result<Value> {
         let colours = first_colours.into_iter().chain(values.iter().copied().map(colour));
         let colours: Vec<_> = colours.map(|colour| colour.into_array()).collect();
-        let codes: Vec<u8> = cells(self.planner.grid().shape()).map(code).collect();
-        json!({ "values": values, "rounded": rounded, "colours": colours, "cells": deflated(&codes) })
+        let cells = self.bytes_if(true, code)?;
+        Ok(json!({ "values": values, "rounded": rounded, "colours": colours, "cells": cells }))
     }
 
     /// A byte for each cell, or null.
-    fn bytes_if(&self, is_wanted: bool, byte: impl Fn(Cell) -> u8) -> Value {
-        json!(
-            is_wanted
-                .then(|| deflated(&Vec::from_iter(cells(self.planner.grid().shape()).map(byte))))
-        )
+    fn bytes_if(&self, is_wanted: bool, byte: impl Fn(Cell) -> u8) -> io::Result<Value> {
+        if !is_wanted {
+            return Ok(Value::Null);
+        }
+        let (rows, cols) = self.planner.grid().shape();
+        let mut bytes = memory::with_room(rows * cols)?;
+        bytes.extend(cells((rows, cols)).map(byte));
+        Ok(deflated(&bytes).into())
     }
 
     /// One bit a cell.

@@ -7,7 +7,7 @@ mod track;
 
 use std::io;
 
-use ignatius::{Cell, memory};
+use ignatius::Cell;
 
 use crate::Scene;
 use crate::palette::{INK, Painter, hex};
@@ -15,9 +15,6 @@ use crate::words::escaped;
 
 /// A PNG has this many pixels to a unit of the SVG, and the ground is no finer than that.
 pub(crate) const PIXELS_PER_UNIT: f64 = 2.0;
-
-/// More than it takes to hold and to encode the largest picture.
-const MOST_BYTES: usize = 80 << 20;
 
 const MARGIN: f64 = 20.0;
 const LEAST_WIDTH: f64 = 560.0;
@@ -67,8 +64,6 @@ impl View {
 impl Scene<'_> {
     /// The picture as an SVG document.
     pub fn svg(&self) -> io::Result<String> {
-        self.ensure_room(0)?;
-        memory::ensure(MOST_BYTES)?;
         let (view, painter) = (View::new(self.planner.grid().shape()), Painter::new(self));
         let mut map = ground::draw(self, &painter, view)?;
         let left = MARGIN + ground::axes(self, view, &mut map);

@@ -92,7 +92,6 @@ pub(super) fn decode(mut bytes: impl Read) -> Result<(DynamicImage, Orientation)
         _ => 2,
     };
     let reader = ImageReader::with_format(Cursor::new(&file), format);
-    memory::ensure(if format == ImageFormat::Jpeg { 2 * file.len() } else { 0 })?;
     let mut decoder = reader.into_decoder().map_err(unreadable)?;
     let (cols, rows) = decoder.dimensions();
     let cells = text::claimed_cells(rows as usize, cols as usize)?;

@@ -12,7 +12,7 @@ pub(crate) struct MemoryLimit {
 }
 
 impl MemoryLimit {
-    /// Nodes are numbered in 32 bits, and take 8 bytes each.
+    /// Nodes are numbered in 32 bits, and take 8 bytes or more each.
     const MOST_MIB: usize = 32_000;
 
     pub fn new(mib: usize, gap_helps: bool) -> Self {

@@ -1,6 +1,7 @@
 //! What searches work in: queues, tables, the memory that holds them, and the limits on time
 //! and memory.
 
+pub(crate) mod journal;
 mod limit;
 mod memo;
 mod pool;
@@ -11,12 +12,12 @@ mod watch;
 pub(crate) use limit::MemoryLimit;
 pub(crate) use memo::Memo;
 pub(crate) use pool::{Lease, MOST_KEPT, Pool, Reusable};
-pub(crate) use queue::{Entry, Ties};
+pub(crate) use queue::{Entry, ROOT, Ties};
 pub(crate) use table::Table;
 pub use watch::Cancel;
 pub(crate) use watch::{Clock, Watch};
 
-use crate::model::{Error, Index, OutOfMemory, Scale, memory};
+use crate::model::{Error, Index, Move, OutOfMemory, Scale, memory};
 use queue::Queue;
 
 /// What the best-first kernels share: a queue, the best amount known at each place, and the tree
@@ -40,16 +41,14 @@ pub(crate) struct Frontier {
 const PATIENCE: u32 = 256;
 
 /// A thread keeps a queue and a tree of up to so many bytes.
-const MOST_KEPT_IN_ROUTES: usize = 8 << 20;
+const MOST_KEPT_IN_ROUTES: usize = 6 << 20;
 
 #[derive(Clone, Copy)]
 struct Node {
     at: u32,
     parent: u32,
+    by: Move,
 }
-
-/// The parent of a start.
-pub(crate) const ROOT: u32 = u32::MAX;
 
 impl Frontier {
     /// `len` is the number of places that the search can name.
@@ -124,7 +123,7 @@ impl Frontier {
     pub fn offer(&mut self, at: Index, cost: f64, parent: u32, to_go: impl FnOnce() -> f64) {
         if self.improves(at, cost) {
             self.set_best(at, cost);
-            self.push(Entry { key: cost + to_go(), value: cost, at: at as u32, parent });
+            self.push(Entry { parent, ..Entry::start(cost + to_go(), cost, at) });
         }
     }
 
@@ -166,7 +165,7 @@ impl Frontier {
     /// Adds an entry to the tree, and returns the node for its successors to name as parent.
     #[inline(always)]
     pub fn keep(&mut self, entry: &Entry) -> Result<u32, OutOfMemory> {
-        memory::push(&mut self.tree, Node { at: entry.at, parent: entry.parent })?;
+        memory::push(&mut self.tree, Node { at: entry.at, parent: entry.parent, by: entry.by })?;
         Ok(self.tree.len() as u32 - 1)
     }
 
@@ -175,11 +174,16 @@ impl Frontier {
         self.tree.get(node as usize).map(|node| node.at as Index)
     }
 
-    /// The cells from an entry back to its start.
-    pub fn ancestry(&self, entry: &Entry) -> impl Iterator<Item = u32> + use<'_> {
-        let last = Node { at: entry.at, parent: entry.parent };
+    /// The places from an entry back to its start, each with the move that led there.
+    pub fn arrivals(&self, entry: &Entry) -> impl Iterator<Item = (Index, Move)> + use<'_> {
+        let last = Node { at: entry.at, parent: entry.parent, by: entry.by };
         std::iter::successors(Some(last), |node| self.tree.get(node.parent as usize).copied())
-            .map(|node| node.at)
+            .map(|node| (node.at as Index, node.by))
+    }
+
+    /// The same with no moves.
+    pub fn ancestry(&self, entry: &Entry) -> impl Iterator<Item = u32> + use<'_> {
+        self.arrivals(entry).map(|(at, _)| at as u32)
     }
 
     /// The cells from an entry's start to the entry.

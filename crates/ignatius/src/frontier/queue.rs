@@ -5,7 +5,10 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use crate::model::{Board, Features, OutOfMemory, Scale, memory};
+use crate::model::{Board, Features, Index, Move, OutOfMemory, Scale, memory};
+
+/// The parent of a start.
+pub(crate) const ROOT: u32 = u32::MAX;
 
 const RING: usize = 256;
 
@@ -21,6 +24,14 @@ pub(crate) struct Entry {
     pub at: u32,
     /// The node of the search tree that this entry grew from.
     pub parent: u32,
+    /// The move that led to it, where a search records its moves.
+    pub by: Move,
+}
+
+impl Entry {
+    pub fn start(key: f64, value: f64, at: Index) -> Self {
+        Self { key, value, at: at as u32, parent: ROOT, by: Move::NONE }
+    }
 }
 
 /// Which of the entries with one key comes first.

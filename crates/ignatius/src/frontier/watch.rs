@@ -61,7 +61,7 @@ pub(crate) struct Watch<'a> {
     pub clock: Option<Clock>,
     pub cancel: Option<&'a Cancel>,
     /// Other work, which gets a turn at each check, and may fail it.
-    pub errand: Option<&'a (dyn Fn() -> Result<(), Error> + Sync)>,
+    pub on_poll: Option<&'a (dyn Fn() -> Result<(), Error> + Sync)>,
 }
 
 #[derive(Clone, Copy)]
@@ -78,7 +78,7 @@ impl<'a> Watch<'a> {
     #[inline]
     pub fn new(time_limit: Option<Duration>, cancel: Option<&'a Cancel>) -> Self {
         let clock = time_limit.map(|limit| Clock { began: Instant::now(), limit });
-        Self { clock, cancel, errand: None }
+        Self { clock, cancel, on_poll: None }
     }
 
     #[inline]
@@ -90,7 +90,7 @@ impl<'a> Watch<'a> {
             Some(Clock { began, limit }) if began.elapsed() >= limit => {
                 Err(Error::TimeLimit { limit })
             }
-            _ => self.errand.map_or(Ok(()), |errand| errand()),
+            _ => self.on_poll.map_or(Ok(()), |on_poll| on_poll()),
         }
     }
 

@@ -11,7 +11,8 @@ use rayon::prelude::*;
 use super::regions::{Extent, Regions};
 use super::{Flood, Progress};
 use crate::frontier::{Pool, Watch};
-use crate::kernels::{Heuristic, Octile, Trip, each_cell};
+use crate::kernels::{Heuristic, Trip, each_cell};
+use crate::model::Octile;
 use crate::model::tolerance::MARGIN;
 use crate::model::{Board, Costs, Error, Features, Index, Symmetry, memory};
 
@@ -146,7 +147,7 @@ impl Landmarks {
             unit: self.unit,
             rounding: if self.exact { 0.0 } else { (1.0 + MARGIN) * self.unit },
             tilt: (self.symmetry == Symmetry::ButForEnds).then_some(tilt),
-            octile: Octile::new(board, goals),
+            octile: board.lower_bound(goals),
         }
     }
 }

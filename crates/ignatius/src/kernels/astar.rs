@@ -1,12 +1,12 @@
-//! A*, the general search without a budget. It knows steps only through the board, so it handles
-//! every feature. Its methods are those of a [`Wave`](super::Wave).
+//! A*, the general search without a budget; with no goals it is Dijkstra's algorithm. It knows steps
+//! only through the board, so it handles every feature. Its methods are those of a [`Wave`](super::Wave).
 //!
 //! It is exact because cells leave the queue in order of amount plus an admissible heuristic, and
 //! a cell that is reached more cheaply goes in again. With a consistent one, each leaves only once.
 
-use super::{Guide, Heuristic, Octile, Trip, Until};
+use super::{Guide, Heuristic, Trip, Until};
 use crate::frontier::{Frontier, Lease, MOST_KEPT, ROOT, Reusable, Ties};
-use crate::model::{DIRECTIONS, Error, Index, memory};
+use crate::model::{Error, Index, Move, Octile, Path, memory};
 
 pub(crate) struct AStar<'a> {
     pub trip: Trip<'a>,
@@ -17,8 +17,8 @@ pub(crate) struct AStar<'a> {
 #[derive(Default)]
 struct Memory {
     frontier: Frontier,
-    /// For each cell that has left the queue, the one before it.
-    parents: Vec<u32>,
+    /// For each cell that has been reached, the one before it and the number of the move from there.
+    parents: Vec<[u32; 2]>,
     gains: Vec<u32>,
 }
 
@@ -36,14 +36,18 @@ impl<'a> AStar<'a> {
         if memory.parents.len() < len {
             memory.parents = memory::zeroed(len)?;
         }
-        let mut search = Self { trip, octile: Octile::new(&trip.board, trip.goals), memory };
+        let mut search = Self { trip, octile: trip.board.lower_bound(trip.goals), memory };
         trip.starts.iter().try_for_each(|&start| search.seed(start, 0.0))?;
         Ok(search)
     }
 
     pub fn seed(&mut self, at: Index, amount: f64) -> Result<(), Error> {
-        self.memory.frontier.rewind()?;
-        self.memory.frontier.offer(at, amount, ROOT, || self.octile.to_go(at));
+        let Memory { frontier, parents, .. } = &mut *self.memory;
+        frontier.rewind()?;
+        if frontier.improves(at, amount) {
+            parents[at] = [ROOT, Move::NONE.0];
+            frontier.offer(at, amount, ROOT, || self.octile.to_go(at));
+        }
         Ok(())
     }
 
@@ -61,7 +65,6 @@ impl<'a> AStar<'a> {
         };
         while let Some(entry) = frontier.take_up_to(ceiling.min(f64::MAX), trip.watch)? {
             let at = entry.at as Index;
-            parents[at] = entry.parent;
             if until == Until::Goal && trip.goal(at).is_some() {
                 frontier.push(entry);
                 return Ok(Some(at));
@@ -69,7 +72,11 @@ impl<'a> AStar<'a> {
             memory::push(gains, entry.at)?;
             let amount = |step| entry.value + trip.board.weight(step);
             for step in trip.board.steps(at, |step| frontier.improves(step.to, amount(step))) {
-                frontier.offer(step.to, amount(step), entry.at, || to_go(step.to));
+                // Two moves may lead to one cell.
+                if frontier.improves(step.to, amount(step)) {
+                    parents[step.to] = [entry.at, step.by.0];
+                    frontier.offer(step.to, amount(step), ROOT, || to_go(step.to));
+                }
             }
         }
         Ok(None)
@@ -93,31 +100,27 @@ impl<'a> AStar<'a> {
         Ok(())
     }
 
-    /// Only cells within the ceiling have left the queue.
-    pub fn parents(&self, _ceiling: f64, directions: &mut [u8]) -> Result<(), Error> {
+    /// Only cells within the ceiling have left the queue, each after the one before it.
+    pub fn spread_owners(&self, _ceiling: f64, owners: &mut [i32]) -> Result<(), Error> {
         let layout = self.trip.board.layout;
         for (turn, &at) in self.memory.gains.iter().enumerate() {
             self.trip.watch.check_turn(turn)?;
-            let parent = self.memory.parents[at as Index];
-            if parent != ROOT {
-                let (from, to) = (layout.split(at as Index), layout.split(parent as Index));
-                let back = [to.0.wrapping_sub(from.0) as i8, to.1.wrapping_sub(from.1) as i8];
-                directions[at as Index] =
-                    1 + DIRECTIONS.iter().position(|&direction| direction == back).expect("a step")
-                        as u8;
+            if let Some(parent) = self.parent(at as Index) {
+                owners[layout.unpadded(at as Index)] = owners[layout.unpadded(parent)];
             }
         }
         Ok(())
     }
 
-    /// The cells from a start to one that has left the queue.
-    pub fn trace(&self, end: Index) -> Result<Vec<u32>, Error> {
-        let parent = |&at: &u32| Some(self.memory.parents[at as Index]).filter(|&at| at != ROOT);
-        let mut cells = Vec::new();
-        for at in std::iter::successors(Some(end as u32), parent) {
-            memory::push(&mut cells, at)?;
-        }
-        cells.reverse();
-        Ok(cells)
+    /// For a cell that has been reached.
+    pub fn path(&self, end: Index) -> Result<Path, Error> {
+        let cells = std::iter::successors(Some(end), |&at| self.parent(at));
+        let arrivals = cells.map(|at| (at, Move(self.memory.parents[at][1])));
+        Ok(Path::traced(&self.trip.board, arrivals)?)
+    }
+
+    fn parent(&self, at: Index) -> Option<Index> {
+        let [parent, _] = self.memory.parents[at];
+        (parent != ROOT).then_some(parent as Index)
     }
 }

@@ -33,19 +33,20 @@ struct Label {
 
 /// Every label so far, which is the queue too.
 #[derive(Default)]
-struct Labels(Vec<Label>);
+struct History(Vec<Label>);
 
-impl Reusable for Labels {
+impl Reusable for History {
     fn is_waste(&self) -> bool {
         false
     }
 }
 
-/// The cells of a cheapest route. `spare` must be left at its end.
-pub(crate) fn route(trip: &Trip, budget: &Budget, spare: f64) -> Option<Vec<u32>> {
+/// The cells of a cheapest route. `end_charge` must be left at its end.
+pub(crate) fn route(trip: &Trip, budget: &Budget, end_charge: f64) -> Option<Vec<u32>> {
     let Costs::Bytes(costs) = trip.board.costs else { unreachable!("wide costs") };
-    let [full, initial, spare] = [budget.limit, budget.limit - budget.used_at_start(), spare]
-        .map(|amount| (amount / trip.board.scale.least) as u32);
+    let [full, initial, end_charge] =
+        [budget.limit, budget.limit - budget.used_at_start(), end_charge]
+            .map(|amount| (amount / trip.board.scale.least) as u32);
     let (low, high) = costs.split_at(costs.len().min(64));
     let open = Set::from(open_bits(high)) << 64 | Set::from(open_bits(low));
     // Three rows fit in a set, and a shift known to be under 64 is quicker.
@@ -53,7 +54,7 @@ pub(crate) fn route(trip: &Trip, budget: &Budget, spare: f64) -> Option<Vec<u32>
     let beside = |set: Set| (set << 1 | set >> 1 | set << stride | set >> stride) & open;
     let (stations, goal) = (budget.stations.first_128(), 1 << trip.goals[0]);
 
-    let Labels(labels) = &mut *Lease::<Labels>::new();
+    let History(labels) = &mut *Lease::<History>::new();
     // For each number of steps, the cells that a label has had with at least so many in hand.
     let mut seen = [0; LONGEST_RANGE + 1];
     let mut offer = |labels: &mut Vec<Label>, label: Label| {
@@ -69,7 +70,7 @@ pub(crate) fn route(trip: &Trip, budget: &Budget, spare: f64) -> Option<Vec<u32>
     offer(labels, Label { cells: starts, left: initial, steps: 0, parent: 0 });
     let mut parent = 0;
     while let Some(&label) = labels.get(parent) {
-        if label.cells & goal != 0 && label.left >= spare {
+        if label.cells & goal != 0 && label.left >= end_charge {
             return Some(trace(labels, label, goal, beside));
         } else if label.left > 0 {
             let (cells, steps) = (beside(label.cells), label.steps + 1);

@@ -1,4 +1,4 @@
-//! The cheapest way of one leg that drains no more than its range: the weight-constrained shortest
+//! The cheapest path of one leg that drains no more than its range: the resource-constrained shortest
 //! path, which is NP-hard.
 //!
 //! This is label search under bounds that leave few labels. Waves from the leg's end give each
@@ -13,8 +13,8 @@
 //! copy of the cells.
 
 use super::{Trip, Wave};
-use crate::frontier::{Entry, Frontier, Lease, MemoryLimit, ROOT, Table, Ties};
-use crate::model::{Error, Index, Metric, OutOfMemory, Scale, Step, memory};
+use crate::frontier::{Entry, Frontier, Lease, MemoryLimit, Table, Ties};
+use crate::model::{Board, Error, Index, Metric, OutOfMemory, Path, Scale, Step, memory};
 
 /// What it costs and drains to get somewhere.
 #[derive(Clone, Copy)]
@@ -24,7 +24,11 @@ pub(crate) struct Totals {
 }
 
 impl Totals {
-    /// The price on drain at which this way and a cheaper one that drains more weigh alike.
+    pub fn of(path: &Path, board: &Board) -> Self {
+        Self { cost: path.cost(board), drain: path.drain(board) }
+    }
+
+    /// The price on drain at which this path and a cheaper one that drains more weigh alike.
     pub fn price_against(self, cheaper: Self) -> f64 {
         (self.cost - cheaper.cost) / (cheaper.drain - self.drain)
     }
@@ -39,7 +43,7 @@ pub(crate) struct Constrained<'a> {
     pub memory_limit: MemoryLimit,
 }
 
-/// The least weights to a leg's end. They may be too high only at cells that no wanted way passes.
+/// The least weights to a leg's end. They may be too high only at cells that no wanted path passes.
 pub(crate) struct ToEnd<'a> {
     /// For each part, a wave from its end, and the least weight of the parts after it.
     parts: Vec<(Wave<'a>, f64)>,
@@ -72,22 +76,22 @@ struct Spot {
 
 /// What one search looks for.
 pub(crate) struct Wanted {
-    /// Only a way that costs less is wanted.
+    /// Only a path that costs less is wanted.
     pub to_beat: f64,
-    /// Bounds up to this count as tied, so that the search heads straight for any such way.
+    /// Bounds up to this count as tied, so that the search heads straight for any such path.
     pub good_enough: f64,
     /// A label counts as dominated by one that is worse by no more than this. A grain above
-    /// rounding makes the search quick, but it may then miss the cheapest way, or any.
+    /// rounding makes the search quick, but it may then miss the cheapest path, or any.
     pub grain: Totals,
     pub most_labels: usize,
 }
 
 pub(crate) enum Outcome {
-    /// The cells of the cheapest way that fits, or of one that is good enough.
-    Found(Vec<u32>),
-    /// No way that fits costs less than `to_beat`.
+    /// The cheapest path that fits, or one that is good enough.
+    Found(Path),
+    /// No path that fits costs less than `to_beat`.
     Nothing,
-    /// There were too many labels. No way that fits costs less than the bound.
+    /// There were too many labels. No path that fits costs less than the bound.
     GaveUp { bound: f64 },
 }
 
@@ -105,8 +109,7 @@ impl Constrained<'_> {
         frontier.reset(0, Scale { typical: width / 8.0, ..board.scale }, Ties::Newest)?;
         for start in self.starts() {
             if let Some(key) = self.bound(start, at_start, to_beat) {
-                let (key, at) = (key.max(good_enough), self.place(start) as u32);
-                frontier.push(Entry { key, value: 0.0, at, parent: ROOT });
+                frontier.push(Entry::start(key.max(good_enough), 0.0, self.place(start)));
             }
         }
 
@@ -115,7 +118,7 @@ impl Constrained<'_> {
         while let Some(label) = frontier.pop(watch)? {
             let (place, here) = (label.at as Index, self.spot(label.at as Index));
             let cost = frontier.cell_of(label.parent).map_or(0.0, |before| {
-                let step = board.step(self.spot(before).at, here.at);
+                let step = board.step(self.spot(before).at, here.at, label.by);
                 costs[label.parent as usize] + board.weight(step)
             });
             let totals = Totals { cost, drain: label.value };
@@ -140,7 +143,7 @@ impl Constrained<'_> {
                     && !fronts.dominates(self.place(next), Totals { cost, drain })
                 {
                     let (key, at) = (key.max(good_enough), self.place(next) as u32);
-                    frontier.push(Entry { key, value: drain, at, parent: node });
+                    frontier.push(Entry { key, value: drain, at, parent: node, by: step.by });
                 }
             }
         }
@@ -154,8 +157,7 @@ impl Constrained<'_> {
         let (Trip { board, watch, .. }, mut frontier) = (&self.parts[0], Lease::<Frontier>::new());
         frontier.reset(self.places()?, board.scale, Ties::LeastValue)?;
         for start in self.starts() {
-            let at = self.place(start) as u32;
-            frontier.push(Entry { key: 0.0, value: 0.0, at, parent: ROOT });
+            frontier.push(Entry::start(0.0, 0.0, self.place(start)));
         }
         while let Some(label) = frontier.pop(watch)? {
             let (place, here) = (label.at as Index, self.spot(label.at as Index));
@@ -181,14 +183,14 @@ impl Constrained<'_> {
                     (label.key + board.weight(step), label.value + board.drain(step));
                 if self.bound(next, Totals { cost, drain }, to_beat).is_some() {
                     let at = self.place(next) as u32;
-                    frontier.push(Entry { key: cost, value: drain, at, parent: node });
+                    frontier.push(Entry { key: cost, value: drain, at, parent: node, by: step.by });
                 }
             }
         }
         Ok(Outcome::Nothing)
     }
 
-    /// No way that goes on from a label, and fits, costs less than this. `None` if none is under
+    /// No path that goes on from a label, and fits, costs less than this. `None` if none is under
     /// `to_beat`.
     #[inline]
     fn bound(&self, spot: Spot, Totals { cost, drain }: Totals, to_beat: f64) -> Option<f64> {
@@ -204,9 +206,8 @@ impl Constrained<'_> {
     }
 
     fn found(&self, frontier: &Frontier, label: &Entry) -> Result<Outcome, Error> {
-        let mut cells = frontier.trace(label)?;
-        cells.iter_mut().for_each(|place| *place = self.spot(*place as Index).at as u32);
-        Ok(Outcome::Found(cells))
+        let arrivals = frontier.arrivals(label).map(|(place, by)| (self.spot(place).at, by));
+        Ok(Outcome::Found(Path::traced(&self.parts[0].board, arrivals)?))
     }
 
     fn starts(&self) -> impl Iterator<Item = Spot> {

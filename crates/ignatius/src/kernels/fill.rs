@@ -8,7 +8,27 @@ use std::collections::VecDeque;
 
 use super::Trip;
 use crate::frontier::{Lease, Reusable, Table};
-use crate::model::{Costs, Error, Index, OutOfMemory, memory, open_bits, runs_down, runs_up};
+use crate::model::{
+    Costs, Error, Features, Index, OutOfMemory, memory, open_bits, runs_down, runs_up,
+};
+
+/// Each move must be to a neighbour.
+pub(crate) fn handles(features: Features) -> bool {
+    let handled = Features::DIAGONALS
+        | Features::CUT_CORNERS
+        | Features::LONG_DIAGONALS
+        | Features::SCALED
+        | Features::VARIED
+        | Features::WIDE_COSTS
+        | Features::MEAN
+        | Features::VANISHING
+        | Features::OTHER_METRIC
+        | Features::DRAIN_BY_LENGTH
+        | Features::OWN_DRAINS
+        | Features::MIXED_DRAINS
+        | Features::RELIEF;
+    handled.contains(features)
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Side {

@@ -1,6 +1,6 @@
 //! Floods: a field under a budget, where every step drains in proportion to its cost.
 //!
-//! The cheapest way on from a refill then drains least too. So a cell costs the least, over the
+//! The cheapest path on from a refill then drains least too. So a cell costs the least, over the
 //! stations that have it in range, of being full there plus the plain cost from there. Stations are
 //! taken in order of the first, and seeded into one wave. A later station can only help a cell that
 //! it is nearer to than all before it, and those are just the cells that the wave lowers.
@@ -13,19 +13,7 @@ use crate::model::{Bits, Budget, Error, Features, Index};
 
 /// The waves handle the steps. This needs only that a refill fills the budget, in a fixed time.
 pub(crate) fn handles(features: Features) -> bool {
-    let handled = Features::DIAGONALS
-        | Features::CUT_CORNERS
-        | Features::LONG_DIAGONALS
-        | Features::SCALED
-        | Features::VARIED
-        | Features::WIDE_COSTS
-        | Features::MEAN
-        | Features::VANISHING
-        | Features::OTHER_METRIC
-        | Features::DRAIN_BY_LENGTH
-        | Features::REFILL_TIME
-        | Features::IRREGULAR;
-    handled.contains(features)
+    Features::REFILL_TIME.contains(features & Features::OF_REFILLS)
 }
 
 /// Reports the costs that are so low that the first budget surely lasts, whatever the drains.

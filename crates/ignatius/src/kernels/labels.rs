@@ -1,4 +1,4 @@
-//! Label search, the general search under a budget that refills in full. It knows steps only through
+//! Label setting, the general search under a budget that refills in full. It knows steps only through
 //! the board, so it handles every feature but a refill rate.
 //!
 //! A label is one way of arriving at a cell: a cost, and the budget used since it was last full.
@@ -8,10 +8,10 @@
 //! label taken at its cell before, and that is one comparison.
 
 use super::horizon::Horizon;
-use super::{Heuristic, Octile, Trip};
-use crate::frontier::{Entry, Frontier, Lease, MemoryLimit, ROOT, Ties};
+use super::{Heuristic, Trip};
+use crate::frontier::{Entry, Frontier, Lease, MemoryLimit, Ties};
 use crate::model::tolerance::MARGIN;
-use crate::model::{Budget, Error, Index, Path, Step};
+use crate::model::{Budget, Error, Index, Move, Path, Step};
 
 pub(crate) struct Labels<'a> {
     pub trip: &'a Trip<'a>,
@@ -22,24 +22,19 @@ pub(crate) struct Labels<'a> {
 }
 
 impl Labels<'_> {
-    /// A cheapest route. `spare` gives what must be in hand at a cell for it to be an end, or
+    /// A cheapest route. `end_charge` gives what must be in hand at a cell for it to be an end, or
     /// infinity.
     pub fn route(
         &self,
         heuristic: &impl Heuristic,
-        spare: impl Fn(Index) -> f64,
+        end_charge: impl Fn(Index) -> f64,
     ) -> Result<Option<Path>, Error> {
         let mut frontier = Lease::<Frontier>::new();
-        let arrives = |at, _, used| used + spare(at) <= self.budget.limit;
+        let arrives = |at, _, used| used + end_charge(at) <= self.budget.limit;
         let Some(end) = self.search(heuristic, &mut frontier, arrives)? else { return Ok(None) };
-        let mut cells = frontier.trace(&end)?;
-        // A refill that takes time is a label whose parent is at the same cell.
-        cells.dedup();
-        Ok(Some(Path::from(cells).scheduled(
-            &self.trip.board,
-            self.budget,
-            spare(end.at as Index),
-        )?))
+        let board = &self.trip.board;
+        let path = Path::traced(board, frontier.arrivals(&end))?;
+        Ok(Some(path.scheduled(board, self.budget, end_charge(end.at as Index))?))
     }
 
     /// Reports what cells cost. A cell may be reported with several costs.
@@ -48,7 +43,7 @@ impl Labels<'_> {
             report(at, &[cost]);
             false
         };
-        self.search(&Octile::new(&self.trip.board, &[]), &mut Lease::new(), never).map(drop)
+        self.search(&self.trip.board.lower_bound(&[]), &mut Lease::new(), never).map(drop)
     }
 
     /// Shows `accepts` the cell, cost and use of each label that is not dominated, in order, and
@@ -63,8 +58,7 @@ impl Labels<'_> {
         let board = &trip.board;
         frontier.reset(board.layout.len(), budget.cost_scale(board), Ties::for_labels(board))?;
         for &start in trip.starts {
-            let (key, value) = (heuristic.to_go(start), budget.used_at_start());
-            frontier.push(Entry { key, value, at: start as u32, parent: ROOT });
+            frontier.push(Entry::start(heuristic.to_go(start), budget.used_at_start(), start));
         }
         let (mut horizon, margin) = (Horizon::new(trip, budget), budget.margin());
         // The least drain for each unit of Manhattan distance.
@@ -89,7 +83,7 @@ impl Labels<'_> {
             }
             if used > 0.0 && budget.stations.contains(at) {
                 let key = label.key + budget.refill_time;
-                frontier.push(Entry { key, value: 0.0, at: label.at, parent });
+                frontier.push(Entry { key, value: 0.0, at: label.at, parent, by: Move::NONE });
             }
             horizon.advance(1, |station| frontier.best(station).is_finite())?;
             let steps_to_go = || horizon.least_steps(board.layout.split(at)) as f64;
@@ -103,7 +97,7 @@ impl Labels<'_> {
             for step in board.steps(at, useful) {
                 let key = cost + board.weight(step) + heuristic.to_go(step.to);
                 let value = used + board.drain(step);
-                frontier.push(Entry { key, value, at: step.to as u32, parent });
+                frontier.push(Entry { key, value, at: step.to as u32, parent, by: step.by });
             }
         }
         Ok(None)

@@ -22,11 +22,11 @@ mod wave;
 
 use std::ops::Range;
 
-pub(crate) use heuristic::{Guide, Heuristic, Octile};
+pub(crate) use heuristic::{Guide, Heuristic};
 pub(crate) use wave::{Wave, each_cell, each_member};
 
 use crate::frontier::Watch;
-use crate::model::{Board, Index, Metric};
+use crate::model::{Board, Index, Metric, OutOfMemory, Path};
 
 /// The ends of a search, the board that it runs on, and what may stop it.
 #[derive(Clone, Copy)]
@@ -57,6 +57,15 @@ impl Trip<'_> {
 
     pub fn without_goals(self) -> Self {
         Self { goals: &[], ..self }
+    }
+
+    /// The path through neighbouring cells, given in the order of this trip's search.
+    #[inline]
+    pub fn path(&self, mut cells: Vec<u32>) -> Result<Path, OutOfMemory> {
+        if self.board.backward {
+            cells.reverse();
+        }
+        Path::through_neighbours(&self.board.layout, cells)
     }
 
     /// The goals among some consecutive cells.

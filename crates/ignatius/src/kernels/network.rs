@@ -1,8 +1,8 @@
 //! A trip as a graph of states, for the searches that know nothing of grids. Its edges may be the
-//! grid's own steps, as here, or whole ways between a few cells.
+//! grid's own steps, as here, or whole paths between a few cells.
 
 use super::Trip;
-use crate::model::{Budget, Error, Index, Made, Vias, memory};
+use crate::model::{Budget, Error, Index, Made, Move, Vias, memory};
 
 /// Where a traveller is, and which vias are behind it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -19,26 +19,28 @@ impl State {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Edge {
+pub(crate) struct Transition {
     pub to: State,
+    /// Where it is one step on the grid.
+    pub by: Move,
     pub cost: f64,
     pub drain: f64,
     /// Whether it ends in a refill.
     pub refills: bool,
 }
 
-impl Edge {
+impl Transition {
     /// The last edge of a route. What must be in hand at the goal counts as its drain.
-    pub fn last(spare: f64, cost: f64) -> Self {
-        Self { to: State::SINK, cost, drain: spare, refills: false }
+    pub fn last(end_charge: f64, cost: f64) -> Self {
+        Self { to: State::SINK, by: Move::NONE, cost, drain: end_charge, refills: false }
     }
 }
 
 pub(crate) trait Network {
     /// Adds the edges that leave a state to an empty list.
-    fn edges(&mut self, from: State, edges: &mut Vec<Edge>) -> Result<(), Error>;
+    fn edges(&mut self, from: State, edges: &mut Vec<Transition>) -> Result<(), Error>;
 
-    /// `None` for the source and the sink.
+    /// `None` for the source, the sink, and any other state that has no heuristic.
     fn cell(&self, state: State) -> Option<Index>;
 }
 
@@ -48,30 +50,44 @@ pub(crate) struct GridNetwork<'a> {
     pub vias: Vias<'a>,
     pub budget: &'a Budget<'a>,
     /// The last edge from a cell, if a route may end there.
-    pub last: &'a dyn Fn(Index) -> Option<Edge>,
+    pub last: &'a dyn Fn(Index) -> Option<Transition>,
 }
 
 impl GridNetwork<'_> {
-    fn edge(&self, made: Made, to: Index, cost: f64, drain: f64) -> Edge {
+    fn edge(&self, made: Made, to: Index, by: Move, cost: f64, drain: f64) -> Transition {
         let refills = self.budget.refill_time == 0.0 && self.budget.stations.contains(to);
         let to = State { place: to as u32, made: self.vias.arrive(made, to) };
-        Edge { to, cost, drain, refills }
+        Transition { to, by, cost, drain, refills }
     }
 }
 
 impl Network for GridNetwork<'_> {
-    fn edges(&mut self, from: State, edges: &mut Vec<Edge>) -> Result<(), Error> {
+    fn edges(&mut self, from: State, edges: &mut Vec<Transition>) -> Result<(), Error> {
         let Some(at) = self.cell(from) else {
             memory::reserve(edges, self.trip.starts.len())?;
-            edges.extend(self.trip.starts.iter().map(|&start| self.edge(0, start, 0.0, 0.0)));
+            edges.extend(
+                self.trip.starts.iter().map(|&start| self.edge(0, start, Move::NONE, 0.0, 0.0)),
+            );
             return Ok(());
         };
         if self.budget.refill_time > 0.0 && self.budget.stations.contains(at) {
-            edges.push(Edge { to: from, cost: 0.0, drain: 0.0, refills: true });
+            edges.push(Transition {
+                to: from,
+                by: Move::NONE,
+                cost: 0.0,
+                drain: 0.0,
+                refills: true,
+            });
         }
         let board = &self.trip.board;
         for step in board.steps(at, |_| true) {
-            edges.push(self.edge(from.made, step.to, board.weight(step), board.drain(step)));
+            edges.push(self.edge(
+                from.made,
+                step.to,
+                step.by,
+                board.weight(step),
+                board.drain(step),
+            ));
         }
         if from.made == self.vias.all() {
             edges.extend((self.last)(at));

@@ -1,9 +1,9 @@
-//! Label search on a network: the most general search, and the slowest. It handles every feature,
-//! and vias.
+//! Label setting on a network: the most general search under a budget. It handles every feature, and
+//! vias.
 //!
-//! A label has a cost, the budget used since the last refill, and a *credit*: what is left of the
-//! initial budget. Under a refill rate, drain past the credit is paid for as it happens, as if the
-//! last refill had taken just that much more. So no amount is ever chosen.
+//! A label has a cost, the budget used since the last refill, and what is left of the initial charge.
+//! Under a refill rate, drain past that charge is paid for as it happens, as if the last refill had
+//! taken just that much more. So no amount is ever chosen.
 //!
 //! It is exact because labels leave the queue in order of cost plus an admissible heuristic, and
 //! one is dropped only if another at its state can follow it everywhere at no greater cost.
@@ -12,13 +12,14 @@ use rustc_hash::FxHashMap;
 
 use super::network::{Network, State};
 use crate::frontier::{Entry, Frontier, Lease, MemoryLimit, ROOT, Ties, Watch};
-use crate::model::{Board, Budget, Error, Index, Made, OutOfMemory, Scale, memory};
+use crate::model::{Board, Budget, Error, Index, Made, Move, OutOfMemory, Scale, memory};
 
 pub(crate) struct Pareto<'a> {
     pub board: &'a Board<'a>,
     pub budget: &'a Budget<'a>,
     /// Labels that must cost more are not taken.
     pub ceiling: f64,
+    pub ties: Ties,
     pub memory_limit: MemoryLimit,
     pub watch: &'a Watch<'a>,
 }
@@ -28,55 +29,64 @@ pub(crate) struct Pareto<'a> {
 pub(crate) struct Gauge {
     pub cost: f64,
     pub used: f64,
-    pub credit: f64,
+    pub initial_charge: f64,
 }
 
 struct Label {
     state: State,
     gauge: Gauge,
     parent: u32,
+    by: Move,
     /// The label that was taken before it at its state.
     older: u32,
 }
 
-/// The labels that have been taken at one state.
+/// The labels of one state.
 #[derive(Clone, Copy)]
 struct Front {
+    /// Of those that have been taken.
     newest: u32,
     least_used: f64,
+    /// Of all that have been queued.
+    cheapest: u32,
 }
 
 impl Pareto<'_> {
-    /// The states of a cheapest route, from the source to the sink. `to_go` is the heuristic, and
-    /// `report` hears each cell's costs as they are found.
+    /// The states of a cheapest route from the sink back to the source, each with the move into it.
+    /// `to_go` is the heuristic, and `report` hears each cell's costs as they are found.
     pub fn search(
         &self,
         network: &mut dyn Network,
         to_go: &dyn Fn(Index, Made, Gauge) -> f64,
         report: &mut dyn FnMut(Index, f64),
-    ) -> Result<Option<Vec<State>>, Error> {
-        let (budget, scale) = (self.budget, Scale { exact: false, ..self.board.scale });
+    ) -> Result<Option<Vec<(State, Move)>>, Error> {
+        let budget = self.budget;
+        let scale = Scale { exact: false, ..self.board.scale };
         let mut frontier = Lease::<Frontier>::new();
-        frontier.reset(0, scale, Ties::for_labels(self.board))?;
-        let mut labels = Labels {
+        frontier.reset(0, scale, self.ties)?;
+        let mut labels = Tree {
             all: Vec::new(),
             fronts: FxHashMap::default(),
-            toll: budget.toll(),
+            charging_time: budget.charging_time(),
             slack: scale.slack(),
             margin: budget.margin(),
         };
-        let first = Gauge { cost: 0.0, used: budget.used_at_start(), credit: budget.credit() };
-        frontier.push(labels.add(State::SOURCE, first, ROOT, 0.0)?);
+        let first = Gauge {
+            cost: 0.0,
+            used: budget.used_at_start(),
+            initial_charge: budget.initial_charge(),
+        };
+        frontier.push(labels.add(State::SOURCE, first, (ROOT, Move::NONE), 0.0)?);
 
         let (mut edges, mut next_check) = (Vec::new(), 0);
         while let Some(Entry { at: number, .. }) = frontier.pop(self.watch)? {
             let Label { state, gauge, .. } = labels.all[number as usize];
             if state == State::SINK {
                 return Ok(Some(labels.trace(number)?));
-            } else if labels.dominate(state, gauge) {
+            } else if labels.is_dominated(state, gauge, number) {
                 continue;
             }
-            labels.take(number)?;
+            labels.take(number);
             if labels.all.len() >= next_check {
                 next_check = labels.all.len() + 4096;
                 frontier.keep_within(self.memory_limit, labels.memory())?;
@@ -87,20 +97,25 @@ impl Pareto<'_> {
             edges.clear();
             network.edges(state, &mut edges)?;
             for edge in edges.iter().filter(|edge| gauge.used + edge.drain <= budget.limit) {
-                let owed = (edge.drain - gauge.credit).max(0.0);
+                let owed = (edge.drain - gauge.initial_charge).max(0.0);
                 let mut next = Gauge {
-                    cost: gauge.cost + edge.cost + labels.toll * owed,
+                    cost: gauge.cost + edge.cost + labels.charging_time * owed,
                     used: gauge.used + edge.drain,
-                    credit: (gauge.credit - edge.drain).max(0.0),
+                    initial_charge: (gauge.initial_charge - edge.drain).max(0.0),
                 };
                 if edge.refills {
                     (next.cost, next.used) = (next.cost + budget.refill_time, 0.0);
                 }
-                if !labels.dominate(edge.to, next) {
+                if !labels.is_dominated(edge.to, next, ROOT) {
                     let ahead =
                         network.cell(edge.to).map_or(0.0, |at| to_go(at, edge.to.made, next));
                     if next.cost + ahead <= self.ceiling.min(f64::MAX) {
-                        frontier.push(labels.add(edge.to, next, number, next.cost + ahead)?);
+                        frontier.push(labels.add(
+                            edge.to,
+                            next,
+                            (number, edge.by),
+                            next.cost + ahead,
+                        )?);
                     }
                 }
             }
@@ -109,44 +124,56 @@ impl Pareto<'_> {
     }
 }
 
-struct Labels {
+struct Tree {
     all: Vec<Label>,
     fronts: FxHashMap<State, Front>,
     /// The time that a unit takes to refill.
-    toll: f64,
+    charging_time: f64,
     slack: f64,
     margin: f64,
 }
 
-impl Labels {
-    /// Returns the label's entry for the queue.
-    fn add(&mut self, state: State, gauge: Gauge, parent: u32, key: f64) -> Result<Entry, Error> {
-        memory::push(&mut self.all, Label { state, gauge, parent, older: ROOT })?;
-        Ok(Entry { key, value: gauge.used, at: self.all.len() as u32 - 1, parent })
-    }
-
-    fn take(&mut self, number: u32) -> Result<(), OutOfMemory> {
-        let label = &mut self.all[number as usize];
+impl Tree {
+    /// Adds a label that grew from a parent by a move, and returns its entry for the queue.
+    fn add(
+        &mut self,
+        state: State,
+        gauge: Gauge,
+        (parent, by): (u32, Move),
+        key: f64,
+    ) -> Result<Entry, OutOfMemory> {
+        let number = self.all.len() as u32;
+        memory::push(&mut self.all, Label { state, gauge, parent, by, older: ROOT })?;
         memory::reserve(&mut self.fronts, 1)?;
-        let empty = Front { newest: ROOT, least_used: f64::INFINITY };
-        let front = self.fronts.entry(label.state).or_insert(empty);
-        label.older = front.newest;
-        *front = Front { newest: number, least_used: front.least_used.min(label.gauge.used) };
-        Ok(())
+        let first = Front { newest: ROOT, least_used: f64::INFINITY, cheapest: number };
+        let front = self.fronts.entry(state).or_insert(first);
+        if gauge.cost < self.all[front.cheapest as usize].gauge.cost {
+            front.cheapest = number;
+        }
+        Ok(Entry::start(key, gauge.used, number as Index))
     }
 
-    /// Whether one that has been taken is as good as a new label.
-    fn dominate(&self, state: State, new: Gauge) -> bool {
+    fn take(&mut self, number: u32) {
+        let label = &mut self.all[number as usize];
+        let front = self.fronts.get_mut(&label.state).expect("a front for each label");
+        label.older = front.newest;
+        front.newest = number;
+        front.least_used = front.least_used.min(label.gauge.used);
+    }
+
+    /// Whether another label is as good as one, which has this number if it has been queued.
+    #[inline]
+    fn is_dominated(&self, state: State, new: Gauge, number: u32) -> bool {
         let Some(front) = self.fronts.get(&state) else { return false };
         let is_as_lean = |used: f64| used * self.margin <= new.used;
-        // Each unit of credit that it lacks costs it at most the toll later.
-        let is_as_cheap = |old: Gauge| {
-            old.cost + self.toll * (new.credit - old.credit).max(0.0) <= new.cost + self.slack
+        let is_as_good = |Label { gauge: old, .. }: &Label| {
+            // Each unit of the initial charge that it lacks costs it at most its charging time later.
+            let lacking = (new.initial_charge - old.initial_charge).max(0.0);
+            is_as_lean(old.used) && old.cost + self.charging_time * lacking <= new.cost + self.slack
         };
-        is_as_lean(front.least_used)
-            && self
-                .follow(front.newest, |label| label.older)
-                .any(|label| is_as_lean(label.gauge.used) && is_as_cheap(label.gauge))
+        let mut taken = self.follow(front.newest, |label| label.older);
+        (front.cheapest != number && is_as_good(&self.all[front.cheapest as usize]))
+            || (is_as_lean(front.least_used) && taken.any(is_as_good))
     }
 
     fn follow(&self, first: u32, next: fn(&Label) -> u32) -> impl Iterator<Item = &Label> {
@@ -154,13 +181,12 @@ impl Labels {
         std::iter::successors(label(first), move |before| label(next(before)))
     }
 
-    fn trace(&self, last: u32) -> Result<Vec<State>, OutOfMemory> {
-        let mut states = Vec::new();
+    fn trace(&self, last: u32) -> Result<Vec<(State, Move)>, OutOfMemory> {
+        let mut arrivals = Vec::new();
         for label in self.follow(last, |label| label.parent) {
-            memory::push(&mut states, label.state)?;
+            memory::push(&mut arrivals, (label.state, label.by))?;
         }
-        states.reverse();
-        Ok(states)
+        Ok(arrivals)
     }
 
     /// In bytes. A table holds its old and its new memory while it doubles.

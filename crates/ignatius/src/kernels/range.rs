@@ -61,13 +61,13 @@ pub(crate) fn to_nearest_station(mut wave: Wave, budget: &Budget) -> Result<f64,
 }
 
 /// The least range that gets from a start to an end: the bottleneck of the best chain of legs.
-/// `spare` gives what must be in hand at a cell for it to be an end, or infinity.
+/// `end_charge` gives what must be in hand at a cell for it to be an end, or infinity.
 ///
 /// As in Prim's algorithm, the range grows only when no other station is within it.
 pub(crate) fn least_range(
     mut wave: Wave,
     stations: &Bits,
-    spare: impl Fn(Index) -> f64,
+    end_charge: impl Fn(Index) -> f64,
 ) -> Result<Option<f64>, Error> {
     let (mut range, mut ceiling, mut to_end) = (0.0_f64, 0.0, f64::INFINITY);
     // The bits of a drain sort as it does.
@@ -76,7 +76,7 @@ pub(crate) fn least_range(
         wave.run(ceiling, None)?;
         memory::reserve(&mut waiting, stations.count())?;
         wave.take_gains(each_cell(|at, used| {
-            to_end = to_end.min(used + spare(at));
+            to_end = to_end.min(used + end_charge(at));
             if used > 0.0 && stations.contains(at) {
                 waiting.push(Reverse((used.to_bits(), at)));
             }

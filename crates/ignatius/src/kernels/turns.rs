@@ -20,7 +20,7 @@ struct Reached {
     parent: u32,
 }
 
-/// `to_go` must have settled every cell of the cheapest routes. `None` if it has reached no start, or
+/// Every move must be to a neighbour. `to_go` must have settled every cell of the cheapest routes. `None` if it has reached no start, or
 /// if rounding hides their steps.
 pub(crate) fn fewest(trip: &Trip, to_go: &Wave) -> Result<Option<Vec<u32>>, Error> {
     let (board, mut marks) = (&trip.board, Lease::<Table<u16>>::new());
@@ -47,7 +47,7 @@ pub(crate) fn fewest(trip: &Trip, to_go: &Wave) -> Result<Option<Vec<u32>>, Erro
         let runs_before = marks.values[from];
         let is_new = |direction: usize| runs_before & 1 << direction == 0;
         for (direction, mut step) in
-            board.steps(from, |_| true).with_directions().filter(|it| is_new(it.0))
+            board.neighbour_steps(from, |_| true).with_directions().filter(|it| is_new(it.0))
         {
             let mut most = most;
             loop {

@@ -1,10 +1,11 @@
-//! A search without a budget that can be paused, read, given more starts, and taken further. The
-//! searches under a budget are built from these.
+//! A *wave* is an A* search without a budget that can be paused, read, given more starts, and taken
+//! further. The searches under a budget are built from these.
 
 use super::astar::AStar;
 use super::sweep::Sweep;
 use super::{Guide, Trip, Until};
-use crate::model::{Bits, Error, Index};
+use crate::frontier::journal;
+use crate::model::{Bits, Error, Index, Path};
 
 /// A cell's *amount* is the least weight found from a start to it. Its *key* is that plus the
 /// heuristic, which draws the wave towards the trip's goals.
@@ -23,6 +24,17 @@ macro_rules! either {
 }
 
 impl<'a> Wave<'a> {
+    /// What the log calls each kernel.
+    pub const SWEEPS: &'static str = "vector sweeps";
+    pub const A_STAR: &'static str = "A*";
+
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Sweep(_) => Self::SWEEPS,
+            Self::AStar(_) => Self::A_STAR,
+        }
+    }
+
     pub fn trip(&self) -> &Trip<'a> {
         either!(self, kernel => &kernel.trip)
     }
@@ -41,11 +53,13 @@ impl<'a> Wave<'a> {
 
     /// Goes on until every cell with a key up to `ceiling` has its least amount.
     pub fn run(&mut self, ceiling: f64, guide: Guide) -> Result<(), Error> {
+        let _running = journal::resume(self.name());
         either!(self, kernel => kernel.run(Until::Ceiling, ceiling, guide)).map(drop)
     }
 
     /// The same, but stops at the nearest goal, and returns it.
     pub fn run_to_goal(&mut self, ceiling: f64, guide: Guide) -> Result<Option<Index>, Error> {
+        let _running = journal::resume(self.name());
         either!(self, kernel => kernel.run(Until::Goal, ceiling, guide))
     }
 
@@ -71,15 +85,19 @@ impl<'a> Wave<'a> {
         either!(self, kernel => kernel.take_gains(report))
     }
 
-    /// For each cell with an amount above 0 and up to `ceiling`, notes 1 more than the
-    /// [direction](crate::model::DIRECTIONS) back to the cell before it. No gains must have been taken.
-    pub fn parents(&mut self, ceiling: f64, directions: &mut [u8]) -> Result<(), Error> {
-        either!(self, kernel => kernel.parents(ceiling, directions))
+    /// Gives each cell up to `ceiling` the owner of the start that its path comes from. `owners` is row
+    /// by row, and negative but for the starts. There must be no goals, and no gains taken.
+    pub fn spread_owners(&mut self, ceiling: f64, owners: &mut [i32]) -> Result<(), Error> {
+        either!(self, kernel => kernel.spread_owners(ceiling, owners))
     }
 
-    /// The cells from a start to one that has its least amount. All starts must have begun at 0.
-    pub fn trace(&self, end: Index) -> Result<Vec<u32>, Error> {
-        either!(self, kernel => kernel.trace(end))
+    /// The path between a start and a cell that has its least amount, in the direction of travel. All
+    /// starts must have begun at 0.
+    pub fn path(&self, end: Index) -> Result<Path, Error> {
+        match self {
+            Self::Sweep(sweep) => Ok(sweep.trip.path(sweep.trace(end)?)?),
+            Self::AStar(search) => search.path(end),
+        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! A grid under a step model, as one search sees it: in one direction, and by one metric.
 
 use super::tolerance::WIDEST_RATIO;
-use super::{Costs, Features, Index, Layers, Layout, Metric, Relief, Scale, StepModel, is_whole};
+use super::{
+    Costs, FarMoves, Features, Index, Layers, Layout, Metric, Relief, Scale, StepModel, is_whole,
+};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Board<'a> {
@@ -13,6 +15,7 @@ pub(crate) struct Board<'a> {
     /// For its heights and arrows.
     pub layers: &'a Layers,
     pub relief: &'a Relief,
+    pub far_moves: &'a FarMoves,
     pub model: &'a StepModel,
     /// What a kernel must handle to search this board, and what it can expect of the weights.
     pub features: Features,
@@ -32,6 +35,7 @@ impl<'a> Board<'a> {
         layers: &'a Layers,
         costs: &'a Costs,
         relief: &'a Relief,
+        far_moves: &'a FarMoves,
         model: &'a StepModel,
     ) -> Self {
         let board = Self {
@@ -40,6 +44,7 @@ impl<'a> Board<'a> {
             drains: &layers.drains,
             layers,
             relief,
+            far_moves,
             model,
             features: Features::empty(),
             scale: Scale { least: 1.0, most: 1.0, typical: 1.0, exact: true, has_halves: false },
@@ -59,7 +64,8 @@ impl<'a> Board<'a> {
     /// The board for a search that adds up something else.
     #[inline]
     pub fn by(self, metric: Metric) -> Self {
-        self.weighing(Metric { drain: metric.drain + metric.cost * self.model.toll, ..metric })
+        let drain = metric.drain + metric.cost * self.model.charging_time;
+        self.weighing(Metric { drain, ..metric })
     }
 
     /// The board for a search by cost under another model of the same grid.
@@ -67,7 +73,7 @@ impl<'a> Board<'a> {
         Self { model, ..self }.by(Metric::COST)
     }
 
-    /// `metric` includes any toll.
+    /// `metric` includes any charging time.
     #[inline]
     fn weighing(self, mut metric: Metric) -> Self {
         let StepModel { cost, drain, diagonal, .. } = self.model;
@@ -101,7 +107,7 @@ impl<'a> Board<'a> {
     /// The board with straight steps of a whole length, or of twice that to cancel the halves of a mean,
     /// so that whole costs give whole weights. Also what a weight of 1 then stands for.
     pub fn unscaled(self, straight: u32) -> (Self, f64) {
-        if self.has_relief() {
+        if self.has_relief() || self.has_far_moves() {
             return (self, 1.0);
         }
         let cell_size = f64::from(straight << u32::from(self.features.contains(Features::MEAN)));
@@ -113,6 +119,10 @@ impl<'a> Board<'a> {
         let (places, golden_ratio) = (self.layout.len() as u64, 0x9e37_79b9_u32);
         let place = move |turn: u32| (u64::from(turn.wrapping_mul(golden_ratio)) * places) >> 32;
         (1..1000).map(move |turn| place(turn) as Index).filter(|&at| self.costs.is_open(at))
+    }
+
+    pub fn has_far_moves(&self) -> bool {
+        self.features.intersects(Features::FAR_MOVES)
     }
 
     /// Whether a step's weight or legality takes more than [`coefficients`](Self::coefficients) to tell.

@@ -73,8 +73,8 @@ impl<'a> Budget<'a> {
         Scale { exact: board.scale.exact && is_whole, ..board.scale }
     }
 
-    /// A way that costs no more than this fits in what is left after `used`. Where drain is in
-    /// proportion to cost, no dearer way does.
+    /// A path that costs no more than this fits in what is left after `used`. Where drain is in
+    /// proportion to cost, no dearer path does.
     pub fn cost_range(&self, board: &Board, used: f64) -> f64 {
         let range = (self.limit - used) * board.model.least_cost_per_drain();
         // Whole drains get no allowance, but the costs that stand for them may need one.
@@ -92,12 +92,12 @@ impl<'a> Budget<'a> {
     }
 
     /// What a route may drain before it has to take any from a station.
-    pub fn credit(&self) -> f64 {
+    pub fn initial_charge(&self) -> f64 {
         self.initial - self.reserve
     }
 
     /// The time that a unit of drain takes to refill.
-    pub fn toll(&self) -> f64 {
+    pub fn charging_time(&self) -> f64 {
         self.refill_rate.map_or(0.0, f64::recip)
     }
 

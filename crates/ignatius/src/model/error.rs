@@ -119,6 +119,10 @@ pub enum Error {
     #[error("the call was cancelled")]
     #[non_exhaustive]
     Cancelled,
+    /// Ends a search once walls are known to part its ends. The planner answers "no route".
+    #[doc(hidden)]
+    #[error("walls part the ends")]
+    Disconnected,
 }
 
 #[doc(hidden)]

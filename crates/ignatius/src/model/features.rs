@@ -47,6 +47,13 @@ bitflags::bitflags! {
         const SLOPES = 1 << 16;
         /// A step drains more for rising.
         const CLIMBS = 1 << 17;
+
+        /// Some moves go in a straight line past the neighbours.
+        const LEAPS = 1 << 18;
+        /// Some moves join two particular cells.
+        const LINKS = 1 << 19;
+        /// Some link drains other than it costs.
+        const LINK_DRAINS = 1 << 20;
     }
 }
 
@@ -56,6 +63,13 @@ impl Features {
 
     /// The same for its drain too.
     pub const RELIEF: Self = Self::IRREGULAR.union(Self::CLIMBS);
+
+    /// With none of these, every move is to a neighbour.
+    pub const FAR_MOVES: Self = Self::LEAPS.union(Self::LINKS);
+
+    /// Those that bear on refills. All the others are about steps, so a search that takes its steps
+    /// and its lower bounds from the board handles them.
+    pub const OF_REFILLS: Self = Self::REFILL_TIME.union(Self::REFILL_RATE);
 
     /// These features if `condition` holds, and else none.
     pub fn when(self, condition: bool) -> Self {

@@ -155,6 +155,11 @@ impl Lengths {
         Ok(Self { shortest, longest, are_square: false, proportions: [1.0; 2], parallels, globe })
     }
 
+    /// The straight line over so many rows and columns of a flat grid.
+    pub fn of_offset(&self, [rows, cols]: [i8; 2]) -> f64 {
+        (f64::from(rows) * self.shortest.down).hypot(f64::from(cols) * self.shortest.across)
+    }
+
     pub fn is_flat(&self) -> bool {
         self.parallels.is_empty()
     }

@@ -143,7 +143,8 @@ pub(crate) fn unshared<T>(
     Ok(Arc::get_mut(value).expect("one owner"))
 }
 
-/// Asks for so many bytes and gives them back, before work whose own allocations cannot fail.
+/// Asks for so many bytes and gives them back. It is for a size that a file claims, before a library
+/// allocates that much in a way that cannot fail.
 pub fn ensure(bytes: usize) -> Result<(), OutOfMemory> {
     with_room::<u8>(bytes).map(|room| drop(std::hint::black_box(room)))
 }

@@ -29,7 +29,7 @@ impl Metric {
         self.cost * cost + self.drain * drain
     }
 
-    /// A way that weighs at least `weight`, and drains at most `range`, costs at least this.
+    /// A path that weighs at least `weight`, and drains at most `range`, costs at least this.
     #[inline(always)]
     pub fn least_cost(self, weight: f64, range: f64) -> f64 {
         if self.drain == 0.0 {

@@ -2,8 +2,10 @@
 
 mod board;
 mod budget;
+mod choices;
 mod clearance;
 mod error;
+mod far_steps;
 mod features;
 mod geodesy;
 mod grid;
@@ -11,10 +13,13 @@ mod lengths;
 mod line;
 pub mod memory;
 mod metric;
+mod moves;
+mod octile;
 mod path;
 mod point;
 mod relief;
 mod route;
+mod rule_value;
 mod rules;
 mod schedule;
 mod slope;
@@ -27,6 +32,7 @@ mod waypoints;
 
 pub(crate) use board::Board;
 pub(crate) use budget::Budget;
+pub use choices::{CutCorners, Drain, Moves, OneWay, StepCost};
 pub(crate) use clearance::Clearance;
 pub use error::{Error, Remedy};
 pub(crate) use error::{require, require_amount};
@@ -40,15 +46,20 @@ pub(crate) use lengths::Lengths;
 pub(crate) use line::cross;
 pub(crate) use memory::OutOfMemory;
 pub(crate) use metric::{Metric, Scale};
-pub(crate) use path::{Path, Refill, is_turn};
+#[cfg(test)]
+pub(crate) use moves::Link;
+pub(crate) use moves::{DIRECTIONS, FarMoves, Move};
+pub(crate) use octile::Octile;
+pub(crate) use path::{Path, Refill};
 pub use point::Point;
 pub(crate) use relief::Relief;
 pub use route::{NoRoute, Reason, Route};
-pub use rules::{CutCorners, Drain, Moves, OneWay, Rules, StepCost};
+pub use rule_value::RuleValue;
+pub use rules::Rules;
 pub use slope::SlopeCost;
 pub(crate) use slope::tobler;
 pub(crate) use step_model::{StepModel, Symmetry};
-pub(crate) use steps::{DIRECTIONS, Step};
+pub(crate) use steps::Step;
 pub(crate) use vias::{Made, Vias, visits};
 pub(crate) use waypoints::waypoints;
 

@@ -1,11 +1,17 @@
 //! What a search finds, and the one replay that turns it into a route.
 
-use super::{Board, Budget, Features, Index, OutOfMemory, Route, StepModel, memory};
+use std::ops::RangeInclusive;
+
+use super::{
+    Board, Budget, Features, Index, Layout, Move, OutOfMemory, Route, Step, StepModel, memory,
+};
 
 #[derive(Default)]
 pub(crate) struct Path {
-    /// Neighbouring cells, from a start to a goal.
+    /// From a start to a goal.
     pub cells: Vec<u32>,
+    /// The move from each cell to the next.
+    pub moves: Vec<Move>,
     /// The refills that take time, in order. Those that take none follow from the cells.
     pub refills: Vec<Refill>,
     /// No route costs less than this. `None` if this path is a cheapest one.
@@ -22,31 +28,69 @@ pub(crate) struct Refill {
     pub charging: f64,
 }
 
-/// Whether the steps into and out of a cell, which is neither the first nor the last, differ.
-pub(crate) fn is_turn(cells: &[u32], index: usize) -> bool {
-    cells[index].wrapping_sub(cells[index - 1]) != cells[index + 1].wrapping_sub(cells[index])
-}
-
-impl From<Vec<u32>> for Path {
-    fn from(cells: Vec<u32>) -> Self {
-        Self { cells, ..Self::default() }
-    }
-}
-
 impl Path {
+    /// For a kernel whose moves are all to neighbours.
+    #[inline]
+    pub fn through_neighbours(layout: &Layout, cells: Vec<u32>) -> Result<Self, OutOfMemory> {
+        let by = |two: &[u32]| Move::between_neighbours(layout, two[0] as Index, two[1] as Index);
+        Ok(Self { moves: memory::collect(cells.windows(2).map(by))?, cells, ..Self::default() })
+    }
+
+    /// From the way back through a search's tree: each cell, with the move by which the search came
+    /// to it. An arrival by no move, such as a refill, adds nothing unless it is the root.
+    pub fn traced(
+        board: &Board,
+        arrivals: impl Iterator<Item = (Index, Move)>,
+    ) -> Result<Self, OutOfMemory> {
+        let (mut path, mut root) = (Self::default(), 0);
+        for (at, by) in arrivals {
+            if by != Move::NONE {
+                memory::push(&mut path.cells, at as u32)?;
+                memory::push(&mut path.moves, by)?;
+            }
+            root = at;
+        }
+        memory::push(&mut path.cells, root as u32)?;
+        if !board.backward {
+            path.cells.reverse();
+            path.moves.reverse();
+        }
+        Ok(path)
+    }
+
+    pub fn start(&self) -> Index {
+        self.cells[0] as Index
+    }
+
     pub fn end(&self) -> Index {
         self.cells[self.cells.len() - 1] as Index
     }
 
-    /// Goes on along `leg`, which begins where this path ends.
-    pub fn extend(&mut self, leg: &[u32]) -> Result<(), OutOfMemory> {
+    /// Goes on along the steps of another path, which begins where this one ends.
+    pub fn extend(&mut self, next: &Self) -> Result<(), OutOfMemory> {
         let shared = usize::from(!self.cells.is_empty());
-        memory::extend(&mut self.cells, &leg[shared..])
+        memory::extend(&mut self.cells, &next.cells[shared..])?;
+        memory::extend(&mut self.moves, &next.moves)
+    }
+
+    /// The steps between two of its indices.
+    pub fn part(&self, indices: RangeInclusive<usize>) -> Result<Self, OutOfMemory> {
+        Ok(Self {
+            moves: memory::collect(self.moves[*indices.start()..*indices.end()].iter().copied())?,
+            cells: memory::collect(self.cells[indices].iter().copied())?,
+            ..Self::default()
+        })
+    }
+
+    /// Whether the moves into and out of a cell, which is neither the first nor the last, differ.
+    pub fn turns_at(&self, index: usize) -> bool {
+        self.moves[index - 1] != self.moves[index]
     }
 
     pub fn cost(&self, board: &Board) -> f64 {
-        let tolls = if board.model.toll > 0.0 { board.model.toll * self.drain(board) } else { 0.0 };
-        self.replay(board, None) + tolls
+        let per_unit = board.model.charging_time;
+        let charging = if per_unit > 0.0 { per_unit * self.drain(board) } else { 0.0 };
+        self.replay(board, None) + charging
     }
 
     /// What its steps drain in all.
@@ -55,7 +99,14 @@ impl Path {
     }
 
     pub(super) fn drains(&self, board: &Board) -> impl Iterator<Item = f64> {
-        self.steps().map(|(from, to)| board.drain(board.step(from, to)))
+        self.steps(board).map(|step| board.drain(step))
+    }
+
+    /// On a board that goes in the direction of travel.
+    #[inline]
+    pub fn steps(&self, board: &Board) -> impl Iterator<Item = Step> {
+        let step = |(two, &by): (&[u32], &Move)| board.step(two[0] as Index, two[1] as Index, by);
+        self.cells.windows(2).zip(&self.moves).map(step)
     }
 
     pub fn route(&self, board: &Board, budget: Option<&Budget>) -> Result<Route, OutOfMemory> {
@@ -80,42 +131,37 @@ impl Path {
         Ok(route)
     }
 
-    /// Whether the budget lasts on free refills alone, with `spare` still to be had at the end.
-    pub fn lasts(&self, board: &Board, budget: &Budget, spare: f64) -> bool {
+    /// Whether the budget lasts on free refills alone, with `end_charge` still in hand at the end.
+    pub fn lasts(&self, board: &Board, budget: &Budget, end_charge: f64) -> bool {
         let mut used = budget.used_at_start();
-        for (from, to) in self.steps() {
-            if budget.refills_freely(from) {
+        for step in self.steps(board) {
+            if budget.refills_freely(step.from) {
                 used = 0.0;
             }
-            used += board.drain(board.step(from, to));
+            used += board.drain(step);
             if used > budget.limit {
                 return false;
             }
         }
-        used + spare <= budget.limit
-    }
-
-    #[inline]
-    fn steps(&self) -> impl Iterator<Item = (Index, Index)> {
-        self.cells.windows(2).map(|pair| (pair[0] as Index, pair[1] as Index))
+        used + end_charge <= budget.limit
     }
 
     /// Returns the total, and notes the cost so far at each cell in any `elapsed`.
     #[inline]
     fn replay(&self, board: &Board, elapsed: Option<&mut [f64]>) -> f64 {
         let (model, spread) = (board.model, board.model.cost.spread);
-        let is_diagonal = |from, to| board.is_diagonal(from, to);
-        if model.features.intersects(Features::UNEQUAL_SIDES | Features::SLOPES) {
+        let uneven = Features::UNEQUAL_SIDES | Features::SLOPES | Features::FAR_MOVES;
+        if model.features.intersects(uneven) {
             // Such steps have no common length, and count as straight ones of length 1.
-            self.add_up(model, 1.0, elapsed, |from, to| (board.step(from, to).cost, false))
+            self.add_up(model, 1.0, elapsed, |from, to, by| (board.step(from, to, by).cost, false))
         } else if spread.is_uniform() {
-            self.add_up(model, model.cell_size, elapsed, |from, to| {
-                (spread.least, is_diagonal(from, to))
+            self.add_up(model, model.cell_size, elapsed, |_, _, by| {
+                (spread.least, by.is_diagonal())
             })
         } else {
-            self.add_up(model, model.cell_size, elapsed, |from, to| {
+            self.add_up(model, model.cell_size, elapsed, |from, to, by| {
                 let [here, there] = board.costs.gather([from, to]);
-                (board.cost_per_length(here, there), is_diagonal(from, to))
+                (board.cost_per_length(here, there), by.is_diagonal())
             })
         }
     }
@@ -130,17 +176,20 @@ impl Path {
         model: &StepModel,
         unit: f64,
         mut elapsed: Option<&mut [f64]>,
-        step: impl Fn(Index, Index) -> (f64, bool),
+        step: impl Fn(Index, Index, Move) -> (f64, bool),
     ) -> f64 {
         let diagonal_length = model.diagonal.unwrap_or(0.0);
-        let (mut straight, mut diagonal, mut charging, mut total, mut first) =
-            (0.0, 0.0, 0.0, 0.0, 0);
+        let (mut straight, mut diagonal) = (0.0, 0.0);
+        let mut charging = 0.0;
+        let mut total = 0.0;
+        let mut first = 0;
         for done in 0..=self.refills.len() {
             let next = self.refills.get(done);
-            let (last, stopped) =
-                (next.map_or(self.cells.len() - 1, |it| it.index), done as f64 * model.refill_time);
-            for (index, pair) in (first + 1..).zip(self.cells[first..=last].windows(2)) {
-                let (cost, is_diagonal) = step(pair[0] as Index, pair[1] as Index);
+            let last = next.map_or(self.cells.len() - 1, |refill| refill.index);
+            let stopped = done as f64 * model.refill_time;
+            let steps = self.cells[first..=last].windows(2).zip(&self.moves[first..last]);
+            for (index, (pair, &by)) in (first + 1..).zip(steps) {
+                let (cost, is_diagonal) = step(pair[0] as Index, pair[1] as Index, by);
                 // Which it is can seldom be foretold, and a product needs no branch.
                 let aslant = cost * f64::from(u8::from(is_diagonal));
                 (straight, diagonal) = (straight + (cost - aslant), diagonal + aslant);
@@ -149,7 +198,8 @@ impl Path {
                     elapsed[index] = total;
                 }
             }
-            (first, charging) = (last, charging + next.map_or(0.0, |it| it.charging));
+            first = last;
+            charging += next.map_or(0.0, |refill| refill.charging);
         }
         total
     }
@@ -161,18 +211,18 @@ impl Path {
         let mut timed = self.refills.iter().peekable();
         let (mut level, mut used) = (budget.initial, 0.0);
         left.push(level);
-        for (index, (from, to)) in self.steps().enumerate() {
+        for (index, step) in self.steps(board).enumerate() {
             let is_full = level == budget.capacity && used == 0.0;
             let new_level = match timed.next_if(|refill| refill.index == index) {
                 Some(refill) => Some(refill.level),
-                None => (budget.refills_freely(from) && !is_full).then_some(budget.capacity),
+                None => (budget.refills_freely(step.from) && !is_full).then_some(budget.capacity),
             };
             if let Some(new_level) = new_level {
                 memory::push(&mut indices, index)?;
                 memory::push(&mut amounts, new_level - left[index])?;
                 (level, used) = (new_level, 0.0);
             }
-            used += board.drain(board.step(from, to));
+            used += board.drain(step);
             left.push((level - used).max(budget.reserve));
         }
         (route.left, route.refills, route.refilled) = (Some(left), Some(indices), Some(amounts));

@@ -10,18 +10,18 @@ use super::{Board, Budget, Index, OutOfMemory, Path, memory};
 
 impl Path {
     /// The path with its cheapest refills in place of any that it had. Some refills must let the
-    /// budget last, with `spare` in hand at the end.
+    /// budget last, with `end_charge` in hand at the end.
     pub fn scheduled(
         self,
         board: &Board,
         budget: &Budget,
-        spare: f64,
+        end_charge: f64,
     ) -> Result<Self, OutOfMemory> {
         let mut refills = Vec::new();
         if !budget.refills_take_time() {
             return Ok(Self { refills, ..self });
         }
-        let (mut level, legs) = (budget.initial, self.legs(board, budget, spare)?);
+        let (mut level, legs) = (budget.initial, self.legs(board, budget, end_charge)?);
         for (before, leg) in legs.iter().zip(&legs[1..]) {
             let (left, mut charging) = ((level - before.drain).max(budget.reserve), 0.0);
             level = budget.capacity;
@@ -34,14 +34,19 @@ impl Path {
         Ok(Self { refills, ..self })
     }
 
-    /// The fewest legs. The last one's drain includes `spare`.
-    fn legs(&self, board: &Board, budget: &Budget, spare: f64) -> Result<Vec<Leg>, OutOfMemory> {
+    /// The fewest legs. The last one's drain includes `end_charge`.
+    fn legs(
+        &self,
+        board: &Board,
+        budget: &Budget,
+        end_charge: f64,
+    ) -> Result<Vec<Leg>, OutOfMemory> {
         // A search has added the same drains in another order.
         let limit = budget.limit * if budget.exact { 1.0 } else { 1.0 + STEP_SLACK };
         let (mut legs, mut used) = (Vec::new(), budget.used_at_start());
         // The leg so far, and the same cut in two at its last station.
         let (mut leg, mut cut) = (Leg { first: 0, drain: 0.0 }, None);
-        for (index, drain) in self.drains(board).chain([spare]).enumerate() {
+        for (index, drain) in self.drains(board).chain([end_charge]).enumerate() {
             if budget.stations.contains(self.cells[index] as Index) {
                 cut = Some((leg, Leg { first: index, drain: 0.0 }));
             }

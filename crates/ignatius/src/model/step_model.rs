@@ -5,9 +5,11 @@
 
 use super::grid::Spread;
 use super::lengths::as_ratio;
+use super::octile::octile_distance;
 use super::tolerance::MARGIN;
 use super::{
-    Costs, CutCorners, Drain, Features, Ground, Layers, Moves, Relief, Rules, SlopeCost, StepCost,
+    Costs, CutCorners, Drain, FarMoves, Features, Ground, Layers, Lengths, Moves, Relief, Rules,
+    SlopeCost, StepCost,
 };
 
 /// What a route rises for each unit of its length, over hills. It only sizes queues.
@@ -22,7 +24,8 @@ pub(crate) struct StepModel {
     /// Whole lengths for a straight and a diagonal step on square cells, if some small ones are in the
     /// right ratio.
     pub whole_lengths: Option<[u32; 2]>,
-    /// Of the steps down, across and diagonal, in straight steps. No detour is shorter than these say.
+    /// Of the steps down, across and diagonal, in straight steps. No detour or leap is shorter than
+    /// these say.
     pub shortest: [f64; 3],
     /// With unequal sides, the longest step in straight steps, and else 1.
     pub stretch: f64,
@@ -46,8 +49,8 @@ pub(crate) struct StepModel {
     pub reserve: f64,
     pub refill_time: f64,
     pub refill_rate: Option<f64>,
-    /// What a step costs besides, for each unit that it drains. See [`Self::tolled`].
-    pub toll: f64,
+    /// What a step costs besides, for each unit that it drains. See [`Self::charging_by_step`].
+    pub charging_time: f64,
     /// The features of the moves, the costs, the drains and the refills together.
     pub features: Features,
 }
@@ -55,7 +58,7 @@ pub(crate) struct StepModel {
 /// What is known in advance of the steps' costs, or of their drains.
 #[derive(Clone, Copy)]
 pub(crate) struct Measure {
-    /// For each unit of length.
+    /// For each unit of length. A link counts as if it were as long as its ends are apart.
     pub spread: Spread,
     pub features: Features,
 }
@@ -71,7 +74,13 @@ pub(crate) enum Symmetry {
 
 impl StepModel {
     /// The `ground` is the grid's, after the radius and inflation.
-    pub fn new(rules: &Rules, layers: &Layers, relief: &Relief, ground: &Ground) -> Self {
+    pub fn new(
+        rules: &Rules,
+        layers: &Layers,
+        relief: &Relief,
+        ground: &Ground,
+        far_moves: &FarMoves,
+    ) -> Self {
         let Rules {
             moves,
             diagonal,
@@ -180,7 +189,7 @@ impl StepModel {
             (drain.spread.whole, cost_per_drain) = (false, None);
         }
 
-        Self {
+        let mut model = Self {
             cell_size,
             diagonal,
             whole_lengths: diagonal.map_or(Some([1, 2]), as_ratio),
@@ -199,20 +208,69 @@ impl StepModel {
             reserve,
             refill_time,
             refill_rate,
-            toll: 0.0,
+            charging_time: 0.0,
             features: cost.features
                 | drain.features
                 | Features::REFILL_TIME.when(refill_time > 0.0)
                 | Features::REFILL_RATE.when(refill_rate.is_some()),
+        };
+        if !far_moves.leaps.is_empty() {
+            model.add_leaps(far_moves, lengths);
         }
+        if !far_moves.links.is_empty() {
+            model.add_links(far_moves, layers);
+        }
+        model
+    }
+
+    /// Shrinks the octile distance until no leap is shorter.
+    fn add_leaps(&mut self, far_moves: &FarMoves, lengths: &Lengths) {
+        let mut factor = 1.0_f64;
+        for leap in &far_moves.leaps {
+            let apart = self.distance(leap.offset.map(|part| i32::from(part).abs()));
+            factor = factor.min(lengths.of_offset(leap.offset) / apart);
+        }
+        self.shortest = self.shortest.map(|length| length * factor);
+        self.add_moves(Features::LEAPS);
+    }
+
+    /// Widens the spreads until they hold each link too.
+    fn add_links(&mut self, far_moves: &FarMoves, Layers { layout, heights, .. }: &Layers) {
+        for link in &far_moves.links {
+            let (from, to) = (layout.split(link.from), layout.split(link.to));
+            let apart = self.distance([from.0.abs_diff(to.0) as i32, from.1.abs_diff(to.1) as i32]);
+            self.cost.spread.include(link.cost / apart);
+            self.drain.spread.include(link.drain / apart);
+            if self.climb_drain > 0.0 {
+                let climb = (heights[link.to] - heights[link.from]).max(0.0);
+                self.drain.spread.include((link.drain + self.climb_drain * climb) / apart);
+            }
+            self.drain.features |= Features::LINK_DRAINS.when(link.drain != link.cost);
+            self.cost_per_drain = self.cost_per_drain.filter(|cost| cost * link.drain == link.cost);
+        }
+        self.add_moves(Features::LINKS);
+    }
+
+    fn add_moves(&mut self, kind: Features) {
+        for measure in [&mut self.cost, &mut self.drain] {
+            measure.features |= kind;
+            measure.spread.whole = false;
+        }
+        self.features |= self.drain.features;
+        self.symmetry = Symmetry::Unrelated;
+    }
+
+    /// The octile distance over so many rows and columns.
+    fn distance(&self, offset: [i32; 2]) -> f64 {
+        octile_distance(offset, self.shortest) * self.cell_size
     }
 
     /// The model in which each step pays at once for the time that its drain takes to refill, and
-    /// refills have no rate. A board's costs then include that toll, but `cost` does not.
-    pub fn tolled(&self) -> Self {
-        let toll = self.refill_rate.map_or(0.0, f64::recip);
-        let cost_per_drain = self.cost_per_drain.map(|cost| cost + toll);
-        Self { toll, cost_per_drain, ..self.without_rate() }
+    /// refills have no rate. A board's costs then include that time, but `cost` does not.
+    pub fn charging_by_step(&self) -> Self {
+        let charging_time = self.refill_rate.map_or(0.0, f64::recip);
+        let cost_per_drain = self.cost_per_drain.map(|cost| cost + charging_time);
+        Self { charging_time, cost_per_drain, ..self.without_rate() }
     }
 
     pub fn without_rate(&self) -> Self {
@@ -232,7 +290,8 @@ impl StepModel {
 
     /// No step costs less than this for each unit that it drains.
     pub fn least_cost_per_drain(&self) -> f64 {
-        let least = self.cost.spread.least / self.drain.spread.most + self.toll;
+        // Where nothing costs or drains, the quotient is NaN, which `max` passes over.
+        let least = (self.cost.spread.least / self.drain.spread.most).max(0.0) + self.charging_time;
         self.cost_per_drain.unwrap_or(least).min(f64::MAX)
     }
 }

@@ -1,29 +1,43 @@
 //! The one definition of when a step is legal, and of what it costs, drains and weighs.
 
-use super::{Board, Drain, Features, Index, SlopeCost, inlined};
+use super::{Board, DIRECTIONS, Drain, Features, Index, Move, SlopeCost, inlined};
 
+/// A move from one cell. A backward search takes it against the direction of travel.
 #[derive(Clone, Copy)]
 pub(crate) struct Step {
     pub from: Index,
     pub to: Index,
+    pub by: Move,
     pub cost: f64,
     pub length: f64,
 }
 
-/// The rows and the columns of each step from a cell: the four straight ones, then the diagonal ones.
-pub(crate) const DIRECTIONS: [[i8; 2]; 8] =
-    [[-1, 0], [0, -1], [0, 1], [1, 0], [-1, -1], [-1, 1], [1, -1], [1, 1]];
-
-/// Some of the steps from one cell, in the order of [`DIRECTIONS`].
+/// Some of the steps from one cell.
 pub(crate) struct Steps {
+    near: NeighbourSteps,
+    far: Vec<Step>,
+}
+
+impl Iterator for Steps {
+    type Item = Step;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Step> {
+        self.near.next().or_else(|| self.far.pop())
+    }
+}
+
+/// Some of the steps from one cell to its neighbours, in the order of [`DIRECTIONS`].
+pub(crate) struct NeighbourSteps {
     from: Index,
     to: [Index; 8],
     costs: [f64; 8],
     lengths: [f64; 8],
     chosen: u32,
+    backward: bool,
 }
 
-impl Iterator for Steps {
+impl Iterator for NeighbourSteps {
     type Item = Step;
 
     #[inline(always)]
@@ -33,13 +47,14 @@ impl Iterator for Steps {
         Some(Step {
             from: self.from,
             to: self.to[direction],
+            by: Move::to_neighbour(direction, self.backward),
             cost: self.costs[direction],
             length: self.lengths[direction],
         })
     }
 }
 
-impl Steps {
+impl NeighbourSteps {
     /// Each step with its *direction*: its place in [`DIRECTIONS`].
     #[inline(always)]
     pub fn with_directions(mut self) -> impl Iterator<Item = (usize, Step)> {
@@ -56,11 +71,18 @@ pub(crate) struct Coefficients {
 }
 
 impl Board<'_> {
-    /// The legal steps from an open cell that are `wanted`.
+    /// The legal steps from an open cell that are `wanted`, by all the moves that there are.
     ///
     /// `wanted` may also be asked about steps into walls, so that nothing here branches on the map.
     #[inline(always)]
     pub fn steps(&self, from: Index, wanted: impl Fn(Step) -> bool) -> Steps {
+        let far = if self.has_far_moves() { self.far_steps(from, &wanted) } else { Vec::new() };
+        Steps { near: self.neighbour_steps(from, wanted), far }
+    }
+
+    /// The same for the moves to neighbours alone, for a kernel that handles no others.
+    #[inline(always)]
+    pub fn neighbour_steps(&self, from: Index, wanted: impl Fn(Step) -> bool) -> NeighbourSteps {
         if self.features.intersects(Features::IRREGULAR) {
             self.irregular_steps(from, &wanted)
         } else {
@@ -69,11 +91,11 @@ impl Board<'_> {
     }
 
     #[inline(never)]
-    fn irregular_steps(&self, from: Index, wanted: &dyn Fn(Step) -> bool) -> Steps {
+    fn irregular_steps(&self, from: Index, wanted: &dyn Fn(Step) -> bool) -> NeighbourSteps {
         let open = self.regular_steps(from, |_| true);
-        let mut steps = Steps { chosen: 0, ..open };
-        for (direction, Step { to, .. }) in open.with_directions() {
-            let step = self.irregular_step(from, to);
+        let mut steps = NeighbourSteps { chosen: 0, ..open };
+        for (direction, Step { to, by, .. }) in open.with_directions() {
+            let step = self.irregular_step(from, to, by);
             let is_legal = step.cost < f64::INFINITY
                 && self.obeys(from, direction)
                 && self.obeys(to, direction);
@@ -91,7 +113,7 @@ impl Board<'_> {
     }
 
     /// Its cost is infinite if its slope bars it.
-    fn irregular_step(&self, from: Index, to: Index) -> Step {
+    fn irregular_step(&self, from: Index, to: Index, by: Move) -> Step {
         let sides = self.relief.lengths.of_row(self.layout.split(from.min(to)).0);
         let length = match from.abs_diff(to) {
             1 => sides.across,
@@ -102,31 +124,39 @@ impl Board<'_> {
         if self.relief.slope_cost != SlopeCost::None {
             cost *= self.relief.factor(self.rise(from, to) * length.recip());
         }
-        Step { from, to, cost, length }
+        Step { from, to, by, cost, length }
     }
 
     /// What the traveller rises on a search's step.
     #[inline]
-    fn rise(&self, from: Index, to: Index) -> f64 {
+    pub(super) fn rise(&self, from: Index, to: Index) -> f64 {
         let rise = self.layers.heights[to] - self.layers.heights[from];
         if self.backward { -rise } else { rise }
     }
 
     /// The steps as they are with square cells on level ground, and no arrows.
     #[inline(always)]
-    fn regular_steps(&self, from: Index, wanted: impl Fn(Step) -> bool) -> Steps {
+    fn regular_steps(&self, from: Index, wanted: impl Fn(Step) -> bool) -> NeighbourSteps {
         let (above, below) = (from - self.layout.stride, from + self.layout.stride);
         let here = self.costs.get(from);
-        let mut steps = Steps { from, to: [0; 8], costs: [0.0; 8], lengths: [0.0; 8], chosen: 0 };
+        let mut steps = NeighbourSteps {
+            from,
+            to: [0; 8],
+            costs: [0.0; 8],
+            lengths: [0.0; 8],
+            chosen: 0,
+            backward: self.backward,
+        };
         let mut consider = inlined(
             #[inline(always)]
             |group: usize, cells: [Index; 4], allowed: [bool; 4], length: f64| {
                 let costs = self.costs.gather(cells);
                 for direction in 0..4 {
                     let cost = self.cost_per_length(here, costs[direction]) * length;
-                    let step = Step { from, to: cells[direction], cost, length };
-                    let is_chosen = (costs[direction] > 0.0) & allowed[direction] & wanted(step);
                     let slot = 4 * group + direction;
+                    let by = Move::to_neighbour(slot, self.backward);
+                    let step = Step { from, to: cells[direction], by, cost, length };
+                    let is_chosen = (costs[direction] > 0.0) & allowed[direction] & wanted(step);
                     steps.to[slot] = step.to;
                     (steps.costs[slot], steps.lengths[slot]) = (cost, length);
                     steps.chosen |= u32::from(is_chosen) << slot;
@@ -145,27 +175,44 @@ impl Board<'_> {
         steps
     }
 
-    /// The step that has this [direction](Steps::with_directions), if it is legal.
+    /// The step that has this [direction](NeighbourSteps::with_directions), if it is legal.
     #[inline(always)]
     pub fn step_towards(&self, from: Index, direction: usize) -> Option<Step> {
-        let steps = self.steps(from, |_| true);
-        Steps { chosen: steps.chosen & 1 << direction, ..steps }.next()
+        let steps = self.neighbour_steps(from, |_| true);
+        NeighbourSteps { chosen: steps.chosen & 1 << direction, ..steps }.next()
+    }
+
+    /// A step that is known to be legal.
+    #[inline]
+    pub fn step(&self, from: Index, to: Index, by: Move) -> Step {
+        if by.is_to_neighbour() {
+            self.near_step(from, to, by)
+        } else {
+            self.far_step(from, to, by)
+        }
     }
 
     /// The step between two neighbours, which is known to be legal.
     #[inline]
-    pub fn step(&self, from: Index, to: Index) -> Step {
+    pub fn neighbour_step(&self, from: Index, to: Index) -> Step {
+        let (first, last) = if self.backward { (to, from) } else { (from, to) };
+        self.near_step(from, to, Move::between_neighbours(&self.layout, first, last))
+    }
+
+    #[inline(always)]
+    fn near_step(&self, from: Index, to: Index, by: Move) -> Step {
         if self.features.intersects(Features::IRREGULAR) {
-            return self.irregular_step(from, to);
+            return self.irregular_step(from, to, by);
         }
         let length = match self.model.diagonal {
-            Some(diagonal) if self.is_diagonal(from, to) => self.cell_size * diagonal,
+            Some(diagonal) if by.is_diagonal() => self.cell_size * diagonal,
             _ => self.cell_size,
         };
         let cost = self.cost_per_length(self.costs.get(from), self.costs.get(to)) * length;
-        Step { from, to, cost, length }
+        Step { from, to, by, cost, length }
     }
 
+    /// For two neighbours.
     #[inline]
     pub fn is_diagonal(&self, from: Index, to: Index) -> bool {
         let gap = from.abs_diff(to);
@@ -182,6 +229,7 @@ impl Board<'_> {
     pub fn drain(&self, step: Step) -> f64 {
         let entered = if self.backward { step.from } else { step.to };
         let level = match (self.drains.get(entered), self.model.usual_drain) {
+            _ if !step.by.is_to_neighbour() => self.far_drain(step),
             (Some(own), _) if !own.is_nan() => own * step.length,
             (_, Drain::Cost) => step.cost,
             (_, Drain::Distance) => step.length,
@@ -195,7 +243,8 @@ impl Board<'_> {
 
     /// What a cell drains for each unit of length, by itself.
     pub fn drain_of(&self, at: Index) -> f64 {
-        self.drain(Step { from: at, to: at, cost: self.costs.get(at), length: 1.0 })
+        let by = Move::to_neighbour(0, false);
+        self.drain(Step { from: at, to: at, by, cost: self.costs.get(at), length: 1.0 })
     }
 
     #[inline(always)]

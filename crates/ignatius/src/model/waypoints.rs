@@ -6,19 +6,21 @@
 //! only the first kind is allowed.
 
 use super::tolerance::ALLOWANCE;
-use super::{Board, Index, OutOfMemory, cross, is_turn, memory};
+use super::{Board, Index, OutOfMemory, Path, cross, memory};
 
-/// Rising indices into `cells`: the ends, the sorted `stops`, and others of which none can be dropped.
+/// Rising indices into a path's cells: the ends, the sorted `stops`, and others of which none can be
+/// dropped. Every move must be to a neighbour.
 pub(crate) fn waypoints(
     board: &Board,
-    cells: &[u32],
+    path: &Path,
     stops: &[usize],
 ) -> Result<Vec<usize>, OutOfMemory> {
+    let cells = &path.cells;
     let (line, mut kept) = (Lines { board, cells }, vec![0]);
     for &stop in stops.iter().chain([&(cells.len() - 1)]) {
         let (fixed, first) = (kept.len(), kept[kept.len() - 1]);
         let mut corners = Vec::new();
-        for index in (first + 1..=stop).filter(|&index| index == stop || is_turn(cells, index)) {
+        for index in (first + 1..=stop).filter(|&index| index == stop || path.turns_at(index)) {
             memory::push(&mut corners, index)?;
         }
         let mut ahead = &corners[..];

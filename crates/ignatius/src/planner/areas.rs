@@ -2,7 +2,7 @@
 
 use super::{Allocation, Field, Planner, Query, Reach, ReachClass, Uses};
 use crate::model::{Cell, Error, memory};
-use crate::solve::Problem;
+use crate::solve::{Problem, plain, range, strategy};
 
 impl Planner {
     /// The least cost from a start to each cell, within the budget if there is one.
@@ -19,7 +19,7 @@ impl Planner {
     /// # Errors
     /// As for [`route`](Self::route), except that no goal is needed and ending safe is refused.
     pub fn field(&self, query: &Query) -> Result<Field, Error> {
-        self.ask(query, Uses::Starts, fill)
+        self.ask("a field", query, Uses::Starts, fill)
     }
 
     /// The least cost from each cell to a goal. Any number of units can walk down one such field.
@@ -37,7 +37,7 @@ impl Planner {
     /// As for [`route`](Self::route), except that no start is needed. A budget is refused, since
     /// the cost from a cell would depend on what is left there.
     pub fn field_to(&self, query: &Query) -> Result<Field, Error> {
-        self.ask_from(query, Uses::Goals, fill)
+        self.ask_from("a field", query, Uses::Goals, fill)
     }
 
     /// Lets `read` have [`field`](Self::field), or with `to_goals` [`field_to`](Self::field_to), a cell
@@ -49,12 +49,15 @@ impl Planner {
         to_goals: bool,
         read: impl FnOnce(&dyn Fn(Cell) -> f64) -> T,
     ) -> Result<T, Error> {
-        self.ask_from(query, if to_goals { Uses::Goals } else { Uses::Starts }, |problem| {
-            match problem.budget {
+        self.ask_from(
+            "a field",
+            query,
+            if to_goals { Uses::Goals } else { Uses::Starts },
+            |problem| match problem.budget {
                 Some(_) => fill(problem).map(|field| read(&|cell| field[cell])),
-                None => problem.read_field_in_place(read),
-            }
-        })
+                None => plain::read_field(problem, read),
+            },
+        )
     }
 
     /// Which start each cell's cheapest route comes from. A tie may go to any, the same each time.
@@ -88,7 +91,7 @@ impl Planner {
                 cause: "an allocation is for travellers with no budget: lift the capacity",
             });
         }
-        self.ask_from(query, uses, |problem| {
+        self.ask_from("an allocation", query, uses, |problem| {
             let snapped = self.snap_cells(ends, query.snap, problem.trip.watch)?;
             // Backward, so that of several on one cell the first is written last.
             let numbered = snapped.into_iter().enumerate().rev();
@@ -96,7 +99,7 @@ impl Planner {
                 .filter_map(|(number, cell)| Some((self.grid.index(cell?)?, number as i32)));
             Ok(Allocation {
                 cols: self.grid.layers.layout.cols,
-                values: problem.allocation(owners)?,
+                values: plain::allocation(problem, owners)?,
             })
         })
     }
@@ -104,18 +107,19 @@ impl Planner {
     /// Hands `answer` a problem that starts from the ends in use.
     fn ask_from<T>(
         &self,
+        what: &'static str,
         query: &Query,
         uses: Uses,
         answer: impl FnOnce(&Problem) -> Result<T, Error>,
     ) -> Result<T, Error> {
         if uses == Uses::Starts {
-            return self.ask(query, uses, answer);
+            return self.ask(what, query, uses, answer);
         } else if self.rules.capacity.is_some() {
             return Err(Error::Query {
                 cause: "under a budget, the cost to a goal depends on what is left: lift the capacity",
             });
         }
-        self.ask(query, uses, |problem| {
+        self.ask(what, query, uses, |problem| {
             answer(&Problem { trip: problem.trip.reversed(), ..*problem })
         })
     }
@@ -142,9 +146,10 @@ impl Planner {
                 cause: "a max cost is for routes and fields: a reach counts no costs",
             });
         }
-        self.ask(query, Uses::Starts, |problem| {
+        self.ask("a reach", query, Uses::Starts, |problem| {
             let budget = problem.budget.as_ref().ok_or(Error::NeedsCapacity { what: "reach" })?;
-            let (used, needed) = (problem.least_uses(budget)?, problem.drains_to_stations(budget)?);
+            let used = range::least_uses(problem.trip, budget)?;
+            let needed = range::drains_to_stations(problem.trip, budget)?;
             let class = |at| match used.amount(at) {
                 used if used > budget.limit => ReachClass::Unreachable,
                 used if used + needed.amount(at) > budget.limit => ReachClass::Stranded,
@@ -167,7 +172,7 @@ fn fill(problem: &Problem) -> Result<Field, Error> {
     }
     let layout = problem.trip.board.layout;
     let mut values = problem.trip.watch.filled(f64::INFINITY, layout.cells())?;
-    problem.field(|first, costs| {
+    strategy::field(problem, |first, costs| {
         for (value, &cost) in values[layout.unpadded(first)..].iter_mut().zip(costs) {
             *value = if cost < *value { cost } else { *value };
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Planner, check_totals, step_model};
+use super::{Planner, check_totals};
 use crate::model::{Cell, Clearance, Edit, Error, Index, memory};
 
 impl Planner {
@@ -43,7 +43,7 @@ impl Planner {
         }
         check_totals(&self.grid, &self.rules, &self.relief, largest, 0)?;
         self.apply(edits)?;
-        self.model = step_model(&self.grid, &self.rules, &self.relief, self.clearance.as_deref());
+        self.renew_model();
         Ok(())
     }
 
@@ -57,7 +57,7 @@ impl Planner {
             clearance = Some((own, rework));
         }
         let layers = self.grid.ready_for(edits)?;
-        (self.row_memo, self.snapped) = Default::default();
+        (self.range_memo, self.snapped) = Default::default();
         if let Some(prepared) = &mut self.prepared
             && edits.iter().any(|(_, edit)| edit.changes_more_than_cost())
         {

@@ -3,6 +3,7 @@
 use super::{Planner, Query, Uses, distinct};
 use crate::model::{Error, Index, NoRoute, Reason, Vias, memory};
 use crate::solve::Problem;
+use crate::solve::strategy::{has_route, min_capacity};
 
 impl Planner {
     /// Why there is no route, or `None` if there is one.
@@ -19,22 +20,23 @@ impl Planner {
     /// # Errors
     /// As for [`route`](Self::route).
     pub fn explain(&self, query: &Query) -> Result<Option<NoRoute>, Error> {
-        self.ask(query, Uses::Both, |problem| {
-            if problem.has_route()? {
+        self.ask("an explanation", query, Uses::Both, |problem| {
+            if has_route(problem)? {
                 return Ok(None);
             }
-            let (reason, mut min_capacity) = (reason(problem)?, None);
+            let reason = reason(problem)?;
+            let mut least = None;
             let vias = self.snapped_vias(query, problem.trip.watch)?;
             let via_index = match (reason, &problem.budget) {
                 (Reason::ViaBlocked, _) => Some(vias.len()),
                 (Reason::WalledOff, _) => first_missed(&problem.unbudgeted(), &vias)?,
                 (Reason::Budget, Some(budget)) => {
-                    min_capacity = problem.min_capacity(budget)?;
+                    least = min_capacity(problem, budget)?;
                     first_missed(problem, &vias)?
                 }
                 _ => None,
             };
-            Ok(Some(NoRoute { reason, min_capacity, via_index }))
+            Ok(Some(NoRoute { reason, min_capacity: least, via_index }))
         })
     }
 
@@ -60,9 +62,9 @@ impl Planner {
                 cause: "a max cost is for routes and fields: the least capacity counts no costs",
             });
         }
-        self.ask(query, Uses::Both, |problem| {
+        self.ask("the least capacity", query, Uses::Both, |problem| {
             let needed = Error::NeedsCapacity { what: "the least capacity" };
-            problem.min_capacity(problem.budget.as_ref().ok_or(needed)?)
+            min_capacity(problem, problem.budget.as_ref().ok_or(needed)?)
         })
     }
 }
@@ -77,7 +79,7 @@ pub(super) fn reason(problem: &Problem) -> Result<Reason, Error> {
         Reason::ViaBlocked
     } else if problem.max_cost.is_finite() {
         Reason::MaxCost
-    } else if problem.budget.is_some() && problem.unbudgeted().has_route()? {
+    } else if problem.budget.is_some() && has_route(&problem.unbudgeted())? {
         Reason::Budget
     } else {
         Reason::WalledOff
@@ -93,7 +95,7 @@ fn first_missed(problem: &Problem, vias: &[Index]) -> Result<Option<usize>, Erro
         let cells = &distinct(memory::collect(vias[..count].iter().copied())?, any_order);
         let ends = if any_order { cells } else { &cells[cells.len() - 1..] };
         let vias = Vias { cells, any_order };
-        if (Problem { vias, end_safe: false, ..problem.with_goals(ends) }).has_route()? {
+        if has_route(&Problem { vias, end_safe: false, ..problem.with_goals(ends) })? {
             passed = count;
         } else {
             at_most = count - 1;

@@ -3,9 +3,10 @@
 use rayon::prelude::*;
 
 use super::{Matrix, Planner, Query, Uses};
+use crate::frontier::journal;
 use crate::kernels::Trip;
 use crate::model::{Cell, Error, memory};
-use crate::solve::Problem;
+use crate::solve::{Problem, strategy};
 
 impl Planner {
     /// A row for each of the query's starts, with the cost of the route to each of its goals;
@@ -28,7 +29,7 @@ impl Planner {
         if !query.vias.is_empty() {
             return Err(Error::Query { cause: "vias are for routes: a matrix passes none" });
         }
-        self.ask(query, Uses::Both, |problem| {
+        self.ask("a matrix", query, Uses::Both, |problem| {
             let snapped = |cells: &[Cell]| self.snap_cells(cells, query.snap, problem.trip.watch);
             let index = |cell: Option<Cell>| self.grid.index(cell?);
             let goals = snapped(&query.goals)?.into_iter();
@@ -38,7 +39,8 @@ impl Planner {
             let fill = |(start, row): (Option<Cell>, &mut [f64])| {
                 let Some(start) = index(start) else { return Ok(()) };
                 let trip = Trip { starts: &[start], ..problem.trip };
-                let costs = Problem { trip, ..*problem }.matrix_row()?;
+                let _call = journal::call("a row of a matrix");
+                let costs = strategy::matrix_row(&Problem { trip, ..*problem })?;
                 for (slot, column) in row.iter_mut().zip(&columns) {
                     *slot = column.map_or(f64::INFINITY, |column| costs[column]);
                 }

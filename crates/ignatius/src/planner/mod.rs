@@ -21,16 +21,16 @@ pub use prepare::Preparation;
 pub use query::Query;
 use snap::SnappedStations;
 
-use crate::frontier::Watch;
+use crate::frontier::{Watch, journal};
 use crate::index::Prepared;
 use crate::kernels::Trip;
 use crate::kernels::jump::JumpMap;
 use crate::model::tolerance::{ALLOWANCE, GREATEST_EXACT};
 use crate::model::{
-    Board, Budget, Cell, Clearance, Costs, Error, Grid, Index, Relief, Rules, StepModel, Vias,
-    memory,
+    Board, Budget, Cell, Clearance, Costs, Error, FarMoves, Grid, Ground, Index, Relief, Rules,
+    StepModel, Vias, memory,
 };
-use crate::solve::{Problem, RowMemo};
+use crate::solve::{Problem, RangeMemo};
 
 /// A grid under rules, ready for queries. Make one and reuse it, from any number of threads.
 ///
@@ -52,10 +52,11 @@ pub struct Planner {
     grid: Grid,
     rules: Rules,
     relief: Relief,
+    far_moves: FarMoves,
     model: StepModel,
     clearance: Option<Arc<Clearance>>,
     jump_map: OnceLock<Arc<JumpMap>>,
-    row_memo: RowMemo,
+    range_memo: RangeMemo,
     snapped: SnappedStations,
     prepared: Option<Prepared>,
 }
@@ -81,14 +82,17 @@ impl Planner {
         let relief = Relief::new(&rules, &grid.layers)?;
         check_totals(&grid, &rules, &relief, largest_value(&grid), 0)?;
         let clearance = Clearance::new(&grid.layers, &rules, &relief.lengths)?.map(Arc::new);
+        let far_moves = FarMoves::default();
+        let ground = clearance.as_ref().map_or(&grid.layers.ground, |clearance| &clearance.ground);
         Ok(Self {
-            model: step_model(&grid, &rules, &relief, clearance.as_deref()),
+            model: StepModel::new(&rules, &grid.layers, &relief, ground, &far_moves),
             grid,
             rules,
             relief,
+            far_moves,
             clearance,
             jump_map: OnceLock::new(),
-            row_memo: RowMemo::default(),
+            range_memo: RangeMemo::default(),
             snapped: SnappedStations::default(),
             prepared: None,
         })
@@ -125,31 +129,58 @@ impl Planner {
         Some([down / (2.0 * sides.down), across / (2.0 * sides.across)])
     }
 
+    /// After the radius and inflation.
+    fn ground(&self) -> &Ground {
+        self.clearance.as_ref().map_or(&self.grid.layers.ground, |clearance| &clearance.ground)
+    }
+
     fn costs(&self) -> &Costs {
-        self.clearance
-            .as_ref()
-            .map_or(&self.grid.layers.ground.costs, |clearance| &clearance.ground.costs)
+        &self.ground().costs
+    }
+
+    fn renew_model(&mut self) {
+        let Self { grid, rules, relief, far_moves, .. } = &*self;
+        self.model = StepModel::new(rules, &grid.layers, relief, self.ground(), far_moves);
     }
 
     pub(crate) fn board(&self) -> Board<'_> {
-        Board::new(&self.grid.layers, self.costs(), &self.relief, &self.model)
+        Board::new(&self.grid.layers, self.costs(), &self.relief, &self.far_moves, &self.model)
     }
 
-    /// Checks a query, and hands it to `answer` in the kernels' terms.
+    #[cfg(test)]
+    pub(crate) fn with_far_moves(mut self, far_moves: FarMoves) -> Self {
+        self.far_moves = far_moves;
+        self.renew_model();
+        self
+    }
+
+    /// The kernel that a route would begin with, or a field if the query has no goals.
+    #[cfg(test)]
+    pub(crate) fn first_kernel(
+        &self,
+        query: &Query,
+    ) -> Result<crate::solve::kernel::Kernel, Error> {
+        let uses = if query.goals.is_empty() { Uses::Starts } else { Uses::Both };
+        self.ask("", query, uses, crate::solve::strategy::first_kernel)
+    }
+
+    /// Checks a query, and hands it to `answer` in the kernels' terms. The log calls it `what`.
     #[inline]
     fn ask<T>(
         &self,
+        what: &'static str,
         query: &Query,
         uses: Uses,
         answer: impl FnOnce(&Problem) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.ask_under(&query.watch(), query, uses, answer)
+        self.ask_under(&query.watch(), what, query, uses, answer)
     }
 
     #[inline]
     fn ask_under<T>(
         &self,
         watch: &Watch,
+        what: &'static str,
         query: &Query,
         uses: Uses,
         answer: impl FnOnce(&Problem) -> Result<T, Error>,
@@ -178,13 +209,14 @@ impl Planner {
             may_take_gap: query.max_cost.is_none() && !query.fewest_turns,
             memory_limit: self.rules.memory_limit,
             jump_map: &self.jump_map,
-            row_memo: &self.row_memo,
+            range_memo: &self.range_memo,
             prepared: self.prepared.as_ref(),
         };
         if problem.max_cost > GREATEST_EXACT || !problem.is_exact() {
             problem.max_cost *= 1.0 + ALLOWANCE;
         }
         watch.check()?;
+        let _call = journal::call(what);
         answer(&problem).map_err(|error| error.needed_for("the search"))
     }
 
@@ -204,17 +236,6 @@ impl Planner {
         let snapped = self.snapped_vias(query, watch)?;
         Ok((snapped.len() == query.vias.len()).then(|| distinct(snapped, query.any_order)))
     }
-}
-
-#[inline]
-fn step_model(
-    grid: &Grid,
-    rules: &Rules,
-    relief: &Relief,
-    clearance: Option<&Clearance>,
-) -> StepModel {
-    let ground = clearance.map_or(&grid.layers.ground, |clearance| &clearance.ground);
-    StepModel::new(rules, &grid.layers, relief, ground)
 }
 
 /// Drops the vias that add nothing to a trip.

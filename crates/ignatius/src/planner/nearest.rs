@@ -3,7 +3,7 @@
 use super::explain::reason;
 use super::{Planner, Query, Uses};
 use crate::model::{Error, Route, memory};
-use crate::solve::Problem;
+use crate::solve::{Problem, nearest, strategy};
 
 impl Planner {
     /// The [`route`](Self::route), or else the cheapest route to the reachable cell nearest a
@@ -38,9 +38,9 @@ impl Planner {
                 cause: "a route to the nearest cell cannot promise to pass its vias: drop one of the two",
             });
         }
-        self.ask(query, Uses::Both, |problem| {
+        self.ask("a route", query, Uses::Both, |problem| {
             let problem = &Problem { may_take_gap: false, ..*problem };
-            if let Some(path) = problem.route()? {
+            if let Some(path) = strategy::route(problem)? {
                 return self.finish(problem, query, path).map(Some);
             }
             // A goal that stays closed is still one to get near.
@@ -48,7 +48,7 @@ impl Planner {
             let goals = snapped.into_iter().zip(&query.goals).map(|(to, &own)| to.unwrap_or(own));
             let mut goals = memory::collect(goals.map(|goal| self.grid.layers.layout.index(goal)))?;
             goals.sort_unstable();
-            let Some(path) = problem.nearest(&goals)? else { return Ok(None) };
+            let Some(path) = nearest::route(problem, &goals)? else { return Ok(None) };
             let route = self.finish(&problem.with_goals(&[path.end()]), query, path)?;
             Ok(Some(Route { reason: Some(reason(problem)?), ..route }))
         })

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use super::Planner;
-use crate::frontier::{Cancel, Watch};
+use crate::frontier::{Cancel, Watch, journal};
+use crate::index::{Flood, Prepared};
 use crate::kernels::Trip;
 use crate::model::{Budget, Error};
-use crate::solve;
+use crate::solve::plain;
 
 /// What may stop [`Planner::try_prepare`]. By default, nothing does.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -94,7 +95,9 @@ impl Planner {
         watch.check()?;
         let trip = Trip { board: self.board(), starts: &[], goals: &[], watch };
         let budget = Budget::new(&trip.board, &self.grid.layers.stations, None)?;
-        let built = solve::prepare(&trip, budget.as_ref(), self.prepared.as_ref(), progress);
+        let _call = journal::call("the index");
+        let flood: Flood = &|trip, ceiling, report| plain::flood(trip, ceiling, report);
+        let built = Prepared::new(&trip, budget.as_ref(), self.prepared.as_ref(), flood, progress);
         let kept = built.and_then(|prepared| match self.prepared.insert(prepared).refused {
             Some(refused) => Err(refused.into()),
             None => Ok(()),

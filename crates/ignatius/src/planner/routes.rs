@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use super::{Planner, Query, Uses};
 use crate::frontier::{Clock, Watch};
 use crate::model::{Error, Path, Route, memory, visits, waypoints};
-use crate::solve::Problem;
+use crate::solve::straighten::straighten;
+use crate::solve::{Problem, strategy};
 
 impl Planner {
     /// The cheapest route from any start through the [vias](Query::via) to any goal, or one within
@@ -17,8 +18,8 @@ impl Planner {
     /// If the query lacks a start or a goal, has one outside the grid or has a setting that does
     /// not fit the rules, or if the search runs out of memory or time, or is cancelled.
     pub fn route(&self, query: &Query) -> Result<Option<Route>, Error> {
-        self.ask(query, Uses::Both, |problem| {
-            problem.route()?.map(|path| self.finish(problem, query, path)).transpose()
+        self.ask("a route", query, Uses::Both, |problem| {
+            strategy::route(problem)?.map(|path| self.finish(problem, query, path)).transpose()
         })
     }
 
@@ -27,7 +28,7 @@ impl Planner {
     /// # Errors
     /// As for [`route`](Self::route).
     pub fn route_cost(&self, query: &Query) -> Result<Option<f64>, Error> {
-        self.ask(query, Uses::Both, cost)
+        self.ask("a route", query, Uses::Both, cost)
     }
 
     /// The cost for each query, in order; infinite where there is no route. The work is shared
@@ -41,8 +42,8 @@ impl Planner {
         let pairs = queries.par_iter().zip(&mut costs).with_max_len(16);
         let first_error = pairs.find_map_first(|(query, slot)| {
             let clock = began.zip(query.time_limit).map(|(began, limit)| Clock { began, limit });
-            let watch = Watch { clock, cancel: query.cancel.as_ref(), errand: None };
-            let answer = self.ask_under(&watch, query, Uses::Both, cost);
+            let watch = Watch { clock, cancel: query.cancel.as_ref(), on_poll: None };
+            let answer = self.ask_under(&watch, "a route", query, Uses::Both, cost);
             answer.map(|cost| *slot = cost.unwrap_or(f64::INFINITY)).err()
         });
         first_error.map_or(Ok(costs), Err)
@@ -65,15 +66,19 @@ impl Planner {
             route.vias = visits(&path.cells, &vias, query.any_order)?;
             Ok::<_, Error>(route)
         };
+        if (query.fewest_turns || query.waypoints) && board.has_far_moves() {
+            let cause = "the fewest turns and waypoints are for moves between neighbours";
+            return Err(Error::Query { cause });
+        }
         if query.fewest_turns {
-            path = problem.straighten(path, |path| stops(&replay(path)?))?;
+            path = straighten(problem, path, |path| stops(&replay(path)?))?;
         }
         let mut route = replay(&path)?;
         if problem.gap > 0.0 {
             route.lower_bound = Some(path.lower_bound.unwrap_or(route.cost).min(route.cost));
         }
         if query.waypoints {
-            route.waypoints = Some(waypoints(board, &path.cells, &stops(&route)?)?);
+            route.waypoints = Some(waypoints(board, &path, &stops(&route)?)?);
         }
         Ok(route)
     }
@@ -81,7 +86,7 @@ impl Planner {
 
 #[inline]
 fn cost(problem: &Problem) -> Result<Option<f64>, Error> {
-    Ok(problem.route()?.map(|path| path.cost(&problem.trip.board)))
+    Ok(strategy::route(problem)?.map(|path| path.cost(&problem.trip.board)))
 }
 
 /// The indices of a route's vias and refills, sorted.

@@ -1,9 +1,10 @@
 //! The route to the reachable cell that is nearest a goal.
 
-use super::Problem;
+use super::problem::Problem;
+use super::{range, strategy};
 use crate::kernels::closest::Set;
-use crate::kernels::fill::{Fill, Side, Verdict};
-use crate::kernels::{Heuristic, Octile, Trip, each_cell};
+use crate::kernels::fill::{self, Fill, Side, Verdict};
+use crate::kernels::{Heuristic, Trip, each_cell};
 use crate::model::tolerance::{ALLOWANCE, GREATEST_EXACT, SAME_DISTANCE};
 use crate::model::{Bits, Board, Error, Index, Lengths, Path, memory};
 
@@ -13,13 +14,11 @@ const MOST_ROOMS: usize = 8;
 /// Measuring from a goal to one cell takes as long as passing so many in the rings round it.
 const CELLS_A_MEASUREMENT: usize = 16;
 
-impl Problem<'_> {
-    /// For a problem with no route. The `goals` are sorted, and may be closed.
-    pub fn nearest(&self, goals: &[Index]) -> Result<Option<Path>, Error> {
-        match to_first_of_cheapest(self, &nearest_joined(self, goals)?)? {
-            Some(path) => Ok(Some(path)),
-            None => to_first_of_cheapest(self, &nearest_reachable(self, goals)?),
-        }
+/// For a problem with no route. The `goals` are sorted, and may be closed.
+pub(crate) fn route(problem: &Problem, goals: &[Index]) -> Result<Option<Path>, Error> {
+    match to_first_of_cheapest(problem, &nearest_joined(problem, goals)?)? {
+        Some(path) => Ok(Some(path)),
+        None => to_first_of_cheapest(problem, &nearest_reachable(problem, goals)?),
     }
 }
 
@@ -28,8 +27,9 @@ impl Problem<'_> {
 /// not save listing all that can be reached.
 fn nearest_joined(problem: &Problem, goals: &[Index]) -> Result<Vec<Index>, Error> {
     let (trip, costs) = (&problem.trip, problem.trip.board.costs);
-    let octile = Octile::new(&trip.board, goals);
-    if trip.starts.iter().all(|&start| octile.to_go(start) >= problem.max_cost) {
+    let lower_bound = trip.board.lower_bound(goals);
+    let is_too_far = trip.starts.iter().all(|&start| lower_bound.to_go(start) >= problem.max_cost);
+    if is_too_far || !fill::handles(trip.board.features) {
         return Ok(Vec::new());
     }
     let mut fill = Fill::new(trip)?;
@@ -53,12 +53,12 @@ fn nearest_joined(problem: &Problem, goals: &[Index]) -> Result<Vec<Index>, Erro
 fn nearest_reachable(problem: &Problem, goals: &[Index]) -> Result<Vec<Index>, Error> {
     match &problem.budget {
         Some(budget) if problem.max_cost.is_infinite() => {
-            let used = problem.least_uses(budget)?;
+            let used = range::least_uses(problem.trip, budget)?;
             nearest_members(&problem.trip, goals, |at| used.amount(at) <= budget.limit)
         }
         _ => {
             let mut reached = Bits::with_room(problem.trip.board.layout.len())?;
-            problem.field(each_cell(|at, _| reached.set(at, true)))?;
+            strategy::field(problem, each_cell(|at, _| reached.set(at, true)))?;
             // Rings round a goal could cross most of the map before they came to so few.
             if CELLS_A_MEASUREMENT * reached.count() * goals.len()
                 < problem.trip.board.layout.cells()
@@ -135,7 +135,7 @@ fn circle(squared: u64, rows: usize) -> Vec<(isize, isize)> {
 
 /// A cheapest route to any of some sorted cells, and of tied ones the route to the first.
 fn to_first_of_cheapest(problem: &Problem, ends: &[Index]) -> Result<Option<Path>, Error> {
-    let Some(mut best) = problem.with_goals(ends).route()? else { return Ok(None) };
+    let Some(mut best) = strategy::route(&problem.with_goals(ends))? else { return Ok(None) };
     let board = &problem.trip.board;
     let tie = best.cost(board) * if problem.is_exact() { 1.0 } else { 1.0 + ALLOWANCE };
     // The ends before the best one that may still tie with it. Each search rules out half.
@@ -143,7 +143,9 @@ fn to_first_of_cheapest(problem: &Problem, ends: &[Index]) -> Result<Option<Path
     let mut rivals = &ends[..before(ends, &best)];
     while !rivals.is_empty() {
         let (first_half, rest) = rivals.split_at(rivals.len().div_ceil(2));
-        match problem.with_goals(first_half).route()?.filter(|path| path.cost(board) <= tie) {
+        match strategy::route(&problem.with_goals(first_half))?
+            .filter(|path| path.cost(board) <= tie)
+        {
             Some(path) => (rivals, best) = (&first_half[..before(first_half, &path)], path),
             None => rivals = rest,
         }

@@ -3,9 +3,8 @@
 
 use fastrand::Rng;
 
-use crate::solve::RowSource::{Flooded, Guessed, Indexed, Remembered};
-use crate::solve::choice::Kernel::{self, *};
-use crate::solve::probe;
+use crate::solve::kernel::Kernel::{self, *};
+use crate::solve::kernel::Survey::{Guessed, Guided, Indexed, Measured, Remembered};
 use crate::{Cell, Drain, Grid, Moves, Planner, Query, Rules};
 
 const SIDE: usize = 1024;
@@ -31,10 +30,8 @@ fn chosen(grid: &Grid, rules: &Rules, prepare: bool, query: &Query, field: bool)
     if prepare {
         planner.prepare();
     }
-    probe::first_choice(|| match field {
-        true => _ = planner.field(query),
-        false => _ = planner.route(query),
-    })
+    let query = if field { &query.clone().goals([]) } else { query };
+    planner.first_kernel(query).unwrap()
 }
 
 #[test]
@@ -70,13 +67,13 @@ fn the_benchmarks_workloads_get_their_kernels() {
         ("budget", &budget, &timer(70.0), Countdown),
         ("stations everywhere", &everywhere, &timer(70.0), Countdown),
         ("capacity 1,000", &budget, &timer(1000.0), Labels),
-        ("robot", &robot, &battery, Legs(Guessed)),
-        ("robot with a refill time", &robot, &slow_refills, Legs(Guessed)),
-        ("inflated", &with_stations(&inflated, 12), &battery, Legs(Guessed)),
-        ("hills", &with_stations(&hills, 12), &battery, Legs(Guessed)),
-        ("e-bike and opposed", &drained, &battery, Legs(Remembered)),
-        ("stations on 0.1%", &with_stations(&hills, 1000), &slow_refills, Legs(Flooded)),
-        ("stations on 1%", &with_stations(&hills, 10_000), &slow_refills, Legs(Flooded)),
+        ("robot", &robot, &battery, Stops(Guessed)),
+        ("robot with a refill time", &robot, &slow_refills, Stops(Guessed)),
+        ("inflated", &with_stations(&inflated, 12), &battery, Stops(Guessed)),
+        ("hills", &with_stations(&hills, 12), &battery, Stops(Guessed)),
+        ("e-bike and opposed", &drained, &battery, Stops(Remembered)),
+        ("stations on 0.1%", &with_stations(&hills, 1000), &slow_refills, Stops(Guided)),
+        ("stations on 1%", &with_stations(&hills, 10_000), &slow_refills, Stops(Guided)),
         ("stations on most cells", &everywhere, &slow_refills, Labels),
     ];
     for (name, grid, rules, kernel) in routes {
@@ -90,10 +87,13 @@ fn the_benchmarks_workloads_get_their_kernels() {
         assert_eq!(chosen(grid, rules, false, &far, true), kernel, "a field on {name}");
     }
     for (name, grid, rules, kernel) in
-        [("terrain", &terrain, &four, Hierarchy), ("budget", &budget, &timer(70.0), Legs(Indexed))]
+        [("terrain", &terrain, &four, Hierarchy), ("budget", &budget, &timer(70.0), Stops(Indexed))]
     {
         assert_eq!(chosen(grid, rules, true, &far, false), kernel, "{name}, prepared");
     }
+
+    let tour = far.clone().via([(500, 500)]);
+    assert_eq!(chosen(&robot, &battery, false, &tour, false), Stops(Measured), "a trip");
 
     let contest = |side: usize, dearest: usize| {
         let costs = Vec::from_iter((0..side * side).map(|at| (1 + at % dearest) as f64));

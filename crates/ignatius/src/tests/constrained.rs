@@ -10,7 +10,7 @@ use crate::frontier::{MemoryLimit, Watch};
 use crate::kernels::astar::AStar;
 use crate::kernels::constrained::{Constrained, Outcome, ToEnd, Totals, Wanted};
 use crate::kernels::{Trip, Wave};
-use crate::model::{Bits, Budget, Error, Index, Metric, Path};
+use crate::model::{Bits, Budget, Error, Index, Metric};
 
 /// Ground where the cheap cells drain most, with no stations and a few vias in a fixed order.
 fn one_leg(rng: &mut Rng) -> World {
@@ -78,8 +78,8 @@ fn check<'a>(
         return assert!(matches!(run(1e6, usize::MAX), Outcome::Nothing));
     };
     let to_beat = cheapest * pick(rng, &[1.001, 3.0]) + 1e-6;
-    let Outcome::Found(cells) = run(to_beat, usize::MAX) else { panic!("no way") };
-    let (steps, path) = (cells.len() - 1, Path::from(cells));
+    let Outcome::Found(path) = run(to_beat, usize::MAX) else { panic!("no way") };
+    let steps = path.moves.len();
     assert!(close(path.cost(board), cheapest) && path.drain(board) <= search.range);
     if steps > 0 {
         assert!(matches!(run(cheapest * 0.999, usize::MAX), Outcome::Nothing));

@@ -6,8 +6,7 @@ use super::kernels::{Tally, budgeted};
 use super::slow::close;
 use super::world::{World, pick};
 use super::{check, each_world, wide};
-use crate::solve::RowSource;
-use crate::solve::choice::Kernel;
+use crate::solve::kernel::{Kernel, Survey};
 use crate::solve::probe::{self, Event};
 use crate::{Cell, Edit, Grid, Moves, Planner, Query, Rules};
 
@@ -82,7 +81,7 @@ fn the_hierarchy_outlasts_edits() {
 
 #[test]
 fn the_station_graph_outlasts_edits() {
-    let kernel = Kernel::Legs(RowSource::Indexed);
+    let kernel = Kernel::Stops(Survey::Indexed);
     let [dearer, undone] = with_edits(kernel, 3000, budgeted);
     dearer.expect(Event::Ran(kernel), 600);
     undone.expect(Event::Ran(kernel), 300);
@@ -90,8 +89,12 @@ fn the_station_graph_outlasts_edits() {
 
 #[test]
 fn landmarks_outlast_edits() {
-    with_edits(Kernel::AStar, 800, wide)[0].expect(Event::Ran(Kernel::AStar), 1000);
-    with_edits(Kernel::Labels, 1500, budgeted)[0].expect(Event::Ran(Kernel::Labels), 2000);
+    let [dearer, undone] = with_edits(Kernel::AStar, 800, wide);
+    dearer.expect(Event::UsedLandmarks, 150);
+    undone.expect(Event::UsedLandmarks, 50);
+    let [dearer, undone] = with_edits(Kernel::Labels, 1500, budgeted);
+    dearer.expect(Event::UsedLandmarks, 150);
+    undone.expect(Event::UsedLandmarks, 50);
 }
 
 #[test]

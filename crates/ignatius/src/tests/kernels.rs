@@ -7,12 +7,11 @@ use fastrand::Rng;
 use super::slow::Slow;
 use super::world::{World, pick};
 use super::{check, each_world, expect_often, small, wide};
-use crate::solve::RowSource;
-use crate::solve::choice::Kernel;
+use crate::solve::kernel::{Kernel, Survey};
 use crate::solve::probe::{self, Event};
 use crate::{Cell, Drain, Moves, Planner, Rules};
 
-const UNINDEXED: [RowSource; 3] = [RowSource::Guessed, RowSource::Remembered, RowSource::Flooded];
+const UNINDEXED: [Survey; 3] = [Survey::Guessed, Survey::Remembered, Survey::Guided];
 
 /// How many checks met each event.
 #[derive(Debug, Default)]
@@ -20,9 +19,18 @@ pub struct Tally(BTreeMap<Event, usize>);
 
 impl Tally {
     pub fn force<T>(&mut self, kernel: Kernel, check: impl FnOnce() -> T) {
-        for event in probe::watch(Some(kernel), || _ = check()) {
+        self.count(Some(kernel), check);
+    }
+
+    pub fn count<T>(&mut self, forced: Option<Kernel>, check: impl FnOnce() -> T) {
+        for event in probe::watch(forced, || _ = check()) {
             *self.0.entry(event).or_default() += 1;
         }
+    }
+
+    #[track_caller]
+    pub fn expect_never(&self, event: Event) {
+        assert_eq!(self.0.get(&event), None, "{event:?}");
     }
 
     #[track_caller]
@@ -90,7 +98,7 @@ fn a_fill_stops_a_search_whose_end_is_shut_in() {
             check::nearest(world, &planner, f64::INFINITY);
         }
     });
-    tally.expect(Event::ShutIn, 10);
+    tally.expect(Event::Disconnected, 10);
 }
 
 #[test]
@@ -156,9 +164,8 @@ fn labels() {
 #[test]
 fn legs_under_any_rules() {
     for rows in UNINDEXED {
-        let tally = force_on_routes(Kernel::Legs(rows), 4000, budgeted);
-        tally.expect(Event::Ran(Kernel::Legs(rows)), 4000);
-        tally.expect(Event::ChainsTied, 100);
+        let tally = force_on_routes(Kernel::Stops(rows), 4000, budgeted);
+        tally.expect(Event::Ran(Kernel::Stops(rows)), 4000);
         tally.expect(Event::ChainRevised, 50);
         tally.expect(Event::LegOverdrew, 100);
         tally.expect(Event::LegNarrowed, 50);
@@ -167,7 +174,7 @@ fn legs_under_any_rules() {
 
 #[test]
 fn legs_from_the_index() {
-    let kernel = Kernel::Legs(RowSource::Indexed);
+    let kernel = Kernel::Stops(Survey::Indexed);
     force_on_routes(kernel, 4000, budgeted).expect(Event::Ran(kernel), 500);
 }
 
@@ -184,7 +191,7 @@ fn legs_give_up_guessing_in_a_maze() {
         (world.starts, world.goals) = (vec![(0, 0)], vec![(20, 20)]);
         world
     };
-    force_on_routes(Kernel::Legs(RowSource::Guessed), 10, comb).expect(Event::GuessingGaveUp, 5);
+    force_on_routes(Kernel::Stops(Survey::Guessed), 10, comb).expect(Event::GuessingGaveUp, 5);
 }
 
 #[test]
@@ -203,14 +210,14 @@ fn fields_under_a_budget() {
 fn partial_routes_and_edits_on_legs() {
     let mut tally = Tally::default();
     each_world(2000, budgeted, |world, rng| {
-        let (kernel, mut planner) = (Kernel::Legs(pick(rng, &UNINDEXED)), world.planner());
+        let (kernel, mut planner) = (Kernel::Stops(pick(rng, &UNINDEXED)), world.planner());
         tally.force(kernel, || check::route(world, &planner));
         (0..rng.usize(..8)).for_each(|_| world.edit(rng, &mut planner));
         tally.force(kernel, || check::route(world, &planner));
         world.end_safe = false;
         tally.force(kernel, || check::nearest(world, &planner, world.max_cost(rng)));
     });
-    UNINDEXED.into_iter().for_each(|rows| tally.expect(Event::Ran(Kernel::Legs(rows)), 600));
+    UNINDEXED.into_iter().for_each(|rows| tally.expect(Event::Ran(Kernel::Stops(rows)), 600));
 }
 
 /// The slow solver runs once a world, and its arrivals then judge routes to many goals.
@@ -228,7 +235,7 @@ fn legs_on_smooth_ground_exactly_and_within_a_gap() {
         for _ in 0..60 {
             let Some(goal) = slow.snap(world.cell(rng)) else { continue };
             let (kernel, gap) =
-                (Kernel::Legs(pick(rng, &UNINDEXED)), pick(rng, &[1e-9, 0.01, 0.2]));
+                (Kernel::Stops(pick(rng, &UNINDEXED)), pick(rng, &[1e-9, 0.01, 0.2]));
             let cheapest = arrivals.get(&goal).map(|ways| ways[0].0);
             tally.force(kernel, || check_with_gap(&slow, &planner, world, goal, 0.0, cheapest));
             tally.force(kernel, || {
@@ -240,7 +247,6 @@ fn legs_on_smooth_ground_exactly_and_within_a_gap() {
     tally.expect(Event::LegNeededLabels, 200);
     tally.expect(Event::LegNarrowed, 200);
     tally.expect(Event::ChainRevised, 400);
-    tally.expect(Event::ChainsTied, 100);
     expect_often("a route that uses its gap", inexact, 20);
 }
 
@@ -264,4 +270,47 @@ fn check_with_gap(
         assert_eq!((route.path.last(), route.lower_bound.is_some()), (Some(&goal), gap > 0.0));
     }
     check::within_gap(slow, route, gap, cheapest)
+}
+
+/// A forced kernel skips the test of the cheapest route, and a forced leg has no patience with labels.
+/// So this counts what the planner does of its own accord, on maps large enough for all of it.
+#[test]
+fn the_planners_own_choices() {
+    let large = |rng: &mut Rng| {
+        let mut world = World::smooth(rng, 33);
+        world.stations.truncate(pick(rng, &[6, 40]));
+        world
+            .stations
+            .extend((0..pick(rng, &[0, 0, 40])).map(|_| world.cell(rng)).collect::<Vec<_>>());
+        match rng.u8(..6) {
+            0 => world.with_vias(rng, 1),
+            1 => {
+                world.costs.iter_mut().flatten().for_each(|cost| *cost = 1.0);
+                world
+            }
+            _ => world,
+        }
+    };
+    let mut tally = Tally::default();
+    each_world(250, large, |world, rng| {
+        world.end_safe = false;
+        let mut planner = world.planner();
+        if rng.u8(..4) == 0 {
+            planner.prepare();
+        }
+        let slow = Slow::new(world);
+        let cheapest = slow.cheapest(slow.budget());
+        tally.count(None, || {
+            check::within_gap(&slow, planner.route(&world.query()).unwrap(), 0.0, cheapest)
+        });
+    });
+    for survey in [UNINDEXED.as_slice(), &[Survey::Measured, Survey::Indexed]].concat() {
+        tally.expect(Event::Ran(Kernel::Stops(survey)), 3);
+    }
+    for event in
+        [Event::CheapestFitted, Event::ChainRevised, Event::LegOverdrew, Event::LegNeededLabels]
+    {
+        tally.expect(event, 10);
+    }
+    tally.expect(Event::LegNarrowed, 1);
 }

@@ -8,6 +8,7 @@ mod constrained;
 mod index;
 mod kernels;
 mod layers;
+mod moves;
 mod relief;
 mod routes;
 mod ruler;

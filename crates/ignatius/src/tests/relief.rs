@@ -6,8 +6,7 @@ use super::kernels::{Tally, budgeted, force_on_routes};
 use super::trips::roomy;
 use super::world::{World, pick};
 use super::{check, each_world, for_worlds, small, wide};
-use crate::solve::RowSource;
-use crate::solve::choice::Kernel;
+use crate::solve::kernel::{Kernel, Survey};
 use crate::solve::probe::Event;
 
 fn on_a_budget(rng: &mut Rng) -> World {
@@ -66,8 +65,10 @@ fn sweeps_and_a_star_on_every_question() {
 
 #[test]
 fn each_kernel_with_a_budget() {
-    let rows = [RowSource::Guessed, RowSource::Remembered, RowSource::Flooded, RowSource::Indexed];
-    for kernel in rows.map(Kernel::Legs).into_iter().chain([Kernel::Segments, Kernel::Labels]) {
+    let rows = [Survey::Guessed, Survey::Remembered, Survey::Guided, Survey::Indexed];
+    for kernel in
+        rows.map(Kernel::Stops).into_iter().chain([Kernel::Stops(Survey::Measured), Kernel::Labels])
+    {
         force_on_routes(kernel, 1500, on_a_budget).expect(Event::Ran(kernel), 150);
     }
     let mut tally = Tally::default();
@@ -83,8 +84,8 @@ fn legs_over_hills() {
     let hilly = |rng: &mut Rng| World::smooth(rng, 36).with_relief(rng);
     let mut tally = Tally::default();
     each_world(120, hilly, |world, rng| {
-        let rows = pick(rng, &[RowSource::Guessed, RowSource::Remembered, RowSource::Flooded]);
-        tally.force(Kernel::Legs(rows), || check::route(world, &world.planner()));
+        let rows = pick(rng, &[Survey::Guessed, Survey::Remembered, Survey::Guided]);
+        tally.force(Kernel::Stops(rows), || check::route(world, &world.planner()));
     });
     tally.expect(Event::LegOverdrew, 5);
 }

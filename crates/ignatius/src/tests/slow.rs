@@ -165,10 +165,51 @@ impl<'a> Slow<'a> {
         ))
     }
 
+    /// The same for a knight's move. A quarter of its line is in each of four cells.
+    fn knights_move(&self, from: Cell, to: Cell) -> Option<(f64, f64)> {
+        let World { rules, drains, heights, .. } = self.world;
+        let middle = [(from.0 + to.0) / 2, (from.1 + to.1) / 2];
+        let between = match (from.0.abs_diff(to.0), from.1.abs_diff(to.1)) {
+            (1, 2) => [(from.0, middle[1]), (to.0, middle[1])],
+            (2, 1) => [(middle[0], from.1), (middle[0], to.1)],
+            _ => return None,
+        };
+        let is_clear = [between[0], between[1], to].iter().all(|cell| self.open.contains(cell));
+        if !self.world.has_knights_moves || !is_clear {
+            return None;
+        }
+        let mean = |first: Cell, value: &dyn Fn(Cell) -> f64| {
+            [first, between[0], between[1], to].map(value).iter().sum::<f64>() / 4.0
+        };
+        let (length, rise) = (self.world.distance(from, to), self.rise(from, to));
+        let by_slope = if heights.is_empty() { 1.0 } else { factor(rules, rise / length)? };
+        let first = if rules.step_cost == StepCost::Mean { from } else { to };
+        let cost = length * by_slope * mean(first, &|(row, col)| self.costs[row][col]);
+        let usual = if rules.drain == Drain::Cost { cost } else { length };
+        let drain = mean(to, &|(row, col)| drains[row][col].map_or(usual, |own| own * length));
+        Some((cost, drain + rules.climb_drain * rise.max(0.0)))
+    }
+
+    fn rise(&self, from: Cell, to: Cell) -> f64 {
+        let height = |(row, col): Cell| self.world.heights.get(row).map_or(0.0, |row| row[col]);
+        height(to) - height(from)
+    }
+
+    /// Each legal step's cell, cost and drain.
     pub fn steps(&self, from: Cell) -> impl Iterator<Item = (Cell, f64, f64)> {
-        let around = |middle: usize| middle.saturating_sub(1)..=middle + 1;
+        let reach = 1 + usize::from(self.world.has_knights_moves);
+        let around = move |middle: usize| middle.saturating_sub(reach)..=middle + reach;
         let cells = around(from.0).flat_map(move |row| around(from.1).map(move |col| (row, col)));
-        cells.filter_map(move |to| self.step(from, to).map(|(cost, drain)| (to, cost, drain)))
+        let on_the_ground = cells.filter_map(move |to| {
+            let (cost, drain) = self.step(from, to).or_else(|| self.knights_move(from, to))?;
+            Some((to, cost, drain))
+        });
+        let links =
+            self.world.links.iter().filter(move |it| it.from == from && self.open.contains(&it.to));
+        on_the_ground.chain(links.map(|link| {
+            let climb = self.world.rules.climb_drain * self.rise(link.from, link.to).max(0.0);
+            (link.to, link.cost, link.drain + climb)
+        }))
     }
 
     /// An amount of which every drain is a multiple, so that no other amount is worth taking.
@@ -283,7 +324,15 @@ impl<'a> Slow<'a> {
         let mut elapsed = 0.0;
         for (i, &cell) in path.iter().enumerate() {
             if i > 0 {
-                let (cost, drain) = self.step(path[i - 1], cell).expect("a legal step");
+                // Several moves may join two cells, and the route's own numbers tell which it took.
+                let error = |&(_, cost, drain): &(Cell, f64, f64)| {
+                    let in_left =
+                        route.left.as_ref().map_or(0.0, |shown| shown[i] - (left - drain));
+                    (route.elapsed[i] - (elapsed + cost)).abs() + in_left.abs()
+                };
+                let steps = self.steps(path[i - 1]).filter(|step| step.0 == cell);
+                let taken = steps.min_by(|a, b| error(a).total_cmp(&error(b)));
+                let (_, cost, drain) = taken.expect("a legal step");
                 (elapsed, left) = (elapsed + cost, left - drain);
             }
             assert!(close(route.elapsed[i], elapsed), "elapsed at {i}");

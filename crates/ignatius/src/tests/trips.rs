@@ -8,8 +8,7 @@ use super::kernels::{Tally, budgeted, force_on_routes};
 use super::slow::{Slow, close};
 use super::world::{World, pick};
 use super::{check, each_world, expect_often, for_worlds, small, wide};
-use crate::solve::RowSource;
-use crate::solve::choice::Kernel;
+use crate::solve::kernel::{Kernel, Survey};
 use crate::solve::probe::{self, Event};
 use crate::{Drain, Route};
 
@@ -121,11 +120,11 @@ fn trips_with_no_budget() {
 #[test]
 fn segments_and_steps_on_every_trip() {
     let any = |rng: &mut Rng| if rng.u8(..5) == 0 { budgeted(rng) } else { trip(rng) };
-    for kernel in [Kernel::Segments, Kernel::Pareto] {
+    for kernel in [Kernel::Stops(Survey::Measured), Kernel::Pareto] {
         let tally = force_on_routes(kernel, 2000, any);
         tally.expect(Event::Ran(kernel), 2000);
-        tally.expect(Event::Straddled, 20);
-        if kernel == Kernel::Segments {
+        tally.expect(Event::RefillInDoubt, 20);
+        if kernel == Kernel::Stops(Survey::Measured) {
             tally.expect(Event::ChainRevised, 50);
             tally.expect(Event::ViaLegNeededLabels, 10);
         }
@@ -135,16 +134,16 @@ fn segments_and_steps_on_every_trip() {
 #[test]
 fn long_rounds_in_a_fixed_order() {
     let round = |rng: &mut Rng| World { any_order: false, ..roomy(rng).with_vias(rng, 24) };
-    for kernel in [Kernel::Segments, Kernel::Pareto] {
+    for kernel in [Kernel::Stops(Survey::Measured), Kernel::Pareto] {
         force_on_routes(kernel, 150, round).expect(Event::Ran(kernel), 150);
     }
 }
 
 #[test]
 fn a_rate_on_each_kind_of_chain() {
-    for rows in [RowSource::Guessed, RowSource::Remembered, RowSource::Flooded] {
-        let tally = force_on_routes(Kernel::Legs(rows), 1000, |rng| roomy(rng).with_rate(rng));
-        tally.expect(Event::Ran(Kernel::Legs(rows)), 1200);
+    for rows in [Survey::Guessed, Survey::Remembered, Survey::Guided] {
+        let tally = force_on_routes(Kernel::Stops(rows), 1000, |rng| roomy(rng).with_rate(rng));
+        tally.expect(Event::Ran(Kernel::Stops(rows)), 1200);
     }
 }
 
@@ -164,13 +163,13 @@ fn a_refill_can_beat_a_lean_route_that_needs_none() {
     let mut tally = Tally::default();
     each_world(2500, opposed, |world, rng| {
         let (planner, query) = (world.planner(), world.query());
-        tally.force(Kernel::Segments, || check::route(world, &planner));
+        tally.force(Kernel::Stops(Survey::Measured), || check::route(world, &planner));
         let cheapest = planner.route_cost(&query).unwrap();
         let gap = pick(rng, &[0.01, 0.1, 1.0]);
         let route = planner.route(&query.gap(gap)).unwrap();
         check::within_gap(&Slow::new(world), route, gap, cheapest);
     });
-    tally.expect(Event::Straddled, 200);
+    tally.expect(Event::RefillInDoubt, 200);
     tally.expect(Event::RefillWon, 10);
 }
 
@@ -206,14 +205,14 @@ fn the_least_capacity_is_the_least() {
     };
     let mut tally = Tally::default();
     let mut test = |world: &mut World, rng: &mut Rng| {
-        let kernel = pick(rng, &[Kernel::Segments, Kernel::Pareto]);
+        let kernel = pick(rng, &[Kernel::Stops(Survey::Measured), Kernel::Pareto]);
         // Sums of huge costs are too coarse for the check's hair.
         world.costs.iter_mut().flatten().for_each(|cost| *cost = cost.min(1e3));
         tally.force(kernel, || check::min_capacity(world, &world.planner()));
     };
     each_world(2500, trip, &mut test);
     each_world(30, many_stations, &mut test);
-    tally.expect(Event::Ran(Kernel::Segments), 400);
+    tally.expect(Event::Ran(Kernel::Stops(Survey::Measured)), 400);
     tally.expect(Event::Ran(Kernel::Pareto), 400);
 }
 
@@ -259,7 +258,7 @@ fn trips_on_smooth_ground_exactly_and_within_a_gap() {
         let (planner, query, mut cheapest) = (world.planner(), world.query(), None);
         probe::watch(Some(Kernel::Pareto), || cheapest = planner.route_cost(&query).unwrap());
         for gap in [0.0, pick(rng, &[0.01, 0.3])] {
-            tally.force(Kernel::Segments, || {
+            tally.force(Kernel::Stops(Survey::Measured), || {
                 let route = planner.route(&query.clone().gap(gap)).unwrap();
                 inexact += usize::from(check::within_gap(&Slow::new(world), route, gap, cheapest));
             });
@@ -267,6 +266,6 @@ fn trips_on_smooth_ground_exactly_and_within_a_gap() {
     });
     tally.expect(Event::ViaLegNeededLabels, 20);
     tally.expect(Event::LegNarrowed, 30);
-    tally.expect(Event::Straddled, 10);
+    tally.expect(Event::RefillInDoubt, 10);
     expect_often("a route that uses its gap", inexact, 10);
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::model::{FarMoves, Link};
 use crate::{
     Cell, CutCorners, Drain, Edit, Grid, Mercator, Moves, OneWay, Planner, Query, Rules, SlopeCost,
     StepCost,
@@ -16,6 +17,8 @@ pub struct World {
     /// Empty for none. NaN is only on walls.
     pub heights: Vec<Vec<f64>>,
     pub arrows: BTreeMap<Cell, OneWay>,
+    pub has_knights_moves: bool,
+    pub links: Vec<Jump>,
     pub stations: Vec<Cell>,
     pub rules: Rules,
     pub starts: Vec<Cell>,
@@ -25,6 +28,15 @@ pub struct World {
     pub initial: Option<f64>,
     pub end_safe: bool,
     pub snap: f64,
+}
+
+/// A link, one way.
+#[derive(Clone, Copy, Debug)]
+pub struct Jump {
+    pub from: Cell,
+    pub to: Cell,
+    pub cost: f64,
+    pub drain: f64,
 }
 
 pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
@@ -79,6 +91,8 @@ impl World {
             drains: vec![vec![None; cols]; rows],
             heights: vec![],
             arrows: BTreeMap::new(),
+            has_knights_moves: false,
+            links: vec![],
             stations: vec![],
             rules,
             starts: vec![],
@@ -228,6 +242,31 @@ impl World {
         self
     }
 
+    /// Adds links: some free, some back again, and some beside a step or another link.
+    pub fn with_links(mut self, rng: &mut Rng) -> Self {
+        let size = self.rules.cell_size;
+        let drains_its_cost = rng.bool();
+        for _ in 0..rng.usize(1..6) {
+            let (from, other) = (self.cell(rng), self.cell(rng));
+            let beside = (from.0, from.1.saturating_sub(1));
+            let to = pick(rng, &[other, other, other, beside]);
+            for (from, to) in
+                [(from, to), (to, from), (from, to)].into_iter().take(rng.usize(1..=3))
+            {
+                let cost = size * pick(rng, &[0.0, 0.5, 1.0, 3.0, 8.0]);
+                let drain = if drains_its_cost { cost } else { size * pick(rng, &[0.0, 1.0, 2.5]) };
+                self.links.extend((from != to).then_some(Jump { from, to, cost, drain }));
+            }
+        }
+        self
+    }
+
+    /// Adds a knight's moves, on a flat map with no arrows.
+    pub fn with_knights_moves(self) -> Self {
+        let has_knights_moves = self.rules.south_latitude.is_none();
+        Self { has_knights_moves, arrows: BTreeMap::new(), ..self }
+    }
+
     pub fn max_cost(&self, rng: &mut Rng) -> f64 {
         pick(rng, &[f64::INFINITY, f64::INFINITY, 0.0, 0.9, 5.0]) * self.rules.cell_size
     }
@@ -304,7 +343,17 @@ impl World {
         for (&cell, &arrow) in &self.arrows {
             grid.set_cell(cell, Edit::new().one_way(arrow)).unwrap();
         }
-        Planner::new(grid, self.rules.clone()).unwrap()
+        let index = |cell| grid.index(cell).unwrap();
+        let link = |&Jump { from, to, cost, drain }| Link {
+            from: index(from),
+            to: index(to),
+            cost,
+            drain,
+        };
+        let leaps =
+            if self.has_knights_moves { &[[1, 2], [1, -2], [2, 1], [2, -1]][..] } else { &[] };
+        let far_moves = FarMoves::new(leaps, self.links.iter().map(link).collect());
+        Planner::new(grid, self.rules.clone()).unwrap().with_far_moves(far_moves)
     }
 
     pub fn query(&self) -> Query {

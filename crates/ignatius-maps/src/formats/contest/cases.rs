@@ -4,7 +4,8 @@ use std::io::{BufRead, BufReader, Read};
 
 use ignatius::memory;
 
-use super::{Ends, Framing, Maze, Syntax};
+use super::maze::Maze;
+use super::syntax::{Ends, Framing, Syntax};
 use crate::error::Error;
 use crate::text;
 use crate::words::quoted;
@@ -292,7 +293,6 @@ impl<'a> Cases<'a> {
             }
         }
         if !self.text.is_ascii() {
-            memory::ensure(2 * self.text.len())?;
             let odd_space = |symbol: char| symbol.is_whitespace() && !symbol.is_ascii();
             self.text = String::from_utf8_lossy(&self.text).replace(odd_space, " ").into_bytes();
         }

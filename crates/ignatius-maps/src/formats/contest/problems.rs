@@ -2,7 +2,7 @@
 
 use ignatius::Rules;
 
-use super::{Ends, Framing, Syntax, costs};
+use super::syntax::{Ends, Framing, Syntax, costs};
 
 /// HDU 1072: a timer of 6 that must not reach 0, and stations that reset it.
 pub const HDU1072: Syntax = Syntax {

@@ -58,7 +58,7 @@ impl Base {
                 report(Edge { to: to as u32, weights: [weight; 2], ways });
             });
         }
-        for (way, step) in board.steps(from, |_| true).with_directions() {
+        for (way, step) in board.neighbour_steps(from, |_| true).with_directions() {
             report(Edge {
                 to: step.to as u32,
                 weights: [self.weigh(from, step.to, way), self.weigh(step.to, from, way)],

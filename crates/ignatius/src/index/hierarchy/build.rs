@@ -9,7 +9,7 @@ use super::base::Base;
 use super::contract::{Block, Edge, Edges, Limits, push_edge};
 use super::potentials::Potentials;
 use super::way::Ways;
-use super::{BACKWARD, FORWARD, Hierarchy, Link, Lists, witness};
+use super::{Arc, BACKWARD, FORWARD, Hierarchy, Lists, witness};
 use crate::index::Progress;
 use crate::kernels::Trip;
 use crate::model::{Error, Index, OutOfMemory, memory};
@@ -102,8 +102,8 @@ impl<'a> Builder<'a> {
             base,
             node_of: memory::zeroed(trip.board.layout.len())?,
             low_cells: memory::with_room(low)?,
-            low_links: [Lists::with_room(low, 4 * low)?, Lists::with_room(low, 4 * low)?],
-            links: [Lists::with_room(0, cells)?, Lists::with_room(0, cells)?],
+            low_arcs: [Lists::with_room(low, 4 * low)?, Lists::with_room(low, 4 * low)?],
+            arcs: [Lists::with_room(0, cells)?, Lists::with_room(0, cells)?],
             first_of_core: 0,
             ways: Ways::with_room(cells)?,
             potentials: Potentials::default(),
@@ -228,13 +228,12 @@ impl<'a> Builder<'a> {
             let cells = if are_low { &mut hierarchy.low_cells } else { &mut self.high_cells };
             memory::push(cells, cell(place))?;
             for direction in [FORWARD, BACKWARD] {
-                let links = block.links[direction].of(turn).iter();
+                let arcs = block.arcs[direction].of(turn).iter();
                 if are_low {
-                    hierarchy.low_links[direction].push(links.map(|link| link.way))?;
+                    hierarchy.low_arcs[direction].push(arcs.map(|arc| arc.way))?;
                 } else {
-                    let renamed =
-                        |link: &Link| Link { to: cell(link.to), way: moved(link.way), ..*link };
-                    hierarchy.links[direction].push(links.map(renamed))?;
+                    let renamed = |arc: &Arc| Arc { to: cell(arc.to), way: moved(arc.way), ..*arc };
+                    hierarchy.arcs[direction].push(arcs.map(renamed))?;
                 }
             }
         }
@@ -268,13 +267,12 @@ impl<'a> Builder<'a> {
         for node in &core.nodes {
             for direction in [FORWARD, BACKWARD] {
                 let edges = node.edges_in(&core.edges).iter();
-                hierarchy.links[direction].push(edges.filter_map(|edge| edge.link(direction)))?;
+                hierarchy.arcs[direction].push(edges.filter_map(|edge| edge.arc(direction)))?;
             }
         }
-        for (turn, link) in hierarchy.links.iter_mut().flat_map(|links| &mut links.all).enumerate()
-        {
+        for (turn, arc) in hierarchy.arcs.iter_mut().flat_map(|arcs| &mut arcs.all).enumerate() {
             trip.watch.check_turn(turn)?;
-            link.to = hierarchy.node_of[link.to as Index];
+            arc.to = hierarchy.node_of[arc.to as Index];
         }
         Ok((hierarchy, core_cells))
     }

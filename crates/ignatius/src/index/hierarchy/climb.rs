@@ -1,8 +1,8 @@
-//! The search from one end up the hierarchy, as far as the core. Links only lead to later nodes, so it takes
+//! The search from one end up the hierarchy, as far as the core. Arcs only lead to later nodes, so it takes
 //! the nodes in order of their numbers, and needs no queue of weights.
 
 use super::way::Way;
-use super::{Hierarchy, Link};
+use super::{Arc, Hierarchy};
 use crate::frontier::{Reusable, Table, Watch};
 use crate::model::{Error, Index, inlined, memory};
 
@@ -67,15 +67,15 @@ impl Climb {
                     watch.check_turn(self.reached.len())?;
                     if node < hierarchy.first_of_core {
                         let weight = self.weight(node);
-                        hierarchy.each_link(
+                        hierarchy.each_arc(
                             node,
                             direction,
                             inlined(
                                 #[inline(always)]
-                                |link: Link| {
+                                |arc: Arc| {
                                     self.offer(
-                                        link.to as usize,
-                                        weight + u64::from(link.weight),
+                                        arc.to as usize,
+                                        weight + u64::from(arc.weight),
                                         node,
                                     );
                                 },
@@ -104,7 +104,7 @@ impl Climb {
         !self.marks.values[node][0]
     }
 
-    /// Adds the way of each link from a node down to an end. Returns the cells of that end and of the
+    /// Adds the way of each arc from a node down to an end. Returns the cells of that end and of the
     /// lowest node.
     pub fn descend(
         &self,

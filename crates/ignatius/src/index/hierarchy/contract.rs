@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::order::Order;
 use super::way::{Way, Ways};
 use super::witness::Witnesses;
-use super::{BACKWARD, FORWARD, HEAVIEST, Link, Lists};
+use super::{Arc, BACKWARD, FORWARD, HEAVIEST, Lists};
 use crate::frontier::Watch;
 use crate::model::{Error, OutOfMemory, memory};
 
@@ -31,9 +31,9 @@ pub(super) struct Block {
     pub is_pinned: Vec<bool>,
     /// How long a climb can lead to each node.
     pub depths: Vec<u16>,
-    /// The nodes taken out, in order, and the links that each had then.
+    /// The nodes taken out, in order, and the arcs that each had then.
     pub taken: Vec<u32>,
-    pub links: [Lists<Link>; 2],
+    pub arcs: [Lists<Arc>; 2],
     pub ways: Ways,
 }
 
@@ -48,9 +48,9 @@ pub(super) struct Limits {
 
 impl Edge {
     /// In one direction, if it can be taken so.
-    pub fn link(&self, direction: usize) -> Option<Link> {
+    pub fn arc(&self, direction: usize) -> Option<Arc> {
         let (weight, way) = (self.weights[direction], self.ways[direction]);
-        (weight < NO_EDGE).then_some(Link { to: self.to, weight, way })
+        (weight < NO_EDGE).then_some(Arc { to: self.to, weight, way })
     }
 
     fn turned(self, to: u32) -> Self {
@@ -66,7 +66,7 @@ impl Block {
             is_pinned: memory::with_room(nodes)?,
             depths: memory::with_room(nodes)?,
             taken: memory::with_room(nodes)?,
-            links: [Lists::with_room(nodes, 4 * nodes)?, Lists::with_room(nodes, 4 * nodes)?],
+            arcs: [Lists::with_room(nodes, 4 * nodes)?, Lists::with_room(nodes, 4 * nodes)?],
             ways: Ways::default(),
         })
     }
@@ -112,12 +112,11 @@ impl Block {
     }
 
     fn may_go(&self, node: usize, limits: Limits) -> bool {
-        let fits =
-            |link: Link| link.weight < HEAVIEST / 2 && (link.way.is_short() || !limits.only_low);
+        let fits = |arc: Arc| arc.weight < HEAVIEST / 2 && (arc.way.is_short() || !limits.only_low);
         let edges = &self.edges[node];
         edges.len() <= limits.most_edges
             && edges.iter().all(|edge| {
-                [FORWARD, BACKWARD].iter().all(|&direction| edge.link(direction).is_none_or(fits))
+                [FORWARD, BACKWARD].iter().all(|&direction| edge.arc(direction).is_none_or(fits))
             })
     }
 
@@ -130,7 +129,7 @@ impl Block {
     ) -> Result<(), OutOfMemory> {
         bar_needless(edges, witnesses);
         for direction in [FORWARD, BACKWARD] {
-            self.links[direction].push(edges.iter().filter_map(|edge| edge.link(direction)))?;
+            self.arcs[direction].push(edges.iter().filter_map(|edge| edge.arc(direction)))?;
         }
         self.taken.push(node);
         self.detach(node, edges, witnesses);

@@ -27,34 +27,34 @@ use super::regions::Regions;
 use crate::kernels::Trip;
 use crate::model::{Error, Features, Index, OutOfMemory, memory};
 
-/// No link weighs this much, so that two can be added in 31 bits.
+/// No arc weighs this much, so that two can be added in 31 bits.
 const HEAVIEST: u32 = 1 << 30;
 
 /// Whatever has a side for each direction has the forward one first.
 const FORWARD: usize = 0;
 const BACKWARD: usize = 1;
 
-/// Nodes are numbered in the order of their contraction, with the core last. Each has a list of the links
+/// Nodes are numbered in the order of their contraction, with the core last. Each has a list of the arcs
 /// out of it, and one of those into it. A contracted node has only those with later ones.
 pub(crate) struct Hierarchy {
     base: Base,
     /// For the cells that are nodes.
     node_of: Vec<u32>,
-    /// The first nodes are *low*: all their links are short, so a way alone gives its end and its weight.
+    /// The first nodes are *low*: all their arcs are short, so a way alone gives its end and its weight.
     /// That is most nodes, in a third of the memory.
     low_cells: Vec<u32>,
-    low_links: [Lists<Way>; 2],
+    low_arcs: [Lists<Way>; 2],
     /// From the first node that is not low.
-    links: [Lists<Link>; 2],
+    arcs: [Lists<Arc>; 2],
     first_of_core: usize,
     ways: Ways,
     potentials: Potentials,
-    /// How many links a climb takes, on average.
+    /// How many arcs a climb takes, on average.
     pub climb: f64,
 }
 
 #[derive(Clone, Copy)]
-struct Link {
+struct Arc {
     /// The node at its other end.
     to: u32,
     weight: u32,
@@ -99,46 +99,46 @@ impl Hierarchy {
 
     fn measure_climbs(&self, trip: &Trip) -> Result<f64, Error> {
         const SAMPLE: usize = 32;
-        let (mut climb, mut links) = (Climb::default(), 0_u32);
+        let (mut climb, mut arcs) = (Climb::default(), 0_u32);
         for end in trip.board.scattered().take(SAMPLE) {
             climb.run(self, &[end], FORWARD, trip.watch)?;
             for &node in climb.reached.iter().filter(|&&node| (node as usize) < self.first_of_core)
             {
-                self.each_link(node as usize, FORWARD, |_| links += 1);
+                self.each_arc(node as usize, FORWARD, |_| arcs += 1);
             }
         }
-        Ok(f64::from(links) / SAMPLE as f64)
+        Ok(f64::from(arcs) / SAMPLE as f64)
     }
 
     fn nodes(&self) -> usize {
-        self.low_cells.len() + self.links[FORWARD].len()
+        self.low_cells.len() + self.arcs[FORWARD].len()
     }
 
     /// Those of a node that is not low.
     #[inline(always)]
-    fn links(&self, node: usize, direction: usize) -> &[Link] {
-        self.links[direction].of(node - self.low_cells.len())
+    fn arcs(&self, node: usize, direction: usize) -> &[Arc] {
+        self.arcs[direction].of(node - self.low_cells.len())
     }
 
     #[inline(always)]
-    fn each_link(&self, node: usize, direction: usize, mut report: impl FnMut(Link)) {
+    fn each_arc(&self, node: usize, direction: usize, mut report: impl FnMut(Arc)) {
         if let Some(&cell) = self.low_cells.get(node) {
-            for &way in self.low_links[direction].of(node) {
+            for &way in self.low_arcs[direction].of(node) {
                 let (end, weight) = self.base.follow(cell as Index, way, direction);
-                report(Link { to: self.node_of[end], weight, way });
+                report(Arc { to: self.node_of[end], weight, way });
             }
         } else {
-            for &link in self.links(node, direction) {
-                report(link);
+            for &arc in self.arcs(node, direction) {
+                report(arc);
             }
         }
     }
 
-    /// That of a node's link with another.
+    /// That of a node's arc with another.
     fn way(&self, node: usize, other: usize, direction: usize) -> Way {
         let mut way = Way::default();
-        self.each_link(node, direction, |link| {
-            way = if link.to as usize == other { link.way } else { way };
+        self.each_arc(node, direction, |arc| {
+            way = if arc.to as usize == other { arc.way } else { way };
         });
         way
     }

@@ -1,6 +1,6 @@
 //! Landmarks for the core, in both directions.
 //!
-//! A *potential* rises along no link by more than the link weighs. The weight from a landmark is one, and so
+//! A *potential* rises along no arc by more than the arc weighs. The weight from a landmark is one, and so
 //! is a constant less the weight to it. So from a node to any other is at least the greatest rise.
 
 use rayon::prelude::*;
@@ -78,10 +78,10 @@ impl Potentials {
             frontier.offer(hierarchy.node_of[at] as usize - first, 0.0, ROOT, || 0.0)
         });
         while let Some(entry) = frontier.take(trip.watch)? {
-            for link in hierarchy.links(first + entry.at as usize, direction) {
+            for arc in hierarchy.arcs(first + entry.at as usize, direction) {
                 frontier.offer(
-                    link.to as usize - first,
-                    entry.value + f64::from(link.weight),
+                    arc.to as usize - first,
+                    entry.value + f64::from(arc.weight),
                     ROOT,
                     || 0.0,
                 );

@@ -6,7 +6,7 @@ use super::climb::Climb;
 use super::way::{Walker, Way};
 use super::{BACKWARD, FORWARD, Hierarchy};
 use crate::frontier::{Frontier, Lease, ROOT, Ties};
-use crate::kernels::{Heuristic, Octile, Trip};
+use crate::kernels::{Heuristic, Trip};
 use crate::model::{Error, Index};
 
 /// The lightest route so far, by the nodes from the top of one climb to the top of the other.
@@ -35,7 +35,7 @@ impl Hierarchy {
             None => self.outline(&best.nodes, &up, &down),
         };
         let (board, Outline { start, first_node, ways, goal }) = (&trip.board, outline);
-        let steps = Octile::new(board, &[goal]).to_go(start) / board.scale.least;
+        let steps = board.lower_bound(&[goal]).to_go(start) / board.scale.least;
         let mut walker = Walker::new(board, start, 2 * steps as usize + 16)?;
         walker.stretch(first_node)?;
         self.ways.walk(ways, &mut walker)?;
@@ -112,9 +112,9 @@ impl Hierarchy {
                 (best.weight, last) = (total, Some(entry));
             }
             let parent = frontier.keep(&entry)?;
-            for link in self.links(node, FORWARD) {
-                let at = link.to as usize - first;
-                frontier.offer(at, entry.value + f64::from(link.weight), parent, || to_go(at));
+            for arc in self.arcs(node, FORWARD) {
+                let at = arc.to as usize - first;
+                frontier.offer(at, entry.value + f64::from(arc.weight), parent, || to_go(at));
             }
         }
         if let Some(last) = last {

@@ -1,4 +1,4 @@
-//! The cells that a link stands for, in 32 bits. Most links are a few steps, which fit in those, so a
+//! The cells that an arc stands for, in 32 bits. Most arcs are a few steps, which fit in those, so a
 //! route is unpacked with few visits to memory.
 
 use crate::model::{Board, Index, Layout, OutOfMemory, memory};

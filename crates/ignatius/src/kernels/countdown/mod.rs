@@ -16,7 +16,7 @@ mod label;
 use std::hint::select_unpredictable as select;
 
 use super::horizon::Horizon;
-use super::{Heuristic, Octile, Trip};
+use super::{Heuristic, Trip};
 use crate::frontier::{Lease, Reusable, Table};
 use crate::model::{Budget, Costs, Error, Features, Layout, memory};
 use calendar::{Calendar, Kind};
@@ -52,15 +52,15 @@ impl Reusable for Countdown {
     }
 }
 
-/// The cells at which a cheapest route refills, then its goal. `spare` must be left there.
+/// The cells at which a cheapest route refills, then its goal. `end_charge` must be left there.
 pub(crate) fn stops(
     trip: &Trip,
     budget: &Budget,
-    spare: f64,
+    end_charge: f64,
     max_cost: f64,
 ) -> Result<Option<Vec<u32>>, Error> {
     let mut memory = Lease::<Countdown>::new();
-    let stops = memory.search(trip, budget, spare, max_cost);
+    let stops = memory.search(trip, budget, end_charge, max_cost);
     memory.is_spoilt = stops.is_err();
     stops
 }
@@ -71,7 +71,7 @@ impl Countdown {
         &mut self,
         trip: &Trip,
         budget: &Budget,
-        spare: f64,
+        end_charge: f64,
         max_cost: f64,
     ) -> Result<Option<Vec<u32>>, Error> {
         let Self { marks, calendar, batch, is_spoilt: _ } = self;
@@ -88,7 +88,7 @@ impl Countdown {
         let (aim, mut horizon) = (layout.split(goal), Horizon::new(trip, budget));
         let [mut touches, mut detours, mut cheap, mut dear] = [(); 4].map(|()| Sieve::new());
         let (stations, full) = (budget.stations, budget.limit as u8);
-        let latest = max_cost - Octile::new(&trip.board, trip.goals).to_go(start);
+        let latest = max_cost - trip.board.lower_bound(trip.goals).to_go(start);
         let mut batches = 0_u8;
 
         while let Some(kind) = calendar.next_batch(batch)
@@ -106,7 +106,7 @@ impl Countdown {
             horizon.advance(batch.len(), |station| values[station] == REFILLED)?;
             for &(mut label) in &*batch {
                 let at = label.at();
-                if at == goal && f64::from(label.left()) >= spare {
+                if at == goal && f64::from(label.left()) >= end_charge {
                     marks.note(touches.take().iter().map(|label| label.at() as u32));
                     return Ok(Some(trace(&refills, label)));
                 } else if stations.contains(at) && values[at] != REFILLED {

@@ -19,7 +19,7 @@ mod search;
 mod store;
 mod tile;
 
-use super::{Guide, Heuristic, Octile, Trip, Until};
+use super::{Guide, Heuristic, Trip, Until};
 use crate::model::{Board, Error, Features, Index};
 use amount::Amount;
 pub(crate) use search::Sweep;
@@ -50,37 +50,49 @@ fn handled_in_whole_numbers() -> Features {
 
 /// The cells of a lightest route, if one weighs no more than `ceiling`.
 pub(crate) fn route(trip: &Trip, ceiling: f64, guide: Guide) -> Result<Option<Vec<u32>>, Error> {
-    let mut cells = None;
-    let _ = route_in::<u16>(trip, ceiling, guide, &mut cells)?
-        || route_in::<u32>(trip, ceiling, guide, &mut cells)?
-        || route_in::<f64>(trip, ceiling, guide, &mut cells)?;
-    Ok(cells)
+    if let Counted::Exactly(cells) = route_in::<u16>(trip, ceiling, guide)? {
+        return Ok(cells);
+    }
+    if let Counted::Exactly(cells) = route_in::<u32>(trip, ceiling, guide)? {
+        return Ok(cells);
+    }
+    match route_in::<f64>(trip, ceiling, guide)? {
+        Counted::Exactly(cells) => Ok(cells),
+        Counted::Overflow => unreachable!("the planner refuses totals that overflow a float"),
+    }
 }
 
-/// Returns whether the type can hold the answer, and leaves any route in `cells`.
+/// What came of a search that counted in one type.
+enum Counted<T> {
+    Exactly(T),
+    /// The type cannot hold the answer.
+    Overflow,
+}
+
 fn route_in<A: Amount>(
     trip: &Trip,
     ceiling: f64,
     guide: Guide,
-    cells: &mut Option<Vec<u32>>,
-) -> Result<bool, Error> {
+) -> Result<Counted<Option<Vec<u32>>>, Error> {
     let Some(Counting { board, unit, room }) = Counting::<A>::new(&trip.board) else {
-        return Ok(false);
+        return Ok(Counted::Overflow);
     };
     // With diagonals there is little room, and a search that runs out of it is wasted.
     if A::IS_WHOLE && board.model.diagonal.is_some() {
-        let steps = Octile::new(&board, trip.goals).to_go(trip.starts[0]) / board.scale.least;
+        let steps = board.lower_bound(trip.goals).to_go(trip.starts[0]) / board.scale.least;
         if steps * board.scale.typical > room.into() {
-            return Ok(false);
+            return Ok(Counted::Overflow);
         }
     }
     let rescaled = guide.map(|guide| Unscaled { guide, per_unit: unit.recip() });
     let guide = if unit == 1.0 { guide } else { rescaled.as_ref().map(|guide| guide as _) };
     let mut sweep = Sweep::<A>::new(Trip { board, ..*trip })?;
-    let goal = sweep.run(Until::Goal, ceiling / unit, guide)?;
-    *cells = goal.map(|goal| sweep.trace(goal)).transpose()?;
-    // A goal that was reached is cheaper than any key that overflowed.
-    Ok(goal.is_some() || !A::IS_WHOLE || sweep.stays_below(room))
+    Ok(match sweep.run(Until::Goal, ceiling / unit, guide)? {
+        // A goal that was reached is cheaper than any key that overflowed.
+        Some(goal) => Counted::Exactly(Some(sweep.trace(goal)?)),
+        None if A::IS_WHOLE && !sweep.stays_below(room) => Counted::Overflow,
+        None => Counted::Exactly(None),
+    })
 }
 
 /// Reports the least weights up to `ceiling` once each, in runs along a row: the first cell, and a
@@ -90,22 +102,24 @@ pub(crate) fn flood(
     ceiling: f64,
     mut report: impl FnMut(Index, &[f64]),
 ) -> Result<(), Error> {
-    let _ = flood_in::<u16>(trip, ceiling, &mut report)?
-        || flood_in::<u32>(trip, ceiling, &mut report)?
-        || flood_in::<f64>(trip, ceiling, &mut report)?;
+    if let Counted::Overflow = flood_in::<u16>(trip, ceiling, &mut report)?
+        && let Counted::Overflow = flood_in::<u32>(trip, ceiling, &mut report)?
+    {
+        flood_in::<f64>(trip, ceiling, &mut report)?;
+    }
     Ok(())
 }
 
-/// Returns whether the type can hold the answer, and reports nothing if not.
+/// After an overflow, it has reported nothing.
 fn flood_in<A: Amount>(
     trip: &Trip,
     ceiling: f64,
     report: impl FnMut(Index, &[f64]),
-) -> Result<bool, Error> {
+) -> Result<Counted<()>, Error> {
     // Amounts are the answer here, so a ratio that is only near a diagonal's length will not do.
     let counting =
         Counting::<A>::new(&trip.board).filter(|it| !A::IS_WHOLE || it.board.scale.exact);
-    let Some(Counting { board, unit, room }) = counting else { return Ok(false) };
+    let Some(Counting { board, unit, room }) = counting else { return Ok(Counted::Overflow) };
     let most = (ceiling / unit).min(A::FAR.into() - 1.0);
     let mut sweep = Sweep::<A>::new(Trip { board, ..*trip })?;
     if ceiling.is_infinite() {
@@ -113,13 +127,13 @@ fn flood_in<A: Amount>(
     }
     sweep.run(Until::Ceiling, most, None)?;
     if A::IS_WHOLE && !sweep.stays_below(room) {
-        return Ok(false);
+        return Ok(Counted::Overflow);
     }
     let worth = move |amount: A| {
         std::hint::select_unpredictable(amount.into() <= most, amount.into() * unit, f64::INFINITY)
     };
     sweep.read(worth, report)?;
-    Ok(true)
+    Ok(Counted::Exactly(()))
 }
 
 /// A board as a sweep counts it.

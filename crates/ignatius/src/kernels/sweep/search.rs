@@ -9,8 +9,8 @@ use super::relief;
 use super::store::{HEIGHT, Place, Store};
 use super::tile::Rows;
 use crate::frontier::{Frontier, Lease, ROOT, Reusable, Ties};
-use crate::kernels::{Guide, Heuristic, Octile, Trip, Until};
-use crate::model::{Error, Index, inlined, memory};
+use crate::kernels::{Guide, Heuristic, Trip, Until};
+use crate::model::{Board, DIRECTIONS, Error, Index, Octile, inlined, memory};
 
 /// A tile's turn takes about as long as so many cells take in other kernels.
 const TURN_IN_ENTRIES: u32 = 5;
@@ -51,7 +51,7 @@ impl<'a, A: Amount> Sweep<'a, A> {
         let tiles = memory.store.reset(&trip.board.layout)?;
         memory.frontier.reset(tiles, trip.board.scale, Ties::Newest)?;
         memory.turned.clear();
-        let octile = Octile::new(&trip.board, trip.goals);
+        let octile = trip.board.lower_bound(trip.goals);
         let arrival = Arrival { goal: 0, amount: f64::INFINITY };
         let mut sweep = Self { trip, octile, arrival, memory };
         trip.starts.iter().try_for_each(|&start| sweep.seed(start, 0.0))?;
@@ -187,12 +187,14 @@ impl<'a, A: Amount> Sweep<'a, A> {
             // Most routes go straight on for a while, and such a step is legal wherever it explains.
             let may_go_on = after != here && !back.is_diagonal(after, here) && !back.has_relief();
             match may_go_on.then(|| self.amount(ahead)) {
-                Some(before) if before + back.weight(back.step(here, ahead)) <= amount => {
+                Some(before)
+                    if before + back.weight(back.neighbour_step(here, ahead)) <= amount =>
+                {
                     (at, amount) = (ahead, before);
                 }
                 _ => {
                     let mut least = f64::INFINITY;
-                    for step in back.steps(here, |step| step.to != after) {
+                    for step in back.neighbour_steps(here, |step| step.to != after) {
                         let before = self.amount(step.to);
                         if before + back.weight(step) < least {
                             (least, at, amount) = (before + back.weight(step), step.to, before);
@@ -220,9 +222,32 @@ impl<'a, A: Amount> Sweep<'a, A> {
 }
 
 impl Sweep<'_, f64> {
-    pub fn parents(&mut self, ceiling: f64, directions: &mut [u8]) -> Result<(), Error> {
-        let (Trip { board, watch, .. }, Memory { store, turned, .. }) =
-            (&self.trip, &mut *self.memory);
+    pub fn spread_owners(&mut self, ceiling: f64, owners: &mut [i32]) -> Result<(), Error> {
+        let Trip { board: Board { layout, .. }, watch, .. } = self.trip;
+        let directions = self.directions(ceiling)?;
+        let mut unowned = Vec::new();
+        for (turn, mut at) in layout.indices().enumerate() {
+            watch.check_turn(turn)?;
+            let mut cell = turn;
+            // Back along the route to a cell whose owner is known, which is seldom far.
+            while owners[cell] < 0 && directions[at] > 0 {
+                memory::push(&mut unowned, cell)?;
+                let back = DIRECTIONS[usize::from(directions[at] - 1) % DIRECTIONS.len()];
+                at = layout.shifted(at, back);
+                cell = layout.unpadded(at);
+            }
+            let owner = owners[cell];
+            unowned.drain(..).for_each(|cell| owners[cell] = owner);
+        }
+        Ok(())
+    }
+
+    /// For each cell with an amount above 0 and up to `ceiling`, 1 more than the place in
+    /// [`DIRECTIONS`] of the step back to the cell before it.
+    fn directions(&mut self, ceiling: f64) -> Result<Vec<u8>, Error> {
+        let Trip { board, watch, .. } = &self.trip;
+        let Memory { store, turned, .. } = &mut *self.memory;
+        let mut directions = memory::zeroed(board.layout.len())?;
         turned.sort_unstable();
         turned.dedup();
         for tiles in turned.chunks(1024) {
@@ -231,11 +256,11 @@ impl Sweep<'_, f64> {
                 for &tile in tiles {
                     let corner = store.corner(tile as Index);
                     let weights = relief::tile(simd, board, corner);
-                    weights.note_parents(board, corner, store.amounts(tile as Index), ceiling, directions);
+                    weights.note_parents(board, corner, store.amounts(tile as Index), ceiling, &mut directions);
                 }
             });
         }
-        Ok(())
+        Ok(directions)
     }
 }
 

@@ -94,7 +94,7 @@ pub(super) fn beside<A: Amount, S: Simd, const DIRECTION: usize>(
 }
 
 impl<S: Simd> Tile<f64, S, true> {
-    /// As [`Wave::parents`](crate::kernels::Wave::parents), for the steps inside this tile.
+    /// Notes 1 more than the direction of the step back from each cell, if that is inside this tile.
     #[inline(always)]
     pub fn note_parents(
         &self,

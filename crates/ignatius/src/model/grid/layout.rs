@@ -75,6 +75,11 @@ impl Layout {
         (row - 1, col - 1)
     }
 
+    /// The place so many rows and columns away.
+    pub fn shifted(&self, at: Index, [down, across]: [i8; 2]) -> Index {
+        at.wrapping_add_signed(isize::from(down) * self.stride as isize + isize::from(across))
+    }
+
     /// What each of the [`DIRECTIONS`] adds to an index.
     pub fn offsets(&self) -> [isize; 8] {
         DIRECTIONS

@@ -1,50 +1,51 @@
-//! One leg: the cheapest way between two places, through any vias, that drains no more than its
-//! range.
+//! A *leg* is the part of a route between two refills, or a refill and an end. Its best path is the
+//! cheapest one, through any vias, that drains no more than its range: a resource-constrained shortest
+//! path.
 //!
 //! Each stage of the work costs more than the one before, and raises the leg's lower bound or finds
-//! a cheaper way that fits. Most legs are settled, or off the best chain, after the first two.
+//! a cheaper path that fits. Most legs are settled, or off the best chain, after the first two.
 //!
-//! 1. The *cheapest* way. If it fits, it is the answer.
-//! 2. The *leanest* way, which drains least. If even that overdraws, the leg is impossible. This
-//!    comes first where rows are guessed.
-//! 3. A price on drain (Lagrangian relaxation). Take the price at which a way that fits and one that
-//!    overdraws weigh the same, and search at that price. The way found replaces one of the two,
+//! 1. The *cheapest* path. If it fits, it is the answer.
+//! 2. The *leanest* path, which drains least. If even that overdraws, the leg is impossible. This
+//!    comes first where no search has measured the leg's drain.
+//! 3. A price on drain (Lagrangian relaxation). Take the price at which a path that fits and one that
+//!    overdraws weigh the same, and search at that price. The path found replaces one of the two,
 //!    until none weighs less than they do.
 //! 4. Labels, under the bounds that this price gives.
 //!
-//! The price's bound is weak where the two ways pass on different sides of some dear ground, since
+//! The price's bound is weak where the two paths pass on different sides of some dear ground, since
 //! it allows for a blend of them that no route can take. Labels then grow without end. So if they
-//! are not soon done, other prices rule out the cells that hold no better way, and the work begins
+//! are not soon done, other prices rule out the cells that hold no better path, and the work begins
 //! again in the [`Corridor`] that is left.
 //!
 //! The pricing is from Handler and Zang, "A Dual Algorithm for the Constrained Shortest Path
 //! Problem" (1980). Ruling out is the "reprocessing" of Carlyle, Royset and Wood, "Lagrangian
 //! Relaxation and Enumeration for Solving Constrained Shortest-Path Problems" (2007).
 
-mod accuracy;
 mod task;
 
-pub(super) use accuracy::Accuracy;
-use task::{Corridor, Way};
+use task::{Candidate, Corridor};
 pub(super) use task::{Part, Task};
 
+use super::probe::{self, Event};
+use super::problem::Accuracy;
+use crate::frontier::journal;
 use crate::kernels::constrained::{Constrained, Outcome, Totals, Wanted};
 use crate::model::tolerance::{MARGIN, SAME_USE};
-use crate::model::{Error, Metric};
-use crate::solve::probe::{self, Event};
+use crate::model::{Error, Metric, Path};
 
-/// Once a new way weighs within this share of the last, more prices would barely raise the bound.
+/// Once a new path weighs within this share of the last, more prices would barely raise the bound.
 const SETTLED_PRICE: f64 = 1e-5;
 
-/// With the best way this near the bound, few cells can hold a better one, and it pays to find them.
+/// With the best path this near the bound, few cells can hold a better one, and it pays to find them.
 const NARROWING_GAP: f64 = 0.03;
 
-/// With it this far, a coarse search may well find a better way. A cell then holds about so many
+/// With it this far, a coarse search may well find a better path. A cell then holds about so many
 /// labels.
 const COARSE_GAP: f64 = 0.003;
 const COARSE_LABELS: f64 = 8.0;
 
-/// The first exact search may take so many labels for each cell of the best way, and each later one
+/// The first exact search may take so many labels for each cell of the best path, and each later one
 /// so many times more.
 const FIRST_PATIENCE: usize = 24;
 const PATIENCE_GROWTH: usize = 8;
@@ -54,12 +55,12 @@ const OTHER_PRICES: [f64; 6] = [3.0, 1.0 / 3.0, 1.6, 1.0 / 1.6, 1.2, 1.0 / 1.2];
 
 pub(super) struct Leg {
     bound: f64,
-    /// The cheapest way found so far that fits.
-    best: Option<Way>,
-    /// The leanest way in the corridor, once it is known.
+    /// The cheapest path found so far that fits.
+    best: Option<Candidate>,
+    /// The leanest path in the corridor, once it is known.
     leanest: Option<Totals>,
     corridor: Corridor,
-    /// How many labels the next exact search may take for each cell of the best way.
+    /// How many labels the next exact search may take for each cell of the best path.
     patience: usize,
     next: Stage,
 }
@@ -68,7 +69,7 @@ pub(super) struct Leg {
 enum Stage {
     Leanest,
     Cheapest,
-    /// `fitting` is `None` for the leanest way.
+    /// `fitting` is `None` for the leanest path.
     Price {
         fitting: Option<Totals>,
         overdrawn: Totals,
@@ -80,7 +81,7 @@ enum Stage {
 }
 
 impl Leg {
-    /// `is_in_doubt` is whether even its leanest way may well overdraw.
+    /// `is_in_doubt` is whether even its leanest path may well overdraw.
     pub fn new(bound: f64, is_in_doubt: bool) -> Self {
         Self {
             bound,
@@ -93,26 +94,26 @@ impl Leg {
         }
     }
 
-    /// No way that fits costs less. Infinite if none fits.
+    /// No path that fits costs less. Infinite if none fits.
     pub fn bound(&self) -> f64 {
         self.bound
     }
 
-    /// What the best way costs; infinite until there is one.
-    fn cost(&self) -> f64 {
-        self.best.as_ref().map_or(f64::INFINITY, |way| way.totals.cost)
+    /// What the best path costs; infinite until there is one.
+    pub fn cost(&self) -> f64 {
+        self.best.as_ref().map_or(f64::INFINITY, |best| best.totals.cost)
     }
 
-    pub fn best(&self) -> Option<&Way> {
-        self.best.as_ref()
+    pub fn best(&self) -> Option<&Path> {
+        self.best.as_ref().map(|best| &best.path)
     }
 
-    fn is_settled(&self, accuracy: Accuracy) -> bool {
+    pub fn is_settled(&self, accuracy: Accuracy) -> bool {
         self.bound >= self.target(accuracy)
     }
 
     /// Ranks the next stages of legs by the work that they take.
-    fn effort(&self) -> u8 {
+    pub fn effort(&self) -> u8 {
         match self.next {
             Stage::Leanest => 0,
             Stage::Cheapest => 1,
@@ -145,13 +146,13 @@ impl Leg {
     fn find_leanest(&mut self, task: &Task) -> Result<Option<Totals>, Error> {
         if self.leanest.is_none() {
             let ceiling = task.range * (1.0 + MARGIN);
-            let Some(way) = task.lightest(&self.corridor, Metric::DRAIN, ceiling)? else {
+            let Some(candidate) = task.lightest(&self.corridor, Metric::DRAIN, ceiling)? else {
                 return Ok(None);
             };
             let cost_per_drain = task.board().model.least_cost_per_drain() * (1.0 - MARGIN);
-            self.raise(task, way.totals.drain * cost_per_drain);
-            self.leanest = task.fits(way.totals).then_some(way.totals);
-            self.offer(task, way);
+            self.raise(task, candidate.totals.drain * cost_per_drain);
+            self.leanest = task.fits(candidate.totals).then_some(candidate.totals);
+            self.offer(task, candidate);
         }
         Ok(self.leanest)
     }
@@ -161,12 +162,13 @@ impl Leg {
         let ceiling = cost_per_drain.map_or(f64::INFINITY, |cost| task.range * cost);
         // A leg that costs more than a whole route may is as good as impossible.
         let ceiling = ceiling.min(task.problem.max_cost);
-        let Some(way) = task.lightest(&self.corridor, Metric::COST, ceiling * (1.0 + MARGIN))?
+        let Some(candidate) =
+            task.lightest(&self.corridor, Metric::COST, ceiling * (1.0 + MARGIN))?
         else {
             return Ok(self.close(task, f64::INFINITY));
         };
-        let cheapest = way.totals;
-        self.offer(task, way);
+        let cheapest = candidate.totals;
+        self.offer(task, candidate);
         if task.fits(cheapest) {
             return Ok(self.close(task, cheapest.cost));
         } else if cost_per_drain.is_some() {
@@ -182,11 +184,12 @@ impl Leg {
         let Some(priced) = Metric::priced(price) else {
             return Ok(Stage::Labels { priced: Metric::COST });
         };
-        let Some(way) = task.lightest(&self.corridor, priced, f64::INFINITY)? else {
+        let Some(candidate) = task.lightest(&self.corridor, priced, f64::INFINITY)? else {
             return Ok(self.close(task, f64::INFINITY));
         };
-        let (found, weigh) = (way.totals, |totals: Totals| priced.weigh(totals.cost, totals.drain));
-        self.offer(task, way);
+        let found = candidate.totals;
+        let weigh = |totals: Totals| priced.weigh(totals.cost, totals.drain);
+        self.offer(task, candidate);
         self.raise(task, priced.least_cost(weigh(found), task.range));
         if weigh(found) >= weigh(fitting) * (1.0 - SETTLED_PRICE) {
             return Ok(Stage::Labels { priced });
@@ -203,6 +206,7 @@ impl Leg {
     }
 
     fn search_labels(&mut self, task: &Task, priced: Metric) -> Result<Stage, Error> {
+        let _running = journal::begin("labels in a leg");
         probe::note(Event::LegNeededLabels);
         if task.parts.len() > 1 {
             probe::note(Event::ViaLegNeededLabels);
@@ -219,17 +223,20 @@ impl Leg {
             ],
             memory_limit: task.memory_limit,
         };
-        let most_labels =
-            self.best.as_ref().map_or(1, |way| way.cells.len()).saturating_mul(self.patience);
+        let most_labels = self
+            .best
+            .as_ref()
+            .map_or(1, |best| best.path.cells.len())
+            .saturating_mul(self.patience);
 
-        // The better the best way, the less is left to rule out.
+        // The better the best path, the less is left to rule out.
         if priced.drain > 0.0 && self.cost() > self.bound * (1.0 + COARSE_GAP) {
             let cost = (self.cost() - self.bound) / COARSE_LABELS;
             let grain = Totals { cost, drain: cost / priced.price() };
             let (to_beat, good_enough) = (self.cost(), self.bound * task.accuracy.enough);
             let wanted = Wanted { to_beat, good_enough, grain, most_labels: usize::MAX };
-            if let Outcome::Found(cells) = labels.best_first(wanted)? {
-                self.offer(task, task.measure(cells));
+            if let Outcome::Found(path) = labels.best_first(wanted)? {
+                self.offer(task, task.measure(path));
             }
         }
         let target = self.target(task.accuracy);
@@ -244,8 +251,8 @@ impl Leg {
             labels.best_first(wanted)?
         };
         match outcome {
-            Outcome::Found(cells) => {
-                self.offer(task, task.measure(cells));
+            Outcome::Found(path) => {
+                self.offer(task, task.measure(path));
                 return Ok(self.close(task, self.cost()));
             }
             Outcome::Nothing => return Ok(self.close(task, target)),
@@ -258,24 +265,24 @@ impl Leg {
         for metric in [priced].into_iter().chain(others.into_iter().flatten()) {
             task.narrow(&mut self.corridor, metric, target)?;
         }
-        (self.leanest, self.patience) =
-            (None, self.patience.saturating_mul(PATIENCE_GROWTH).max(1));
+        self.leanest = None;
+        self.patience = self.patience.saturating_mul(PATIENCE_GROWTH).max(1);
         Ok(Stage::Cheapest)
     }
 
-    /// The best way is good enough once it is known that no way costs less than this.
+    /// The best path is good enough once it is known that no path costs less than this.
     fn target(&self, accuracy: Accuracy) -> f64 {
         self.cost() / accuracy.enough
     }
 
-    /// Keeps a way if it fits and is the cheapest yet.
-    fn offer(&mut self, task: &Task, way: Way) {
-        if task.fits(way.totals) && way.totals.cost < self.cost() {
-            self.best = Some(way);
+    /// Keeps a path if it fits and is the cheapest yet.
+    fn offer(&mut self, task: &Task, candidate: Candidate) {
+        if task.fits(candidate.totals) && candidate.totals.cost < self.cost() {
+            self.best = Some(candidate);
         }
     }
 
-    /// Records that no way in the corridor fits and costs less than `bound`.
+    /// Records that no path in the corridor fits and costs less than `bound`.
     fn raise(&mut self, task: &Task, bound: f64) {
         let bound = task.board().scale.round_up(bound.min(self.corridor.to_beat()));
         self.bound = self.bound.max(bound).min(self.cost());

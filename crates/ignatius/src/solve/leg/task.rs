@@ -1,13 +1,12 @@
 //! The searches of the map that one leg needs, each sped up by what the chain already knows.
 
-use super::Accuracy;
 use crate::frontier::MemoryLimit;
 use crate::kernels::constrained::{ToEnd, Totals};
-use crate::kernels::{Heuristic, Octile, Trip, Wave, each_cell};
+use crate::kernels::{Heuristic, Trip, Wave, each_cell};
 use crate::model::tolerance::{ALLOWANCE, MARGIN};
-use crate::model::{Bits, Board, Budget, Error, Index, Metric, Path};
-use crate::solve::potential::Potential;
-use crate::solve::{Problem, plain};
+use crate::model::{Bits, Board, Budget, Error, Index, Metric, Octile, Path};
+use crate::solve::plain::{self, Potential};
+use crate::solve::problem::{Accuracy, Problem};
 
 pub(crate) struct Task<'a> {
     pub problem: &'a Problem<'a>,
@@ -29,12 +28,12 @@ pub(crate) struct Part<'a> {
     pub range: f64,
 }
 
-pub(crate) struct Way {
-    pub cells: Vec<u32>,
+pub(super) struct Candidate {
+    pub path: Path,
     pub totals: Totals,
 }
 
-/// Cells that hold every way of a leg that fits and costs less than `to_beat`. A search may stray
+/// Cells that hold every path of a leg that fits and costs less than `to_beat`. A search may stray
 /// outside them, which only lowers the bounds that it gives.
 pub(super) struct Corridor {
     /// A set for each part, or none for all cells.
@@ -64,33 +63,29 @@ impl Task<'_> {
         totals.drain <= self.range
     }
 
-    pub(super) fn measure(&self, cells: Vec<u32>) -> Way {
-        let (path, board) = (Path::from(cells), self.board());
-        Way {
-            totals: Totals { cost: path.cost(board), drain: path.drain(board) },
-            cells: path.cells,
-        }
+    pub(super) fn measure(&self, path: Path) -> Candidate {
+        Candidate { totals: Totals::of(&path, self.board()), path }
     }
 
-    /// A way that weighs no more than any in the corridor that fits, if each part of it is within
+    /// A path that weighs no more than any in the corridor that fits, if each part of it is within
     /// `ceiling`. It may itself overdraw or leave the corridor, as some kernels take no guide.
     pub(super) fn lightest(
         &self,
         corridor: &Corridor,
         metric: Metric,
         ceiling: f64,
-    ) -> Result<Option<Way>, Error> {
+    ) -> Result<Option<Candidate>, Error> {
         let mut path = Path::default();
         for part in 0..self.parts.len() {
-            let Some(cells) = self.search(corridor, part, metric, ceiling)? else {
+            let Some(found) = self.search(corridor, part, metric, ceiling)? else {
                 return Ok(None);
             };
-            path.extend(&cells)?;
+            path.extend(&found)?;
         }
-        Ok(Some(self.measure(path.cells)))
+        Ok(Some(self.measure(path)))
     }
 
-    /// The least weights to the leg's end, from the cells of the ways that the corridor is for.
+    /// The least weights to the leg's end, from the cells of the paths that the corridor is for.
     pub(super) fn to_end(&self, corridor: &Corridor, metric: Metric) -> Result<ToEnd<'_>, Error> {
         let mut waves = Vec::new();
         for (part, heaviest) in self.heaviest(corridor, metric)?.into_iter().enumerate() {
@@ -101,7 +96,7 @@ impl Task<'_> {
         Ok(ToEnd::new(waves))
     }
 
-    /// Lowers a corridor's `to_beat`, and drops each cell through which all ways weigh too much to both
+    /// Lowers a corridor's `to_beat`, and drops each cell through which all paths weigh too much to both
     /// fit and cost less than that. Returns the same as [`to_end`](Self::to_end).
     pub(super) fn narrow(
         &self,
@@ -131,19 +126,19 @@ impl Task<'_> {
         Ok(ToEnd::new(waves))
     }
 
-    /// The cells of a lightest way for one part.
+    /// A lightest path for one part.
     fn search(
         &self,
         corridor: &Corridor,
         part: usize,
         metric: Metric,
         ceiling: f64,
-    ) -> Result<Option<Vec<u32>>, Error> {
+    ) -> Result<Option<Path>, Error> {
         let guide = self.guide(corridor, part, metric, Aim::End);
-        plain::leg(self.problem, &self.parts[part].trip.by(metric), ceiling, Some(&guide))
+        plain::path(self.problem, &self.parts[part].trip.by(metric), ceiling, Some(&guide))
     }
 
-    /// For each part, a weight past which the whole way overdraws, or does not beat the corridor's
+    /// For each part, a weight past which the whole path overdraws, or does not beat the corridor's
     /// cost, even if the other parts are at their lightest.
     fn heaviest(&self, corridor: &Corridor, metric: Metric) -> Result<Vec<f64>, Error> {
         let whole = metric.weigh(corridor.to_beat, self.range) * (1.0 + ALLOWANCE);
@@ -152,10 +147,10 @@ impl Task<'_> {
         }
         let mut least = Vec::new();
         for part in 0..self.parts.len() {
-            let Some(cells) = self.search(corridor, part, metric, whole)? else {
+            let Some(path) = self.search(corridor, part, metric, whole)? else {
                 return Ok(vec![f64::NEG_INFINITY; self.parts.len()]);
             };
-            let Totals { cost, drain } = self.measure(cells).totals;
+            let Totals { cost, drain } = Totals::of(&path, self.board());
             least.push(metric.weigh(cost, drain));
         }
         let to_share = whole - least.iter().sum::<f64>();
@@ -198,8 +193,8 @@ impl Aim {
     }
 }
 
-/// A lower bound on the weight between a cell and one end of a leg: the octile distance, or the
-/// fall in a potential.
+/// A lower bound on the weight between a cell and one end of a leg: the board's own, or the
+/// drop in a potential.
 struct Between<'a> {
     potential: Option<&'a Potential<'a>>,
     aim: Aim,
@@ -213,7 +208,7 @@ impl<'a> Between<'a> {
             Aim::Start => (trip.starts, potential.map_or(0.0, |it| it.least(trip.starts))),
             Aim::End => (trip.goals, potential.map_or(0.0, |it| it.most(trip.goals))),
         };
-        Self { potential, aim, at_aim, octile: Octile::new(&trip.board, cells) }
+        Self { potential, aim, at_aim, octile: trip.board.lower_bound(cells) }
     }
 
     #[inline]
@@ -224,16 +219,16 @@ impl<'a> Between<'a> {
     /// `here` is the potential at the cell.
     #[inline]
     fn given(&self, at: Index, here: Option<f64>) -> f64 {
-        let fall = match (here, self.aim) {
+        let drop = match (here, self.aim) {
             (None, _) => 0.0,
             (Some(here), Aim::Start) => self.at_aim - here,
             (Some(here), Aim::End) => here - self.at_aim,
         };
-        self.octile.to_go(at).max(fall)
+        self.octile.to_go(at).max(drop)
     }
 }
 
-/// Rules out the cells through which no way can fit, and bounds the weight from the others.
+/// Rules out the cells through which no path can fit, and bounds the weight from the others.
 struct LegGuide<'a> {
     cells: Option<&'a Bits>,
     metric: Metric,
@@ -260,7 +255,7 @@ impl Heuristic for LegGuide<'_> {
     }
 }
 
-/// A wave's amounts, as a guide for the wave that comes the other way.
+/// A wave's amounts, as a guide for the wave that comes the other path.
 struct Within<'a> {
     cells: Option<&'a Bits>,
     wave: &'a Wave<'a>,

@@ -1,27 +1,32 @@
-//! The least weights from one place to several, with no budget.
+//! The least weights from one place to several.
 
-use super::choice::{FEW_TARGETS, Kernel, pick};
-use super::{Problem, plain};
-use crate::kernels::{Heuristic, Octile, Trip, Wave};
+use super::choice::Facts;
+use super::search;
+use crate::kernels::{Heuristic, Trip, Wave};
 use crate::model::tolerance::MARGIN;
-use crate::model::{Error, Index, memory};
+use crate::model::{Error, Index, Path, memory};
+use crate::solve::kernel::Kernel;
+use crate::solve::problem::Problem;
+
+/// So many jump point searches take less time than one wave to all their goals.
+const MOST_JUMP_SEARCHES: usize = 32;
 
 /// The least weight from a trip's starts to each of its goals. Those past `ceiling` are infinite.
-pub(super) fn weights(problem: &Problem, trip: &Trip, ceiling: f64) -> Result<Vec<f64>, Error> {
+pub(crate) fn distances(problem: &Problem, trip: &Trip, ceiling: f64) -> Result<Vec<f64>, Error> {
     match trip.goals {
         [] => Ok(Vec::new()),
         goals if goals.len() == 1 || jumps_pay(problem, trip, goals)? => {
             one_by_one(problem, trip, goals, ceiling)
         }
-        goals => by_wave(&mut plain::wave(*trip)?, goals, ceiling),
+        goals => by_wave(&mut search::wave(*trip)?, goals, ceiling),
     }
 }
 
 /// Whether a search for each of some targets is quicker than one wave.
 pub(super) fn jumps_pay(problem: &Problem, trip: &Trip, targets: &[Index]) -> Result<bool, Error> {
     let to_first = Trip { goals: &targets[..1], ..*trip };
-    Ok(targets.len() <= FEW_TARGETS
-        && pick(&plain::route_facts(problem, &to_first)?) == Kernel::JumpPoints)
+    Ok(targets.len() <= MOST_JUMP_SEARCHES
+        && Facts::of_route(problem, &to_first)?.choose() == Kernel::JumpPoints)
 }
 
 pub(super) fn one_by_one(
@@ -30,29 +35,31 @@ pub(super) fn one_by_one(
     targets: &[Index],
     ceiling: f64,
 ) -> Result<Vec<f64>, Error> {
-    let board = &trip.board;
     let weigh = |&target: &Index| {
         let trip = Trip { goals: &[target], ..*trip };
-        let Some(cells) = plain::leg(problem, &trip, ceiling * (1.0 + MARGIN), None)? else {
-            return Ok(f64::INFINITY);
-        };
-        let steps = cells.windows(2).map(|two| board.step(two[0] as Index, two[1] as Index));
-        Ok(within(steps.fold(0.0, |sum, step| sum + board.weight(step)), ceiling))
+        let path = search::path(problem, &trip, ceiling * (1.0 + MARGIN), None)?;
+        Ok(path.map_or(f64::INFINITY, |path| within(weight(&trip, &path), ceiling)))
     };
     targets.iter().map(weigh).collect()
 }
 
+/// By a trip's metric.
+pub(super) fn weight(trip: &Trip, path: &Path) -> f64 {
+    let board = if trip.board.backward { trip.board.reversed() } else { trip.board };
+    path.steps(&board).fold(0.0, |sum, step| sum + board.weight(step))
+}
+
 /// Takes a wave just far enough to settle the targets. It heads for its trip's goals.
 pub(super) fn by_wave(wave: &mut Wave, targets: &[Index], ceiling: f64) -> Result<Vec<f64>, Error> {
-    let octile = Octile::new(&wave.trip().board, wave.trip().goals);
+    let lower_bound = wave.trip().board.lower_bound(wave.trip().goals);
     loop {
-        let key = |&at: &Index| wave.amount(at).min(ceiling * (1.0 + MARGIN)) + octile.to_go(at);
+        let key =
+            |&at: &Index| wave.amount(at).min(ceiling * (1.0 + MARGIN)) + lower_bound.to_go(at);
         let last_key = targets.iter().map(key).fold(0.0, f64::max);
         let next_key = wave.next_key()?;
         if next_key > last_key || next_key.is_infinite() {
-            return Ok(memory::collect(
-                targets.iter().map(|&at| within(wave.amount(at), ceiling)),
-            )?);
+            let weights = targets.iter().map(|&at| within(wave.amount(at), ceiling));
+            return Ok(memory::collect(weights)?);
         }
         let further = wave.next_ceiling()?;
         wave.run(further.min(last_key), None)?;

@@ -1,0 +1,133 @@
+//! A rule's value in the form that flags, keywords and JSON all have.
+
+use serde::{Deserialize, Serialize};
+
+use super::{CutCorners, Drain, Error, Geodesy, Moves, SlopeCost, StepCost};
+
+/// The value of any rule.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum RuleValue {
+    /// For a rule that may be left out.
+    Unset,
+    /// It will do for a number too.
+    Count(usize),
+    /// Not yet checked against the rule's range.
+    Number(f64),
+    /// One of a rule's choices.
+    Word(String),
+    /// Of slopes and factors.
+    Table(Vec<(f64, f64)>),
+    /// From a map's coordinate system.
+    Geodesy(Geodesy),
+}
+
+/// A type that rules have.
+pub(super) trait Rule: Sized {
+    fn value(&self) -> RuleValue;
+
+    fn read(name: &'static str, value: RuleValue) -> Result<Self, Error>;
+}
+
+impl RuleValue {
+    fn word(self) -> String {
+        match self {
+            Self::Unset => "none".into(),
+            Self::Count(count) => count.to_string(),
+            Self::Number(number) => number.to_string(),
+            Self::Word(word) => word,
+            Self::Table(_) | Self::Geodesy(_) => "a table".into(),
+        }
+    }
+
+    fn is_not<T>(self, name: &'static str, expected: &'static str) -> Result<T, Error> {
+        Err(Error::Choice { name, word: self.word(), expected })
+    }
+}
+
+impl Rule for f64 {
+    fn value(&self) -> RuleValue {
+        RuleValue::Number(*self)
+    }
+
+    fn read(name: &'static str, value: RuleValue) -> Result<Self, Error> {
+        match value {
+            RuleValue::Count(count) => Ok(count as f64),
+            RuleValue::Number(number) => Ok(number),
+            other => other.is_not(name, "a number"),
+        }
+    }
+}
+
+impl Rule for Option<f64> {
+    fn value(&self) -> RuleValue {
+        self.map_or(RuleValue::Unset, RuleValue::Number)
+    }
+
+    fn read(name: &'static str, value: RuleValue) -> Result<Self, Error> {
+        (value != RuleValue::Unset).then(|| f64::read(name, value)).transpose()
+    }
+}
+
+impl Rule for usize {
+    fn value(&self) -> RuleValue {
+        RuleValue::Count(*self)
+    }
+
+    fn read(name: &'static str, value: RuleValue) -> Result<Self, Error> {
+        match value {
+            RuleValue::Count(count) => Ok(count),
+            other => other.is_not(name, "a whole number"),
+        }
+    }
+}
+
+impl Rule for SlopeCost {
+    fn value(&self) -> RuleValue {
+        match self {
+            Self::Tobler => RuleValue::Word("tobler".into()),
+            Self::None => RuleValue::Word("none".into()),
+            Self::Table(rows) => RuleValue::Table(rows.clone()),
+        }
+    }
+
+    fn read(name: &'static str, value: RuleValue) -> Result<Self, Error> {
+        match value {
+            RuleValue::Word(word) if word == "tobler" => Ok(Self::Tobler),
+            RuleValue::Word(word) if word == "none" => Ok(Self::None),
+            RuleValue::Table(rows) => Ok(Self::Table(rows)),
+            other => other.is_not(name, "\"tobler\", \"none\" or a list of (slope, factor) pairs"),
+        }
+    }
+}
+
+impl Rule for Geodesy {
+    fn value(&self) -> RuleValue {
+        RuleValue::Geodesy(*self)
+    }
+
+    fn read(name: &'static str, value: RuleValue) -> Result<Self, Error> {
+        match value {
+            RuleValue::Geodesy(geodesy) => Ok(geodesy),
+            other => other.is_not(name, "a map's own"),
+        }
+    }
+}
+
+macro_rules! choices {
+    ($($type:ty),*) => {$(
+        impl Rule for $type {
+            /// A word that is a number, such as that of the moves, is given as one.
+            fn value(&self) -> RuleValue {
+                let word = self.to_string();
+                word.parse().map_or(RuleValue::Word(word), RuleValue::Count)
+            }
+
+            fn read(_: &'static str, value: RuleValue) -> Result<Self, Error> {
+                value.word().parse()
+            }
+        }
+    )*};
+}
+
+choices!(Moves, CutCorners, StepCost, Drain);

@@ -1,0 +1,310 @@
+//! The segments from a stop, and their first lower bounds.
+
+use std::collections::BTreeMap;
+
+use super::heuristic::Potentials;
+use crate::kernels::{Heuristic, Trip, each_member};
+use crate::model::tolerance::MARGIN;
+use crate::model::{Budget, Error, Index, Metric, Octile, OutOfMemory, memory};
+use crate::solve::end_charges::EndCharges;
+use crate::solve::kernel::Survey;
+use crate::solve::plain::{self, Potential};
+use crate::solve::problem::Problem;
+
+/// A guided search looks at detours of up to this share of a leg's typical cost. Segments that need a
+/// longer one are seldom wanted, and get that as their bound.
+const LONGEST_DETOUR: f64 = 0.5;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Stop {
+    /// All the starts together.
+    Starts,
+    Via(Index),
+    Refill(Index),
+    /// All the goals together, where nothing tells them apart.
+    AnyGoal,
+    Goal(Index),
+}
+
+/// The paths from one stop to the next. It has lower bounds on their costs and on their drains, which
+/// need not be those of one path.
+#[derive(Clone, Copy)]
+pub(super) struct Segment<To = Stop> {
+    pub to: To,
+    pub cost: f64,
+    pub drain: f64,
+}
+
+pub(crate) struct Surveyor<'a> {
+    pub(super) problem: &'a Problem<'a>,
+    pub(super) budget: &'a Budget<'a>,
+    pub(super) ends: &'a EndCharges<'a>,
+    pub(super) survey: Survey,
+    pub(super) potentials: Option<Potentials<'a>>,
+    /// Whether each goal is a stop of its own.
+    pub keeps_goals_apart: bool,
+    /// If not, the segments' costs mean nothing.
+    pub counts_costs: bool,
+    /// Sorted.
+    vias: Vec<Index>,
+    /// With the index, the cost from each station that has a goal in range.
+    last_segments: BTreeMap<Index, f64>,
+}
+
+impl Stop {
+    pub fn cells<'a>(&'a self, problem: &Problem<'a>) -> &'a [Index] {
+        match self {
+            Self::Starts => problem.trip.starts,
+            Self::AnyGoal => problem.trip.goals,
+            Self::Via(at) | Self::Refill(at) | Self::Goal(at) => std::slice::from_ref(at),
+        }
+    }
+}
+
+impl<'a> Surveyor<'a> {
+    /// Every survey but the measured one needs `potentials`.
+    pub(in crate::solve) fn new(
+        problem: &'a Problem<'a>,
+        budget: &'a Budget<'a>,
+        ends: &'a EndCharges<'a>,
+        survey: Survey,
+        potentials: Option<Potentials<'a>>,
+    ) -> Result<Self, Error> {
+        let mut vias = memory::collect(problem.vias.cells.iter().copied())?;
+        vias.sort_unstable();
+        vias.dedup();
+        let mut last_segments = BTreeMap::new();
+        if survey == Survey::Indexed {
+            let note = |at, cost| _ = last_segments.insert(at, cost);
+            let range = budget.cost_range(&problem.trip.board, ends.least).min(problem.max_cost);
+            plain::flood(&problem.trip.reversed(), range, each_member(budget.stations, note))?;
+        }
+        Ok(Self {
+            problem,
+            budget,
+            ends,
+            survey,
+            potentials,
+            keeps_goals_apart: !ends.are_equal,
+            counts_costs: true,
+            vias,
+            last_segments,
+        })
+    }
+
+    /// The most that may be drained from a stop on.
+    pub(super) fn range_from(&self, stop: Stop) -> f64 {
+        self.budget.limit - if stop == Stop::Starts { self.budget.used_at_start() } else { 0.0 }
+    }
+
+    /// What must be in hand at a stop.
+    pub(super) fn end_charge(&self, stop: Stop) -> f64 {
+        match stop {
+            Stop::AnyGoal => self.ends.least,
+            Stop::Goal(at) => self.ends.at(at),
+            _ => 0.0,
+        }
+    }
+
+    /// Those that may be in range. The ones to vias come first, in the order of their cells.
+    pub(super) fn segments_from(&self, from: Stop) -> Result<Vec<Segment>, Error> {
+        let trip = Trip { starts: from.cells(self.problem), ..self.problem.trip };
+        let range = self.range_from(from);
+        let mut segments = match (self.survey, from) {
+            (Survey::Indexed, Stop::Refill(station)) => return self.look_up(station),
+            (Survey::Guessed, _) => self.guess(&trip, range, self.candidates(&trip, range)?),
+            (Survey::Remembered, _) => self.guess(&trip, range, self.remembered(&trip, from)?),
+            _ => self.measure(&trip, range)?,
+        };
+        segments.retain(|segment| segment.cost.is_finite());
+        self.to_stops(from, &segments)
+    }
+
+    /// The cells of the stops that the board's lower bound puts within `range`, sorted.
+    fn candidates(&self, trip: &Trip, range: f64) -> Result<Vec<Segment<Index>>, OutOfMemory> {
+        let layout = &trip.board.layout;
+        let lower_bound = trip.board.by(Metric::DRAIN).lower_bound(trip.starts);
+        let range = range * (1.0 + MARGIN);
+        let rows = (range / lower_bound.down).min(layout.rows as f64) as usize + 1;
+        let [first_row, last_row] = lower_bound.rows;
+        let cells = first_row.saturating_sub(rows) * layout.stride
+            ..(last_row + rows).min(layout.rows + 1) * layout.stride;
+        let stations =
+            self.budget.stations.within(cells.clone()).filter(|&at| trip.board.costs.is_open(at));
+        let mut near = Vec::new();
+        for to in stations.chain(self.vias.iter().copied()).chain(trip.goals_within(cells)) {
+            if lower_bound.to_go(to) <= range {
+                memory::push(&mut near, Segment { to, cost: 0.0, drain: 0.0 })?;
+            }
+        }
+        near.sort_by_key(|segment| segment.to);
+        near.dedup_by_key(|segment| segment.to);
+        Ok(near)
+    }
+
+    /// Raises the bounds to what the heuristics give, and drops what they show to be out of range.
+    fn guess(&self, trip: &Trip, range: f64, mut near: Vec<Segment<Index>>) -> Vec<Segment<Index>> {
+        let potentials = self.potentials.expect("guessing needs potentials");
+        let cost = FromStarts::new(potentials.cost, trip);
+        let drain = FromStarts::new(potentials.drain, &trip.by(Metric::DRAIN));
+        let cost_per_drain = trip.board.model.cost_per_drain.unwrap_or(f64::INFINITY);
+        near.retain_mut(|segment| {
+            segment.cost = segment.cost.max(cost.to(segment.to));
+            // A potential carries the rounding of a whole route, which must never rule a leg out.
+            let guess = drain.to(segment.to).max(segment.cost / cost_per_drain) * (1.0 - MARGIN);
+            segment.drain = segment.drain.max(guess);
+            segment.drain <= range
+        });
+        near
+    }
+
+    /// The stations that are in range, through the planner's memo, and the goals that may be.
+    fn remembered(&self, trip: &Trip, from: Stop) -> Result<Vec<Segment<Index>>, Error> {
+        let range = self.range_from(from);
+        let mut near = self.candidates(trip, range)?;
+        let key = (trip.starts[0], range.to_bits());
+        let memo = Some(self.problem.range_memo)
+            .filter(|_| from != Stop::Starts && !self.problem.has_other_stations);
+        let drains = match memo.and_then(|memo| memo.recall(|known| known.get(&key).cloned())) {
+            Some(drains) => drains,
+            None => {
+                let cells = near.iter().map(|segment| segment.to);
+                let goals = &Vec::from_iter(cells.filter(|&at| self.budget.stations.contains(at)));
+                let drains = plain::distances(
+                    self.problem,
+                    &Trip { goals, ..trip.by(Metric::DRAIN) },
+                    range,
+                )?;
+                let drains = Vec::from_iter(goals.iter().copied().zip(drains));
+                memo.inspect(|memo| memo.remember(|known| _ = known.insert(key, drains.clone())));
+                drains
+            }
+        };
+        for segment in &mut near {
+            if let Ok(number) = drains.binary_search_by_key(&segment.to, |&(at, _)| at) {
+                *segment = self.by_drain(segment.to, drains[number].1);
+            }
+        }
+        Ok(near)
+    }
+
+    /// Searches for the least drains, and then for the least costs.
+    fn measure(&self, trip: &Trip, range: f64) -> Result<Vec<Segment<Index>>, Error> {
+        let problem = self.problem;
+        let most_cost = problem.max_cost * (1.0 + MARGIN);
+        let range = range.min(most_cost / trip.board.model.least_cost_per_drain());
+        let cells =
+            |near: &[Segment<Index>]| memory::collect(near.iter().map(|segment| segment.to));
+
+        let goals = &cells(&self.candidates(trip, range)?)?;
+        let drains = plain::distances(problem, &Trip { goals, ..trip.by(Metric::DRAIN) }, range)?;
+        let mut near =
+            memory::collect(goals.iter().zip(drains).map(|(&to, drain)| self.by_drain(to, drain)))?;
+        near.retain(|segment| segment.drain.is_finite());
+        if !self.counts_costs || problem.is_proportional() {
+            return Ok(near);
+        }
+        let goals = &cells(&near)?;
+        let costs = match self.potentials.filter(|_| self.survey == Survey::Guided) {
+            Some(potentials) => self.guided_costs(potentials.cost, &Trip { goals, ..*trip })?,
+            None => plain::distances(problem, &Trip { goals, ..*trip }, most_cost)?,
+        };
+        near.iter_mut().zip(costs).for_each(|(segment, cost)| segment.cost = cost);
+        Ok(near)
+    }
+
+    /// Where drain is in proportion to cost, the least drain gives the least cost.
+    fn by_drain(&self, to: Index, drain: f64) -> Segment<Index> {
+        let cost = self.problem.trip.board.model.cost_per_drain.map_or(0.0, |cost| cost * drain);
+        Segment { to, cost, drain }
+    }
+
+    /// Lower bounds on the costs to a trip's goals, from a wave that the route's potential guides.
+    fn guided_costs(&self, potential: &Potential, trip: &Trip) -> Result<Vec<f64>, Error> {
+        let (budget, scale) = (self.budget, trip.board.scale);
+        let typical_cost = budget.limit / budget.drain_scale.typical * scale.typical;
+        let ceiling = scale.round_up(potential.least(trip.starts) + LONGEST_DETOUR * typical_cost);
+        let drain = trip.board.by(Metric::DRAIN).lower_bound(trip.starts);
+        let mut wave = plain::wave(trip.without_goals())?;
+        wave.run(ceiling, Some(&WithinRange { potential, drain, range: budget.limit }))?;
+        // A cell that the wave has not settled has a key past the ceiling.
+        let bound = |&at: &Index| wave.amount(at).min((ceiling - potential.to_go(at)).max(0.0));
+        Ok(memory::collect(trip.goals.iter().map(bound))?)
+    }
+
+    fn look_up(&self, station: Index) -> Result<Vec<Segment>, Error> {
+        let known = self.problem.station_graph().expect("this survey needs the graph").row(station);
+        // The index has only segments that are in range. An edit may have closed a station since, or
+        // made a segment dearer than its bound.
+        let segment = |to, cost| Segment { to, cost, drain: 0.0 };
+        let open = known.iter().filter(|&&(at, _)| self.problem.trip.board.costs.is_open(at));
+        let mut segments = memory::with_room(known.len() + 1)?;
+        segments.extend(open.map(|&(at, cost)| segment(Stop::Refill(at), cost)));
+        segments.extend(self.last_segments.get(&station).map(|&cost| segment(Stop::AnyGoal, cost)));
+        Ok(segments)
+    }
+
+    /// A segment to each stop that lies on one of some sorted cells.
+    fn to_stops(&self, from: Stop, near: &[Segment<Index>]) -> Result<Vec<Segment>, Error> {
+        let mut to_vias = Vec::new();
+        let mut others = Vec::new();
+        let mut to_any_goal =
+            Segment { to: Stop::AnyGoal, cost: f64::INFINITY, drain: f64::INFINITY };
+        for &Segment { to: at, cost, drain } in near {
+            if self.vias.binary_search(&at).is_ok() {
+                memory::push(&mut to_vias, Segment { to: Stop::Via(at), cost, drain })?;
+            }
+            if self.budget.stations.contains(at) && from != Stop::Refill(at) {
+                memory::push(&mut others, Segment { to: Stop::Refill(at), cost, drain })?;
+            }
+            let end_charge = self.ends.at(at);
+            if end_charge.is_infinite()
+                || drain + end_charge > self.range_from(from) * (1.0 + MARGIN)
+            {
+                continue;
+            } else if self.keeps_goals_apart {
+                memory::push(&mut others, Segment { to: Stop::Goal(at), cost, drain })?;
+            } else {
+                to_any_goal.cost = to_any_goal.cost.min(cost);
+                to_any_goal.drain = to_any_goal.drain.min(drain);
+            }
+        }
+        others.extend(to_any_goal.cost.is_finite().then_some(to_any_goal));
+        // Of tied chains the newest is followed first, and long legs get there in the fewest.
+        others.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        memory::extend(&mut to_vias, &others)?;
+        Ok(to_vias)
+    }
+}
+
+/// Lower bounds on the weight from the starts of a trip.
+struct FromStarts<'a> {
+    potential: &'a Potential<'a>,
+    at_starts: f64,
+    lower_bound: Octile,
+}
+
+impl<'a> FromStarts<'a> {
+    fn new(potential: &'a Potential<'a>, trip: &Trip) -> Self {
+        let lower_bound = trip.board.lower_bound(trip.starts);
+        Self { potential, at_starts: potential.least(trip.starts), lower_bound }
+    }
+
+    fn to(&self, at: Index) -> f64 {
+        self.lower_bound.to_go(at).max(self.at_starts - self.potential.to_go(at))
+    }
+}
+
+/// A potential, for the cells that a leg might reach.
+struct WithinRange<'a> {
+    potential: &'a Potential<'a>,
+    /// From the leg's start.
+    drain: Octile,
+    range: f64,
+}
+
+impl Heuristic for WithinRange<'_> {
+    fn to_go(&self, at: Index) -> f64 {
+        if self.drain.to_go(at) <= self.range { self.potential.to_go(at) } else { f64::INFINITY }
+    }
+}

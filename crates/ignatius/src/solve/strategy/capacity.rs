@@ -1,0 +1,65 @@
+//! The least capacity that has a route: a bottleneck problem, in which cost plays no part.
+
+use super::choice::{Choice, FEW_STATIONS};
+use super::route::has_route;
+use crate::kernels::range;
+use crate::model::{Budget, Error, Metric, memory};
+use crate::solve::end_charges::EndCharges;
+use crate::solve::kernel::{Kernel, Survey};
+use crate::solve::problem::Problem;
+use crate::solve::range::drain_wave;
+use crate::solve::stops::{StopSearch, Surveyor};
+use crate::solve::{by_steps, dispatch};
+
+/// The search among many stations first tries a range of so many typical steps.
+const FIRST_RANGE: f64 = 16.0;
+
+/// For a traveller that starts full.
+pub(crate) fn min_capacity(problem: &Problem, budget: &Budget) -> Result<Option<f64>, Error> {
+    let budget = budget.unlimited();
+    let ends = EndCharges::new(problem, &budget)?;
+    let range = if problem.has_closed_via {
+        None
+    } else if problem.vias.is_empty() {
+        let starts = problem.trip.starts.iter().map(|&start| (start, 0.0));
+        let wave = drain_wave(problem.trip, &budget, starts)?;
+        range::least_range(wave, budget.stations, |at| ends.at(at))?
+    } else {
+        least_range_through_vias(problem, &budget, &ends)?
+    };
+    Ok(range.map(|range| range + budget.reserve))
+}
+
+fn least_range_through_vias(
+    problem: &Problem,
+    budget: &Budget,
+    ends: &EndCharges,
+) -> Result<Option<f64>, Error> {
+    let model = problem.trip.board.model.without_rate();
+    let problem = &Problem { max_cost: f64::INFINITY, ..problem.under(&model) };
+    let mut goals = memory::collect(problem.trip.goals.iter().copied())?;
+    goals.retain(|&goal| ends.at(goal).is_finite());
+    // Jump points can often tell by drain, where they could not by cost.
+    if !has_route(&problem.with_goals(&goals).plain_by(Metric::DRAIN))? {
+        return Ok(None);
+    }
+    let kernel = Choice::new(problem, budget, false)?.kernel();
+    let _running = dispatch::begin(kernel);
+    if kernel == Kernel::Pareto {
+        return by_steps::least_range(problem, budget, ends);
+    }
+    // A stop's segments take a search of the whole range, so many stations call for a short one.
+    let mut trial = *budget;
+    if budget.stations.count() > FEW_STATIONS {
+        trial.limit = FIRST_RANGE * budget.drain_scale.typical;
+    }
+    loop {
+        let mut surveyor = Surveyor::new(problem, &trial, ends, Survey::Measured, None)?;
+        surveyor.counts_costs = false;
+        let range = StopSearch::new(surveyor).least_range()?;
+        if range.is_some() || trial.limit == budget.limit {
+            return Ok(range);
+        }
+        trial.limit = (2.0 * trial.limit).clamp(f64::MIN_POSITIVE, budget.limit);
+    }
+}

@@ -1,0 +1,19 @@
+//! How each question is solved. A route goes down this list, and nothing calls back up.
+//!
+//! 1. [`route()`] sees whether there is a budget, and whether it has a refill rate.
+//! 2. [`rate`] turns a problem with a rate into one or two whose refills are full.
+//! 3. [`full_refills`] tries the cheapest of all routes, and then runs a kernel.
+//! 4. [`choice`] says which kernel that is.
+
+mod areas;
+mod capacity;
+mod choice;
+mod full_refills;
+mod rate;
+mod route;
+
+pub(crate) use areas::{field, matrix_row};
+pub(crate) use capacity::min_capacity;
+#[cfg(test)]
+pub(crate) use choice::first_kernel;
+pub(crate) use route::{has_route, route};
