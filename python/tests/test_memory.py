@@ -39,7 +39,7 @@ def folder(tmp_path_factory):
     [
         f"route map.txt {ENDS} --moves 8 --radius 1 --json",
         f"route map.txt {ENDS} --moves 8 --capacity 9000 --station 1200,1200 --json",
-        f"route map.txt {ENDS} --draw route.html --json",
+        f"route map.txt {ENDS} --moves 8 --draw route.html --json",
         "field map.txt --from 0,0 --moves 8",
         "reach map.txt --from 0,0 --capacity 9000",
         "batch map.txt queries.csv --prepare --threads 2",

@@ -244,7 +244,7 @@ def test_a_maps_rules_and_its_grid_make_the_same_planner(tmp_path, name, text, o
 
 
 def test_the_log_says_which_searches_ran(caplog):
-    planner = ignatius.Planner(np.ones((40, 40)), stations=[(20, 20)], capacity=45)
+    planner = ignatius.Planner(np.ones((40, 40)), moves=8, stations=[(20, 20)], capacity=45)
     with caplog.at_level(logging.DEBUG, "ignatius"):
         planner.route((0, 0), (39, 39))
         assert "search over stops" in caplog.text and "jump point search, " in caplog.text

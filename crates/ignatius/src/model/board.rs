@@ -61,7 +61,8 @@ impl<'a> Board<'a> {
         Self { backward: !self.backward, shares: [self.shares[1], self.shares[0]], ..self }
     }
 
-    /// The board for a search that adds up something else.
+    /// The board for a search that adds up something else. Where steps pay for their charging, "cost"
+    /// includes that time.
     #[inline]
     pub fn by(self, metric: Metric) -> Self {
         let drain = metric.drain + metric.cost * self.model.charging_time;

@@ -91,12 +91,13 @@ impl<'a> Budget<'a> {
         self.capacity - self.initial
     }
 
-    /// What a route may drain before it has to take any from a station.
+    /// The initial budget above the reserve: what a route may drain before it has to take any from a station.
     pub fn initial_charge(&self) -> f64 {
         self.initial - self.reserve
     }
 
-    /// The time that a unit of drain takes to refill.
+    /// The time that a unit of drain takes to refill, while refills pay for it. Once steps do, this is 0
+    /// and the step model's is not.
     pub fn charging_time(&self) -> f64 {
         self.refill_rate.map_or(0.0, f64::recip)
     }

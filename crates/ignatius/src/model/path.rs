@@ -87,6 +87,7 @@ impl Path {
         self.moves[index - 1] != self.moves[index]
     }
 
+    /// Where steps pay for their charging, it includes that time.
     pub fn cost(&self, board: &Board) -> f64 {
         let per_unit = board.model.charging_time;
         let charging = if per_unit > 0.0 { per_unit * self.drain(board) } else { 0.0 };

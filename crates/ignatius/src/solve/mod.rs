@@ -4,7 +4,7 @@
 //! |---|---|
 //! | [`nearest`], [`straighten`] | Answers that are made of other answers |
 //! | [`strategy`] | Looks at a problem, decides how it is solved, and runs that |
-//! | [`by_steps`] | Label searches over the cells of the grid |
+//! | [`grid_labels`] | Label searches over the cells of the grid |
 //! | [`stops`] | The lazy search over stops: starts, vias, stations and goals |
 //! | [`leg`] | One resource-constrained shortest path |
 //! | [`range`], [`end_charges`] | How far a budget goes, whatever the cost |
@@ -12,9 +12,9 @@
 //! | [`problem`] | The data |
 //! | [`dispatch`], [`probe`], [`kernel`] | The kernels' names, for the log and for tests |
 
-mod by_steps;
 mod dispatch;
 mod end_charges;
+mod grid_labels;
 pub(crate) mod kernel;
 mod leg;
 pub(crate) mod nearest;

@@ -27,7 +27,7 @@ pub(crate) struct Problem<'a> {
     pub has_other_stations: bool,
     pub end_safe: bool,
     pub gap: f64,
-    /// Whether the question would accept one, so that an error may advise it.
+    /// Whether the question would accept a gap, so that an error may advise it.
     pub may_take_gap: bool,
     /// Dearer routes do not count, and are not looked for. It includes the allowance for rounding.
     pub max_cost: f64,

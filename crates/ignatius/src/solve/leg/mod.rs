@@ -2,8 +2,8 @@
 //! cheapest one, through any vias, that drains no more than its range: a resource-constrained shortest
 //! path.
 //!
-//! Each stage of the work costs more than the one before, and raises the leg's lower bound or finds
-//! a cheaper path that fits. Most legs are settled, or off the best chain, after the first two.
+//! Each stage of the work raises the leg's lower bound or finds a cheaper path that fits, and the
+//! later ones take longest. Most legs are settled, or off the best chain, after the first two.
 //!
 //! 1. The *cheapest* path. If it fits, it is the answer.
 //! 2. The *leanest* path, which drains least. If even that overdraws, the leg is impossible. This

@@ -21,7 +21,7 @@ pub(crate) struct Task<'a> {
     pub memory_limit: MemoryLimit,
 }
 
-/// A leg up to its next via, or to its end.
+/// One segment of a leg: up to its next via, or to its end.
 pub(crate) struct Part<'a> {
     pub trip: Trip<'a>,
     /// The leg's range, less what the other parts drain at least.
@@ -255,7 +255,7 @@ impl Heuristic for LegGuide<'_> {
     }
 }
 
-/// A wave's amounts, as a guide for the wave that comes the other path.
+/// A wave's amounts, as a guide for the wave that comes the other way.
 struct Within<'a> {
     cells: Option<&'a Bits>,
     wave: &'a Wave<'a>,

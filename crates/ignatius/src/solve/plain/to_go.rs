@@ -31,7 +31,7 @@ pub(crate) struct ToGo<'a> {
 }
 
 impl<'a> ToGo<'a> {
-    /// With no search. It passes over any vias.
+    /// With no search. It ignores any vias.
     pub fn by_lower_bound(trip: &Trip) -> Self {
         Self {
             vias: Vias::NONE,

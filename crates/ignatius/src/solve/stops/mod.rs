@@ -129,12 +129,13 @@ impl<'a> StopSearch<'a> {
         let accuracy = self.graph.surveyor.problem.accuracy();
         let bound = self.total(chain, Leg::bound);
         while self.total(chain, Leg::bound) <= bound * accuracy.same {
+            if self.total(chain, Leg::cost) / accuracy.enough <= bound {
+                return Ok(Some(bound));
+            }
             // Cheap stages first. A goal that nothing reaches shows soonest in the last leg.
-            let open = chain.iter().rev().filter(|&&leg| !self.legs[leg].1.is_settled(accuracy));
-            let next = open.min_by_key(|&&leg| self.legs[leg].1.effort());
-            let Some(&next) =
-                next.filter(|_| self.total(chain, Leg::cost) / accuracy.enough > bound)
-            else {
+            let unsettled =
+                chain.iter().rev().filter(|&&leg| !self.legs[leg].1.is_settled(accuracy));
+            let Some(&next) = unsettled.min_by_key(|&&leg| self.legs[leg].1.effort()) else {
                 return Ok(Some(bound));
             };
             let (stops, leg) = &mut self.legs[next];

@@ -80,22 +80,19 @@ fn row_of_field(problem: &Problem) -> Result<Vec<f64>, Error> {
 fn row_by_shared_legs(problem: &Problem, budget: &Budget) -> Result<Vec<f64>, Error> {
     let has_rate = budget.refill_rate.is_some();
     let model = problem.trip.board.model.charging_by_step();
-    let (by_step, full_budget) = if has_rate {
-        rate::charging_by_step(problem, budget, &model)
-    } else {
-        (*problem, *budget)
-    };
-    let kernel = Choice::new(&by_step, &full_budget, true)?.kernel();
+    let (prepaid, full_budget) =
+        if has_rate { rate::prepaid(problem, budget, &model) } else { (*problem, *budget) };
+    let kernel = Choice::new(&prepaid, &full_budget, true)?.kernel();
     if kernel != Kernel::Stops(Survey::Measured) {
         return goal_by_goal(problem, route);
     }
     let _running = dispatch::begin(kernel);
     let ends = EndCharges::new(problem, budget)?;
-    let mut surveyor = Surveyor::new(&by_step, &full_budget, &ends, Survey::Measured, None)?;
+    let mut surveyor = Surveyor::new(&prepaid, &full_budget, &ends, Survey::Measured, None)?;
     surveyor.keeps_goals_apart = true;
     let mut search = StopSearch::new(surveyor);
     goal_by_goal(problem, |problem| {
-        let to_goal = by_step.with_goals(problem.trip.goals);
+        let to_goal = prepaid.with_goals(problem.trip.goals);
         let cost_to_go = ToGo::by_lower_bound(&to_goal.trip);
         search.end_only_at(problem.trip.goals[0]);
         match search.route(&Heuristic::new(&to_goal, &full_budget, ends.least, cost_to_go))? {

@@ -9,7 +9,7 @@ use crate::solve::kernel::{Kernel, Survey};
 use crate::solve::problem::Problem;
 use crate::solve::range::drain_wave;
 use crate::solve::stops::{StopSearch, Surveyor};
-use crate::solve::{by_steps, dispatch};
+use crate::solve::{dispatch, grid_labels};
 
 /// The search among many stations first tries a range of so many typical steps.
 const FIRST_RANGE: f64 = 16.0;
@@ -46,7 +46,7 @@ fn least_range_through_vias(
     let kernel = Choice::new(problem, budget, false)?.kernel();
     let _running = dispatch::begin(kernel);
     if kernel == Kernel::Pareto {
-        return by_steps::least_range(problem, budget, ends);
+        return grid_labels::least_range(problem, budget, ends);
     }
     // A stop's segments take a search of the whole range, so many stations call for a short one.
     let mut trial = *budget;

@@ -9,7 +9,7 @@ use crate::solve::plain::{self, Detail, ToGo};
 use crate::solve::probe::{self, Event};
 use crate::solve::problem::Problem;
 use crate::solve::stops::{Heuristic, Outcome, StopSearch, Surveyor};
-use crate::solve::{by_steps, dispatch};
+use crate::solve::{dispatch, grid_labels};
 
 /// Some goal's end charge must be finite.
 pub(super) fn route(
@@ -30,14 +30,14 @@ fn route_by(
     ends: &EndCharges,
 ) -> Result<Option<Path>, Error> {
     let trip = &problem.trip;
-    // The cheapest of all routes is the answer if it fits. A plain search finds it most quickly, and the
-    // search for the cost to go finds it at no further cost.
+    // The cheapest of all routes is the answer if it fits. Where that is likely, a plain search comes first.
     if choice.tries_plain_first(kernel) {
         let Some(cheapest) = plain::route(problem)? else { return Ok(None) };
         if fits(&cheapest, problem, budget, ends) {
             return Ok(Some(cheapest));
         }
     }
+    // The search for the cost to go finds that route too, so it gets the same test.
     let detail = choice.detail(kernel);
     let mut cost_to_go = None;
     if let Some(detail) = detail {
@@ -59,8 +59,8 @@ fn route_by(
             let cells = bitboard::route(trip, budget, ends.least);
             Ok(cells.map(|cells| trip.path(cells)).transpose()?)
         }
-        Kernel::Countdown => by_steps::countdown_route(problem, budget, ends),
-        Kernel::Labels => by_steps::labels_route(problem, budget, ends, choice.gap_helps()),
+        Kernel::Countdown => grid_labels::countdown_route(problem, budget, ends),
+        Kernel::Labels => grid_labels::labels_route(problem, budget, ends, choice.gap_helps()),
         Kernel::Stops(survey) => {
             let Some(heuristic) = heuristic(survey)? else { return Ok(None) };
             let surveyor = Surveyor::new(problem, budget, ends, survey, heuristic.potentials())?;
@@ -74,12 +74,13 @@ fn route_by(
                 }
             }
         }
-        _ => {
+        Kernel::Pareto => {
+            // It takes the heuristic that serves vias.
             let Some(heuristic) = heuristic(Survey::Measured)? else { return Ok(None) };
-            by_steps::pareto_route(problem, budget, ends, &|at, made, gauge| {
-                heuristic.at(at, made, gauge)
-            })
+            let to_go = |at, made, gauge| heuristic.at(at, made, gauge);
+            grid_labels::pareto_route(problem, budget, ends, &to_go, false)
         }
+        _ => unreachable!("{kernel:?} finds no route under a budget"),
     }
 }
 
@@ -115,7 +116,7 @@ pub(super) fn field(
             let blank = || plain::wave(Trip { starts: &[], ..trip });
             floods::field(plain::wave(trip)?, blank, budget, max_cost, report)
         }
-        Kernel::Labels => by_steps::labels(problem, budget, false).field(report),
-        _ => by_steps::pareto_field(problem, budget, report),
+        Kernel::Labels => grid_labels::labels(problem, budget, false).field(report),
+        _ => grid_labels::pareto_field(problem, budget, report),
     }
 }

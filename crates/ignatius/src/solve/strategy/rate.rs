@@ -19,7 +19,7 @@ use crate::solve::kernel::Kernel;
 use crate::solve::plain::{self, Detail, ToGo};
 use crate::solve::probe::{self, Event};
 use crate::solve::problem::Problem;
-use crate::solve::{by_steps, dispatch};
+use crate::solve::{dispatch, grid_labels};
 
 /// So many prices bring the bound as near to its best as is worth while.
 const MOST_PRICES: usize = 12;
@@ -31,31 +31,33 @@ pub(super) fn route(
 ) -> Result<Option<Path>, Error> {
     let board = &problem.trip.board;
     let model = board.model.charging_by_step();
-    let (mut by_step, full_budget) = charging_by_step(problem, budget, &model);
-    // Its costs are too high by this, so they need a narrower gap.
+    let (mut prepaid, full_budget) = prepaid(problem, budget, &model);
+    // A route that refills costs this much less than that problem says, since the initial charge is free.
     let excess = model.charging_time * (budget.initial_charge() - ends.least);
     let mut least_cost = 0.0;
     if problem.gap > 0.0 && !model.is_proportional() {
         let Some(cheapest) = plain::route(problem)? else { return Ok(None) };
         least_cost = cheapest.cost(board);
+        // This gap on cost + excess is no more than the query's gap on cost.
         if least_cost > 0.0 {
-            by_step.gap = problem.gap * least_cost / (least_cost + excess.max(0.0));
+            prepaid.gap = problem.gap * least_cost / (least_cost + excess.max(0.0));
         }
     }
-    let Some(path) = full_refills::route(&by_step, &full_budget, ends)? else { return Ok(None) };
+    let Some(path) = full_refills::route(&prepaid, &full_budget, ends)? else { return Ok(None) };
     let lower_bound = path.lower_bound.map(|bound| (bound - excess).max(least_cost));
     conclude(problem, budget, ends, Path { lower_bound, ..path }).map(Some)
 }
 
-/// The problem and its budget under the `model` in which each step pays for its charging. It has no gap.
-pub(super) fn charging_by_step<'a>(
+/// The problem and its budget under the `model` in which each step pays for its charging. It has no gap,
+/// and its max cost is wider by the most that the initial charge can save.
+pub(super) fn prepaid<'a>(
     problem: &Problem<'a>,
     budget: &Budget<'a>,
     model: &'a StepModel,
 ) -> (Problem<'a>, Budget<'a>) {
     let excess = model.charging_time * budget.initial_charge() * (1.0 + ALLOWANCE);
-    let by_step = Problem { max_cost: problem.max_cost + excess, gap: 0.0, ..problem.under(model) };
-    (by_step, Budget { refill_rate: None, ..*budget })
+    let prepaid = Problem { max_cost: problem.max_cost + excess, gap: 0.0, ..problem.under(model) };
+    (prepaid, Budget { refill_rate: None, ..*budget })
 }
 
 /// The answer, given the best path when each step pays for its charging.
@@ -75,7 +77,9 @@ pub(super) fn conclude(
         Some(cheapest) if !cheapest.lasts(board, budget, ends.at(cheapest.end())) => {
             with_or_without_refill(problem, budget, ends, path, &cheapest)
         }
-        cheapest => Ok(cheapest.unwrap_or(path)),
+        Some(cheapest) => Ok(cheapest),
+        // Nothing is within the max cost, so the caller drops this path.
+        None => Ok(path),
     }
 }
 
@@ -89,13 +93,19 @@ fn with_or_without_refill(
 ) -> Result<Path, Error> {
     probe::note(Event::RefillInDoubt);
     let accuracy = problem.accuracy();
-    let (metric, bound) = best_price(problem, budget, ends, &lean, cheapest)?;
+    let lean_totals = Totals::of(&lean, &problem.trip.board);
     let mut best =
         without_refill(problem, budget, ends)?.unwrap_or(Path { lower_bound: None, ..lean });
     let to_beat = (best.cost(&problem.trip.board) / accuracy.enough).min(problem.max_cost);
     if accuracy.has_gap {
         best.lower_bound = Some(best.lower_bound.unwrap_or(to_beat).min(to_beat));
     }
+    if budget.stations.count() == 0 {
+        return Ok(best);
+    }
+    // With its charging, a route costs at least cost + price × (drain − initial charge), at any price up
+    // to the charging time. One that refills also pays the refill time.
+    let (metric, bound) = best_price(problem, budget, ends, lean_totals, cheapest)?;
     if bound + budget.refill_time > to_beat {
         return Ok(best);
     }
@@ -110,7 +120,7 @@ fn with_or_without_refill(
     };
     let _running = dispatch::begin(Kernel::Pareto);
     let within = Problem { max_cost: to_beat, ..*problem };
-    let Some(better) = by_steps::pareto_route(&within, budget, ends, &to_go)? else {
+    let Some(better) = grid_labels::pareto_route(&within, budget, ends, &to_go, true)? else {
         return Ok(best);
     };
     if !better.refills.is_empty() {
@@ -138,12 +148,12 @@ fn best_price(
     problem: &Problem,
     budget: &Budget,
     ends: &EndCharges,
-    lean: &Path,
+    lean: Totals,
     cheapest: &Path,
 ) -> Result<(Metric, f64), Error> {
     let board = &problem.trip.board;
     let range = budget.initial_charge() - ends.least;
-    let mut fitting = Totals::of(lean, board);
+    let mut fitting = lean;
     let mut overdrawn = Totals::of(cheapest, board);
     let mut best = (Metric::COST, overdrawn.cost);
     for _ in 0..MOST_PRICES {
@@ -151,6 +161,7 @@ fn best_price(
         if overdrawn.drain <= range || price.is_nan() || price <= 0.0 {
             break;
         }
+        // With all of the cost in the metric, the index can still guide the search.
         let metric = Metric { cost: 1.0, drain: price.min(budget.charging_time()) };
         let lightest = plain::route(&problem.plain_by(metric))?.expect("the lean route is one");
         let found = Totals::of(&lightest, board);
@@ -184,9 +195,9 @@ pub(super) fn field(
         let cost = (with_charging - excess).max(with_charging * share);
         if cost <= problem.max_cost { cost } else { f64::INFINITY }
     };
-    let (by_step, full_budget) = charging_by_step(problem, budget, &model);
+    let (prepaid, full_budget) = prepaid(problem, budget, &model);
     let mut costs = Vec::new();
-    full_refills::field(&by_step, &full_budget, &mut |first, with_charging| {
+    full_refills::field(&prepaid, &full_budget, &mut |first, with_charging| {
         costs.clear();
         costs.extend(with_charging.iter().map(true_cost));
         report(first, &costs);

@@ -63,11 +63,14 @@ pub(super) fn pareto_route(
     budget: &Budget,
     ends: &EndCharges,
     to_go: &dyn Fn(Index, Made, Gauge) -> f64,
+    gap_helps: bool,
 ) -> Result<Option<Path>, Error> {
     let board = &problem.trip.board;
     let last = &|at| ends.last_edge(ends.at(at), board.model.charging_time);
     let mut grid = GridNetwork { trip: &problem.trip, vias: problem.vias, budget, last };
-    let Some(states) = pareto(problem, budget).search(&mut grid, to_go, &mut |_, _| {})? else {
+    let Some(states) =
+        pareto(problem, budget, gap_helps).search(&mut grid, to_go, &mut |_, _| {})?
+    else {
         return Ok(None);
     };
     let arrivals = states.into_iter().filter_map(|(state, by)| Some((grid.cell(state)?, by)));
@@ -84,7 +87,7 @@ pub(super) fn pareto_field(
 ) -> Result<(), Error> {
     let mut grid = GridNetwork { trip: &problem.trip, vias: problem.vias, budget, last: &|_| None };
     let report = &mut |at, cost| report(at, &[cost]);
-    pareto(problem, budget).search(&mut grid, &|_, _, _| 0.0, report).map(drop)
+    pareto(problem, budget, false).search(&mut grid, &|_, _, _| 0.0, report).map(drop)
 }
 
 /// The least range that has a route, for a traveller that starts full.
@@ -98,8 +101,8 @@ pub(super) fn least_range(
     bottleneck::least_range(&mut grid, budget, problem.memory_limit(false), problem.trip.watch)
 }
 
-fn pareto<'a>(problem: &'a Problem, budget: &'a Budget) -> Pareto<'a> {
+fn pareto<'a>(problem: &'a Problem, budget: &'a Budget, gap_helps: bool) -> Pareto<'a> {
     let Trip { board, watch, .. } = &problem.trip;
-    let (ties, memory_limit) = (Ties::for_labels(board), problem.memory_limit(false));
+    let (ties, memory_limit) = (Ties::for_labels(board), problem.memory_limit(gap_helps));
     Pareto { board, budget, ceiling: problem.max_cost, ties, memory_limit, watch }
 }
