@@ -34,6 +34,7 @@ class Asked:
     spent: float
     fewest_turns: bool = False
     waypoints: bool = False
+    deadline: float | None = None
 
 
 class Found(TypedDict):

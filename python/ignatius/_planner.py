@@ -5,7 +5,7 @@ import time
 import warnings
 from collections.abc import Mapping, Sequence
 from types import EllipsisType
-from typing import Any, Literal
+from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,6 +19,7 @@ from ._results import NoRoute, Route
 from ._source import Source
 
 _LOG = logging.getLogger("ignatius")
+_Bounded = tuple[NDArray[np.float64], NDArray[np.float64]]
 
 
 class Planner:
@@ -64,6 +65,8 @@ class Planner:
         end_safe: A goal counts only with enough left to go on to a station.
         snap: Moves closed ends, vias and stations to the nearest open cell within this distance.
         gap: Accepts a route that costs up to 1 + gap times a proven lower bound. Default: 0.
+        deadline: After so many seconds, gives the best legal answer so far; 0 gives the first.
+        lower_bounds: Makes a field or a matrix a pair: the costs, and their lower bounds.
         max_cost: What costs more is not looked for, which keeps a search small.
         time_limit: The most seconds for the whole call. Past it comes a `TimeoutError`.
 
@@ -161,6 +164,7 @@ class Planner:
         end_safe: bool = False,
         snap: float = 0.0,
         gap: float = 0.0,
+        deadline: float | None = None,
         max_cost: float | None = None,
         time_limit: float | None = None,
     ) -> Route | None:
@@ -180,6 +184,7 @@ class Planner:
             start, goal, initial, end_safe, snap, max_cost, time_limit, gap, via, any_order
         )
         _shape(asked, fewest_turns, waypoints)
+        asked.deadline = _convert.seconds("deadline", deadline)
         found = self._native.route(asked, False)
         return None if found is None else Route(found, self, asked)
 
@@ -195,6 +200,8 @@ class Planner:
         initial: float | None = None,
         end_safe: bool = False,
         snap: float = 0.0,
+        gap: float = 0.0,
+        deadline: float | None = None,
         max_cost: float | None = None,
         time_limit: float | None = None,
     ) -> Route | None:
@@ -206,9 +213,10 @@ class Planner:
         <Route: cost 1, from (0, 0) to (0, 1), 1 step, partial (walled_off)>
         """
         asked = self._ask(
-            start, goal, initial, end_safe, snap, max_cost, time_limit, 0.0, via, any_order
+            start, goal, initial, end_safe, snap, max_cost, time_limit, gap, via, any_order
         )
         _shape(asked, fewest_turns, waypoints)
+        asked.deadline = _convert.seconds("deadline", deadline)
         found = self._native.route(asked, True)
         return None if found is None else Route(found, self, asked)
 
@@ -258,22 +266,51 @@ class Planner:
         asked = self._ask(start, goal, None, end_safe, snap, None, time_limit, 0.0, via, any_order)
         return self._native.min_capacity(asked)
 
+    @overload
     def field(
         self,
         start: ArrayLike | None = None,
         *,
         initial: float | None = None,
         snap: float = 0.0,
+        deadline: float | None = None,
+        lower_bounds: Literal[False] = False,
         max_cost: float | None = None,
         time_limit: float | None = None,
-    ) -> NDArray[np.float64]:
+    ) -> NDArray[np.float64]: ...
+
+    @overload
+    def field(
+        self,
+        start: ArrayLike | None = None,
+        *,
+        initial: float | None = None,
+        snap: float = 0.0,
+        deadline: float | None = None,
+        lower_bounds: Literal[True],
+        max_cost: float | None = None,
+        time_limit: float | None = None,
+    ) -> _Bounded: ...
+
+    def field(
+        self,
+        start: ArrayLike | None = None,
+        *,
+        initial: float | None = None,
+        snap: float = 0.0,
+        deadline: float | None = None,
+        lower_bounds: bool = False,
+        max_cost: float | None = None,
+        time_limit: float | None = None,
+    ) -> NDArray[np.float64] | _Bounded:
         """The least cost from a start to each cell; inf with no route, or past `max_cost`.
 
         >>> Planner([[1, 2, 3, 4]]).field((0, 0), max_cost=5).tolist()
         [[0.0, 2.0, 5.0, inf]]
         """
         asked = self._ask(start, [], initial, False, snap, max_cost, time_limit)
-        return self._native.field(asked, False)
+        asked.deadline = _convert.seconds("deadline", deadline)
+        return _with_bounds(asked, lower_bounds, *self._native.field(asked, False))
 
     def field_to(
         self,
@@ -289,7 +326,7 @@ class Planner:
         [[9.0, 7.0, 4.0, 0.0]]
         """
         asked = self._ask([], goal, None, False, snap, max_cost, time_limit)
-        return self._native.field(asked, True)
+        return self._native.field(asked, True)[0]
 
     def allocation(
         self,
@@ -346,6 +383,7 @@ class Planner:
         end_safe: bool = False,
         snap: float = 0.0,
         gap: float = 0.0,
+        deadline: float | None = None,
         max_cost: float | None = None,
         time_limit: float | None = None,
     ) -> NDArray[np.float64]:
@@ -357,11 +395,46 @@ class Planner:
         [1.0, inf]
         """
         asked = self._ask(starts, goals, initial, end_safe, snap, max_cost, time_limit, gap)
+        asked.deadline = _convert.seconds("deadline", deadline)
         counts = _places.count(asked.starts), _places.count(asked.goals)
         if counts[0] != counts[1]:
             found = counted(counts[0], "start"), counted(counts[1], "goal")
             raise ValueError(f"starts and goals go in pairs, but there are {' and '.join(found)}")
         return self._native.route_costs(asked, _threads(threads))
+
+    @overload
+    def matrix(
+        self,
+        starts: ArrayLike,
+        goals: ArrayLike | None = None,
+        *,
+        threads: int | None = None,
+        initial: float | None = None,
+        end_safe: bool = False,
+        snap: float = 0.0,
+        gap: float = 0.0,
+        deadline: float | None = None,
+        lower_bounds: Literal[False] = False,
+        max_cost: float | None = None,
+        time_limit: float | None = None,
+    ) -> NDArray[np.float64]: ...
+
+    @overload
+    def matrix(
+        self,
+        starts: ArrayLike,
+        goals: ArrayLike | None = None,
+        *,
+        threads: int | None = None,
+        initial: float | None = None,
+        end_safe: bool = False,
+        snap: float = 0.0,
+        gap: float = 0.0,
+        deadline: float | None = None,
+        lower_bounds: Literal[True],
+        max_cost: float | None = None,
+        time_limit: float | None = None,
+    ) -> _Bounded: ...
 
     def matrix(
         self,
@@ -373,9 +446,11 @@ class Planner:
         end_safe: bool = False,
         snap: float = 0.0,
         gap: float = 0.0,
+        deadline: float | None = None,
+        lower_bounds: bool = False,
         max_cost: float | None = None,
         time_limit: float | None = None,
-    ) -> NDArray[np.float64]:
+    ) -> NDArray[np.float64] | _Bounded:
         """A row for each start, with the cost to each goal; inf where there is no route.
 
         The goals are the starts, unless given. It uses all cores unless `threads` says otherwise.
@@ -387,9 +462,11 @@ class Planner:
         if goals is None:
             asked.goals = asked.starts
         shape = _places.count(asked.starts), _places.count(asked.goals)
+        asked.deadline = _convert.seconds("deadline", deadline)
         if 0 in shape:
-            return np.empty(shape)
-        return self._native.matrix(asked, _threads(threads)).reshape(shape)
+            return _with_bounds(asked, lower_bounds, np.empty(shape), None)
+        costs, bounds = self._native.matrix(asked, _threads(threads))
+        return _with_bounds(asked, lower_bounds, costs.reshape(shape), bounds)
 
     def set_cell(
         self,
@@ -528,3 +605,11 @@ def _shape(asked: Asked, fewest_turns: object, waypoints: object) -> None:
 
 def _threads(threads: int | None) -> int:
     return 0 if threads is None else _convert.whole("threads", threads, 1, 1024)
+
+
+def _with_bounds(
+    asked: Asked, is_wanted: bool, costs: NDArray[np.float64], bounds: NDArray[np.float64] | None
+) -> NDArray[np.float64] | _Bounded:
+    if not _convert.switch("lower_bounds", is_wanted):
+        return costs
+    return costs, costs / (1 + asked.gap) if bounds is None else bounds.reshape(costs.shape)

@@ -22,7 +22,7 @@ class Route:
 
     Attributes:
         cost: The total of its steps and its refills.
-        lower_bound: With a gap above 0, a cost that no route is below; else None.
+        lower_bound: With a gap above 0 or a deadline, a cost that no route is below; else None.
         path: Every cell as (row, col), in an array of shape (n, 2).
         elapsed: The cost so far on arrival at each cell, before any refill there.
         left: The budget on arrival at each cell, before any refill; None without a budget.

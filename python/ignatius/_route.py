@@ -25,6 +25,7 @@ def route(
     end_safe: bool = False,
     snap: float = 0.0,
     gap: float = 0.0,
+    deadline: float | None = None,
     max_cost: float | None = None,
     time_limit: float | None = None,
     **rules: Any,
@@ -46,6 +47,7 @@ def route(
         end_safe=end_safe,
         snap=snap,
         gap=gap,
+        deadline=deadline,
         max_cost=max_cost,
         time_limit=time_limit,
     )

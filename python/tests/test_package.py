@@ -185,6 +185,12 @@ def test_a_gap_bounds_a_route_that_the_memory_limit_stops():
     assert planner.route_costs([(0, 0)], [(59, 59)], gap=0.01).tolist() == [route.cost]
     assert ignatius.route(costs, (0, 0), (59, 59), gap=0.01, **rules).cost == route.cost
     assert planner.route((0, 0), (0, 1)).lower_bound is None
+    first = planner.route((0, 0), (59, 59), deadline=0)
+    assert first.lower_bound <= route.cost and route.lower_bound <= first.cost
+    costs, bounds = planner.field((0, 0), deadline=0, lower_bounds=True)
+    assert (bounds <= costs).all() and bounds[59, 59] <= route.cost and bounds[0, 1] == costs[0, 1]
+    costs, bounds = planner.matrix([(0, 0)], [(59, 59)], deadline=0, lower_bounds=True)
+    assert bounds[0, 0] <= route.cost and route.lower_bound <= costs[0, 0] < np.inf
     with pytest.raises(ValueError, match="gap must be"):
         planner.route((0, 0), (0, 1), gap=-1)
 

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ignatius::{CutCorners, Drain, Moves, Query, Rules, StepCost};
@@ -171,7 +172,7 @@ pub struct Shape {
 
 impl Shape {
     pub fn apply(&self, query: Query, bounds: &Bounds) -> Result<Query, String> {
-        bounds.refuse_gap_with("--fewest-turns", self.fewest_turns)?;
+        bounds.need_exact_costs("--fewest-turns", self.fewest_turns)?;
         bounds.apply(query.fewest_turns(self.fewest_turns).waypoints(self.waypoints))
     }
 }
@@ -184,26 +185,56 @@ pub struct Bounds {
     /// Accept a route that costs up to 1 + E times a proven lower bound, which can be far quicker
     #[arg(long, help_heading = "Budget", value_name = "E", default_value = "0", value_parser = amount, allow_negative_numbers = true)]
     pub gap: f64,
+    #[command(flatten)]
+    pub deadline: Deadline,
 }
 
 impl Bounds {
     pub fn apply(&self, query: Query) -> Result<Query, String> {
-        self.refuse_gap_with("--max-cost", self.max_cost.is_some())?;
+        self.need_exact_costs("--max-cost", self.max_cost.is_some())?;
         Ok(match self.max_cost {
             Some(max_cost) => query.max_cost(max_cost),
-            None => query.gap(self.gap),
+            None => self.deadline.apply(query.gap(self.gap)),
         })
     }
 
-    /// Refuses a gap together with a flag that needs the cheapest route.
-    pub fn refuse_gap_with(&self, flag: &str, is_given: bool) -> Result<(), String> {
+    /// Refuses a gap or a deadline together with a flag that needs the cheapest route.
+    pub fn need_exact_costs(&self, flag: &str, is_given: bool) -> Result<(), String> {
         if self.gap > 0.0 && is_given {
-            return Err(format!(
-                "{flag} needs exact costs, so it cannot take --gap: drop one of the two"
-            ));
+            return Err(cannot_take(flag, "--gap"));
         }
-        Ok(())
+        self.deadline.need_exact_costs(flag, is_given)
     }
+}
+
+#[derive(clap::Args)]
+pub struct Deadline {
+    /// After S seconds, give the best legal answer so far, with a proven lower bound; 0 gives the first
+    #[arg(long = "deadline", help_heading = "Budget", value_name = "S", value_parser = amount, allow_negative_numbers = true)]
+    pub seconds: Option<f64>,
+}
+
+impl Deadline {
+    pub fn apply(&self, query: Query) -> Query {
+        match self.seconds {
+            Some(seconds) => {
+                query.deadline(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+            }
+            None => query,
+        }
+    }
+
+    pub fn need_exact_costs(&self, flag: &str, is_given: bool) -> Result<(), String> {
+        if self.seconds.is_some() && is_given {
+            Err(cannot_take(flag, "--deadline"))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn cannot_take(flag: &str, other: &str) -> String {
+    format!("{flag} needs exact costs, so it cannot take {other}: drop one of the two")
 }
 
 #[derive(clap::Args)]

@@ -11,6 +11,7 @@ mod itinerary;
 mod json;
 mod loopholes;
 mod output;
+mod overdue;
 mod places;
 mod remarks;
 mod saving;

@@ -107,11 +107,14 @@ impl Planner {
         py: Python<'py>,
         asked: Asked,
         backward: bool,
-    ) -> Result<Matrix<'py, f64>> {
+    ) -> Result<(Matrix<'py, f64>, Option<Vector<'py, f64>>)> {
         let ask = if backward { ignatius::Planner::field_to } else { ignatius::Planner::field };
         let field = self.ask(py, &asked, AllClosed::NeedsAWarning, ask)?;
-        let shape = field.shape();
-        Ok(field.into_vec().into_pyarray(py).reshape(shape)?)
+        let (shape, bounds) = (field.shape(), copied(field.lower_bounds())?);
+        Ok((
+            field.into_vec().into_pyarray(py).reshape(shape)?,
+            bounds.map(|it| it.into_pyarray(py)),
+        ))
     }
 
     fn allocation<'py>(
@@ -152,21 +155,22 @@ impl Planner {
         Ok(costs.into_pyarray(py))
     }
 
-    /// Row by row.
+    /// The costs and any lower bounds, row by row.
     fn matrix<'py>(
         &self,
         py: Python<'py>,
         asked: Asked,
         threads: usize,
-    ) -> Result<Vector<'py, f64>> {
+    ) -> Result<(Vector<'py, f64>, Option<Vector<'py, f64>>)> {
         let planner = self.snapshot();
         let (query, [starts, goals]) =
             self.query(py, &planner, &asked, AllClosed::NeedsAWarning)?;
         let costs = on_another_thread(py, move |cancel| {
             let query = query.cancel(cancel).starts(starts).goals(goals);
-            Ok(pool(threads)?.install(|| planner.matrix(&query))?.into_vec())
+            Ok(pool(threads)?.install(|| planner.matrix(&query))?)
         })?;
-        Ok(costs.into_pyarray(py))
+        let bounds = copied(costs.lower_bounds())?;
+        Ok((costs.into_vec().into_pyarray(py), bounds.map(|it| it.into_pyarray(py))))
     }
 
     fn set_cell(
@@ -311,6 +315,10 @@ impl Planner {
         let (planner, map) = (self.snapshot(), self.map.clone());
         on_another_thread(py, move |_| Ok(picture.scene(&planner, &map)?.render(kind)?))
     }
+}
+
+fn copied(values: Option<&[f64]>) -> Result<Option<Vec<f64>>> {
+    Ok(values.map(|values| memory::collect(values.iter().copied())).transpose()?)
 }
 
 fn edit(

@@ -25,6 +25,7 @@ pub struct Asked<'py> {
     pub snap: f64,
     max_cost: Option<f64>,
     gap: f64,
+    deadline: Option<f64>,
     time_limit: Option<f64>,
     /// The seconds of it that Python has taken.
     spent: f64,
@@ -45,6 +46,9 @@ impl Asked<'_> {
         }
         if let Some(max_cost) = self.max_cost {
             query = query.max_cost(max_cost);
+        }
+        if let Some(seconds) = self.deadline {
+            query = query.deadline(duration(seconds));
         }
         if let Some(seconds) = self.time_limit {
             query =

@@ -279,7 +279,7 @@ fn a_gap_answers_what_the_memory_limit_stops() {
     );
     // These would refuse a gap.
     let (bounded, straight) = (across.clone().max_cost(1e6), across.clone().fewest_turns(true));
-    for answer in [planner.route(&bounded), planner.route(&straight), planner.nearest(&across)] {
+    for answer in [planner.route(&bounded), planner.route(&straight)] {
         assert!(answer.unwrap_err().to_string().ends_with("raise the limit"));
     }
     assert_eq!(planner.explain(&across), Ok(None));
@@ -310,7 +310,7 @@ fn a_gap_is_refused_where_it_has_no_meaning() {
     let query = along(&planner).gap(0.1);
     assert_eq!(planner.route(&query).unwrap().unwrap().lower_bound, Some(2.0));
     assert_eq!(planner.route(&query.clone().gap(0.0)).unwrap().unwrap().lower_bound, None);
-    assert!(matches!(planner.nearest(&query), Err(Error::Query { .. })));
+    assert_eq!(planner.nearest(&query), planner.route(&query));
     assert!(matches!(planner.field(&query), Err(Error::Query { .. })));
     assert!(matches!(planner.reach(&query), Err(Error::Query { .. })));
     assert!(matches!(planner.route(&query.clone().max_cost(9.0)), Err(Error::Query { .. })));

@@ -49,7 +49,7 @@ enum Detail {
 }
 
 pub fn run(args: Args) -> Outcome {
-    args.bounds.refuse_gap_with("--verify", args.verify)?;
+    args.bounds.need_exact_costs("--verify", args.verify)?;
     if args.verify && args.bounds.max_cost.is_some() {
         return Err(
             "--verify needs every cost, so it cannot take --max-cost: drop one of the two".into()
@@ -72,7 +72,9 @@ pub fn run(args: Args) -> Outcome {
     }
     let detail = match args.paths {
         true => Detail::Route,
-        false if args.bounds.gap > 0.0 => Detail::CostAndBound,
+        false if args.bounds.gap > 0.0 || args.bounds.deadline.seconds.is_some() => {
+            Detail::CostAndBound
+        }
         false => Detail::Cost,
     };
     let began = Instant::now();

@@ -1,10 +1,11 @@
-use ignatius::Planner;
+use ignatius::{Field, Planner, Query};
 use ignatius_draw::{Scene, Shading};
 use ignatius_maps::internal::Sample;
 
 use crate::failure::Outcome;
-use crate::flags::{Draw, From, MapFlags, Out, To, amount};
-use crate::output::{Busy, busy};
+use crate::flags::{Deadline, Draw, From, MapFlags, Out, To, amount};
+use crate::output::{Busy, busy, say};
+use crate::overdue::{share_proven, watched};
 use crate::places::cells;
 use crate::setup::Setup;
 
@@ -30,6 +31,8 @@ pub struct Args {
     #[arg(long)]
     allocation: bool,
     #[command(flatten)]
+    deadline: Deadline,
+    #[command(flatten)]
     out: Out,
     #[command(flatten)]
     draw: Draw,
@@ -42,9 +45,14 @@ pub fn run(args: Args) -> Outcome {
     if has_goals && !(args.from.from.is_empty() && args.from.from_file.is_empty()) {
         return Err("a field is from starts or to goals: --from cannot be used with --to".into());
     }
+    args.deadline.need_exact_costs("--max-cost", args.max_cost.is_some())?;
     let lists = args.from.from_file.iter().chain(&args.to.to_file);
     let mut setup = Setup::new(args.map, lists, [args.draw.path(), args.out.path()])?;
-    let query = setup.query.clone().max_cost(args.max_cost.unwrap_or(f64::INFINITY));
+    let query = match args.max_cost {
+        Some(max_cost) => setup.query.clone().max_cost(max_cost),
+        None => args.deadline.apply(setup.query.clone()),
+    };
+    let has_deadline = args.deadline.seconds.is_some();
     let has_budget = setup.planner.rules().capacity.is_some();
     if has_budget && args.allocation {
         return Err("--allocation is for travellers with no budget: say --capacity none".into());
@@ -71,12 +79,19 @@ pub fn run(args: Args) -> Outcome {
         let owners = busy("searching", || allocate(planner, &query))?;
         draw(Shading::Allocation(&owners), &format!("The {what} that is cheapest for each cell."))?;
         setup.put(&args.out, Sample::Index, &|cell| owners[cell].into())?;
-    } else if args.draw.draw.is_some() {
-        let (fill, way): (fn(_, _) -> _, _) = match has_goals {
+    } else if args.draw.draw.is_some() || has_budget || has_deadline {
+        let (fill, way): (fn(&Planner, &Query) -> _, _) = match has_goals {
             true => (Planner::field_to, "each cell to a goal"),
             false => (Planner::field, "a start to each cell"),
         };
-        let field = busy("searching", || fill(planner, &query))?;
+        let proven = |field: &Field| share_proven(field.as_slice(), field.lower_bounds());
+        let found = |query: &Query| Ok(proven(&fill(planner, query)?));
+        let flags = if has_deadline || args.max_cost.is_some() { "" } else { "a --deadline" };
+        let field =
+            busy("searching", || watched(planner, &query, flags, found, || fill(planner, &query)))?;
+        if has_deadline {
+            say(proven(&field));
+        }
         draw(Shading::Field(&field), &format!("The least cost from {way}."))?;
         setup.put(&args.out, Sample::Float, &|cell| field[cell])?;
     } else {

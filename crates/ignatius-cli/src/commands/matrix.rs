@@ -1,13 +1,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use ignatius::Cell;
+use ignatius::{Cell, Matrix, Query};
 use ignatius_draw::write_number;
 use ignatius_maps::internal::{Raster, Sample};
 
 use crate::failure::{Failure, Outcome};
 use crate::flags::{Bounds, MapFlags, Threads};
 use crate::output;
+use crate::overdue::{share_proven, watched};
 use crate::places::cells;
 use crate::setup::Setup;
 
@@ -45,10 +46,21 @@ pub fn run(args: Args) -> Outcome {
     };
     let query = args.bounds.apply(setup.query.clone().goals(targets))?;
     let (pool, bar) = (args.threads.pool()?, output::progress(points.len() as u64));
-    for starts in points.chunks(ROWS_A_THREAD * pool.current_num_threads()) {
-        let query = query.clone().starts(starts.iter().copied());
-        let (costs, mut stdout) =
-            (pool.install(|| setup.planner.matrix(&query))?, output::stdout());
+    // All the rows share one deadline.
+    let has_deadline = args.bounds.deadline.seconds.is_some();
+    let rows = if has_deadline { points.len() } else { ROWS_A_THREAD * pool.current_num_threads() };
+    let may_settle = !has_deadline && args.bounds.max_cost.is_none();
+    let flags = if may_settle { "a wider --gap or a --deadline" } else { "" };
+    let proven = |costs: &Matrix| share_proven(costs.as_slice(), costs.lower_bounds());
+    for starts in points.chunks(rows) {
+        let (planner, query) = (&setup.planner, query.clone().starts(starts.iter().copied()));
+        let found = |query: &Query| Ok(proven(&planner.matrix(query)?));
+        let costs =
+            watched(planner, &query, flags, found, || pool.install(|| planner.matrix(&query)))?;
+        if has_deadline {
+            bar.suspend(|| output::say(proven(&costs)));
+        }
+        let mut stdout = output::stdout();
         let value = &|pair| costs[pair];
         let table = Raster { shape: costs.shape(), georef: None, sample: Sample::Float, value };
         bar.suspend(|| table.write_csv(&mut stdout, write_number).and_then(|()| stdout.flush()))?;

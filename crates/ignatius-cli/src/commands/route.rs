@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use ignatius::{NoRoute, Planner, Query, Reason, Route};
-use ignatius_draw::{Course, Scene, Shading, reached};
+use ignatius_draw::{Course, Scene, Shading, reached, short};
 use ignatius_maps::internal::{Track, geojson};
 
 use crate::diagnosis::{Trip, at_most};
@@ -10,6 +10,7 @@ use crate::failure::{Failure, Outcome};
 use crate::flags::{Bounds, Draw, From, MapFlags, Position, Shape, To};
 use crate::json::Answer;
 use crate::output::busy;
+use crate::overdue::watched;
 use crate::places::cells;
 use crate::setup::Setup;
 use crate::{itinerary, output};
@@ -68,7 +69,6 @@ struct Question {
 }
 
 pub fn run(args: Args) -> Outcome {
-    args.bounds.refuse_gap_with("--nearest", args.nearest)?;
     let lists = args.from.from_file.iter().chain(&args.to.to_file).chain(&args.vias);
     let mut setup = Setup::new(args.map, lists, [args.draw.path(), args.out.as_deref()])?;
     let (starts, goals) = (setup.starts(&args.from)?, setup.goals(&args.to)?);
@@ -89,13 +89,24 @@ pub fn run(args: Args) -> Outcome {
     let question = Question { trip, query, json: args.json, out: args.out, draw: args.draw };
     let (planner, query) = (&question.trip.setup.planner, &question.query);
     let search = if args.nearest { Planner::nearest } else { Planner::route };
-    match busy("searching", || search(planner, query))? {
+    let may_settle =
+        max_cost.is_none() && !args.shape.fewest_turns && args.bounds.deadline.seconds.is_none();
+    let flags = if may_settle { "a wider --gap or a --deadline" } else { "" };
+    let found = |query: &Query| {
+        Ok(search(planner, query)?.as_ref().map_or("there is no route".into(), bounds))
+    };
+    match busy("searching", || watched(planner, query, flags, found, || search(planner, query)))? {
         Some(route) => question.show_route(&route),
         None => question.show_no_route(
             busy("looking for the cause", || planner.explain(query))?
                 .ok_or("the route was lost")?,
         ),
     }
+}
+
+fn bounds(route: &Route) -> String {
+    let bound = at_most(route.lower_bound.unwrap_or(route.cost));
+    format!("a route costs {}, and none less than {bound}", short(route.cost))
 }
 
 impl Question {

@@ -8,7 +8,8 @@ const COSTS: &str = "7 1 1 2 1 1\n1 2 1 1 1 1\n1 1 5 6 2 1\n1 1 1 1 1 1\n-1 1 2 
 const BASE: &str = "--legend 7=start --legend 8=goal --legend 6=station --capacity 1e7";
 
 /// Each rule's name in a message, and the flags that bring it. Unequal sides come with the map.
-const RULES: [(&str, &str); 22] = [
+const RULES: [(&str, &str); 23] = [
+    ("--deadline", "--deadline 0"),
     ("--gap", "--gap 0.1"),
     ("--max-cost", "--max-cost 1e8"),
     ("--via", "--via 3,3"),
@@ -56,8 +57,9 @@ fn any_two_rules_work_together_or_are_refused_by_name() {
         }
     }
     let expected = [
+        "--deadline --max-cost",
+        "--deadline --fewest-turns",
         "--gap --max-cost",
-        "--gap --nearest",
         "--gap --fewest-turns",
         "--via --nearest",
         "--vias --nearest",

@@ -156,6 +156,13 @@ fn a_gap_gives_a_bounded_route_where_the_memory_limit_stops_the_exact_one() {
     desk.run(&route).exits(2).says("--memory-limit").says("--gap");
     desk.run(&format!("{route} --gap 0.01")).exits(0).says("none costs less than 5");
 
+    let first = desk.run(&format!("{route} --deadline 0 --json")).exits(0).json();
+    assert!(first["lower_bound"].as_f64().unwrap() <= first["cost"].as_f64().unwrap());
+    let field = desk.run(&format!("field costs.csv --from 0,0 {rules} --deadline 0")).exits(0);
+    assert!(!field.says("% of the costs are proven cheapest").stderr.contains("100%"));
+    for flag in ["--max-cost 9", "--fewest-turns"] {
+        desk.run(&format!("{route} --deadline 1 {flag}")).exits(2).says("cannot take --deadline");
+    }
     let answer = desk.run(&format!("{route} --gap 0.01 --json")).exits(0).json();
     let (cost, bound) = (answer["cost"].as_f64().unwrap(), answer["lower_bound"].as_f64().unwrap());
     assert!(bound <= 590.001 && (589.999..=1.01 * bound).contains(&cost), "{cost} and {bound}");
@@ -169,7 +176,7 @@ fn a_gap_of_zero_is_exact_and_a_wider_one_is_refused_where_costs_must_be() {
     let exact = desk.run("route line.txt --gap 0 --nearest --json").exits(0).json();
     assert_eq!(exact.get("lower_bound"), None);
     assert_eq!(desk.run("route line.txt --gap 0.5 --json").exits(0).json()["lower_bound"], 2);
-    desk.run("route line.txt --gap 0.1 --nearest").exits(2).says("--nearest").says("--gap");
+    desk.run("route line.txt --gap 0.1 --nearest").exits(0);
     desk.run("batch line.txt pairs.csv --gap 0.1 --verify").exits(2).says("--verify").says("--gap");
     desk.run("route line.txt --gap -1").exits(2).says("0 or more");
 }

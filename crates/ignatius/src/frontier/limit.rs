@@ -15,6 +15,9 @@ impl MemoryLimit {
     /// Nodes are numbered in 32 bits, and take 8 bytes or more each.
     const MOST_MIB: usize = 32_000;
 
+    /// For a search that keeps few labels a cell.
+    pub const NONE: Self = Self { bytes: usize::MAX, mib: usize::MAX, gap_helps: false };
+
     pub fn new(mib: usize, gap_helps: bool) -> Self {
         let mib = mib.min(Self::MOST_MIB);
         Self { bytes: mib.saturating_mul(1 << 20), mib, gap_helps }

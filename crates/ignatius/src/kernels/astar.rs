@@ -101,12 +101,15 @@ impl<'a> AStar<'a> {
     }
 
     /// Only cells within the ceiling have left the queue, each after the one before it.
-    pub fn spread_owners(&self, _ceiling: f64, owners: &mut [i32]) -> Result<(), Error> {
-        let layout = self.trip.board.layout;
+    pub fn each_step(
+        &self,
+        _ceiling: f64,
+        mut visit: impl FnMut(Index, Index, Move),
+    ) -> Result<(), Error> {
         for (turn, &at) in self.memory.gains.iter().enumerate() {
             self.trip.watch.check_turn(turn)?;
             if let Some(parent) = self.parent(at as Index) {
-                owners[layout.unpadded(at as Index)] = owners[layout.unpadded(parent)];
+                visit(parent, at as Index, Move(self.memory.parents[at as Index][1]));
             }
         }
         Ok(())

@@ -1,11 +1,13 @@
 //! The least range that gets through a network, whatever the cost.
 //!
-//! Edges are taken in order of what a leg has used at their end, so the range grows only when no
-//! edge is left within it, as in Prim's algorithm. A state needs only its least use so far, since
+//! The range grows only when no edge is left within it, as in Prim's algorithm. Of those within it, the
+//! one with the most vias made goes first, so a trip that the range allows is soon found.
+//!
+//! A state needs only its least use so far, since
 //! every way that has been taken to it is within the present range.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::binary_heap::{BinaryHeap, PeekMut};
 
 use rustc_hash::FxHashMap;
 
@@ -22,20 +24,42 @@ struct Arrival {
     refills: bool,
 }
 
-/// For a traveller that starts full. `None` if the budget's limit is too little.
+/// The least range that has a route, or `at_least` if that is more. `None` if the budget's limit is too
+/// little.
 pub(crate) fn least_range(
     network: &mut dyn Network,
     budget: &Budget,
+    at_least: f64,
     memory_limit: MemoryLimit,
     watch: &Watch,
 ) -> Result<Option<f64>, Error> {
     let State { place, made } = State::SOURCE;
-    let mut waiting = BinaryHeap::from([Arrival { used: Reverse(0), made, place, refills: false }]);
+    let used = Reverse(budget.used_at_start().to_bits());
+    let mut waiting = BinaryHeap::from([Arrival { used, made, place, refills: false }]);
+    let mut within_range = BinaryHeap::new();
     let mut least_used = FxHashMap::<State, f64>::default();
-    let (mut range, mut edges, mut turn) = (0.0_f64, Vec::new(), 0_usize);
-    while let Some(Arrival { used: Reverse(used), made, place, refills }) = waiting.pop() {
+    let mut range = at_least;
+    let mut edges = Vec::new();
+    let mut turn = 0_usize;
+    loop {
+        while let Some(next) = waiting.peek_mut()
+            && (within_range.is_empty() || f64::from_bits(next.used.0) <= range)
+        {
+            let next = PeekMut::pop(next);
+            range = range.max(f64::from_bits(next.used.0));
+            let progress = if next.place == State::SINK.place {
+                u32::MAX
+            } else {
+                network.vias().count(next.made)
+            };
+            memory::reserve(&mut within_range, 1)?;
+            within_range.push((progress, next));
+        }
+        let Some((_, Arrival { used: Reverse(used), made, place, refills })) = within_range.pop()
+        else {
+            return Ok(None);
+        };
         let (state, used) = (State { place, made }, f64::from_bits(used));
-        range = range.max(used);
         if state == State::SINK {
             return Ok(Some(range));
         }
@@ -50,7 +74,9 @@ pub(crate) fn least_range(
         if turn.is_multiple_of(256) {
             watch.check()?;
             let table = 2 * least_used.capacity() * size_of::<(State, f64)>();
-            memory_limit.check(table + waiting.capacity() * size_of::<Arrival>())?;
+            memory_limit.check(
+                table + (waiting.capacity() + within_range.capacity()) * size_of::<Arrival>(),
+            )?;
         }
         memory::reserve(&mut least_used, 1)?;
         least_used.insert(state, used);
@@ -67,5 +93,4 @@ pub(crate) fn least_range(
             }
         }
     }
-    Ok(None)
 }

@@ -14,7 +14,7 @@
 
 use super::{Trip, Wave};
 use crate::frontier::{Entry, Frontier, Lease, MemoryLimit, Table, Ties};
-use crate::model::{Board, Error, Index, Metric, OutOfMemory, Path, Scale, Step, memory};
+use crate::model::{Board, Error, Index, Metric, OutOfMemory, Path, Scale, Step, inlined, memory};
 
 /// What it costs and drains to get somewhere.
 #[derive(Clone, Copy)]
@@ -173,10 +173,13 @@ impl Constrained<'_> {
             } else if node % 4096 == 4095 {
                 frontier.keep_within(self.memory_limit, 0)?;
             }
-            let is_leaner = |step: Step| {
-                let place = self.place(Spot { at: step.to, ..here });
-                label.value + board.drain(step) < frontier.best(place)
-            };
+            let is_leaner = inlined(
+                #[inline(always)]
+                |step: Step| {
+                    let place = self.place(Spot { at: step.to, ..here });
+                    label.value + board.drain(step) < frontier.best(place)
+                },
+            );
             for step in board.steps(here.at, is_leaner) {
                 let next = self.arrive(here.part, step.to);
                 let (cost, drain) =

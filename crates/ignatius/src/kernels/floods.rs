@@ -16,9 +16,9 @@ pub(crate) fn handles(features: Features) -> bool {
     Features::REFILL_TIME.contains(features & Features::OF_REFILLS)
 }
 
-/// Reports the costs that are so low that the first budget surely lasts, whatever the drains.
-/// Returns whether those are all the costs up to `max_cost`.
-pub(crate) fn without_refills(
+/// Reports the costs that the first budget reaches. Returns whether those are all the costs up to
+/// `max_cost`.
+fn without_refills(
     wave: &mut Wave,
     budget: &Budget,
     max_cost: f64,

@@ -1,5 +1,6 @@
 //! Lower bounds on the weight still to come.
 
+use super::Wave;
 use crate::model::{Index, Octile};
 
 /// A heuristic is *admissible*: it never exceeds the truth, so it is 0 at a goal. It is
@@ -16,5 +17,13 @@ impl Heuristic for Octile {
     #[inline(always)]
     fn to_go(&self, at: Index) -> f64 {
         self.distance(at)
+    }
+}
+
+/// For a backward wave that has run to its end.
+impl Heuristic for Wave<'_> {
+    #[inline]
+    fn to_go(&self, at: Index) -> f64 {
+        self.amount(at)
     }
 }

@@ -11,71 +11,85 @@ use super::horizon::Horizon;
 use super::{Heuristic, Trip};
 use crate::frontier::{Entry, Frontier, Lease, MemoryLimit, Ties};
 use crate::model::tolerance::MARGIN;
-use crate::model::{Budget, Error, Index, Move, Path, Step};
+use crate::model::{Budget, Error, Index, Move, Path, Step, inlined};
 
-pub(crate) struct Labels<'a> {
+pub(crate) struct Labels<'a, Keeps> {
     pub trip: &'a Trip<'a>,
     pub budget: &'a Budget<'a>,
+    pub used_at_start: f64,
     /// Labels that must cost more are not taken.
     pub max_cost: f64,
     pub memory_limit: MemoryLimit,
+    /// Whether to keep a label that is not dominated. The answer is the best of those that are kept.
+    pub keeps: Keeps,
 }
 
-impl Labels<'_> {
-    /// A cheapest route. `end_charge` gives what must be in hand at a cell for it to be an end, or
-    /// infinity.
+#[derive(Clone, Copy)]
+pub(crate) struct Label {
+    pub at: Index,
+    pub cost: f64,
+    pub used: f64,
+    /// The least that a label before it has used at its cell.
+    pub least_used: f64,
+}
+
+impl<Keeps: Fn(Label) -> bool> Labels<'_, Keeps> {
+    /// A cheapest path, with no refills placed, and what it has used at its end. `end_charge` gives
+    /// what must be in hand at a cell for it to be an end, or infinity.
     pub fn route(
         &self,
         heuristic: &impl Heuristic,
         end_charge: impl Fn(Index) -> f64,
-    ) -> Result<Option<Path>, Error> {
+    ) -> Result<Option<(Path, f64)>, Error> {
         let mut frontier = Lease::<Frontier>::new();
-        let arrives = |at, _, used| used + end_charge(at) <= self.budget.limit;
+        let arrives = |label: Label| label.used + end_charge(label.at) <= self.budget.limit;
         let Some(end) = self.search(heuristic, &mut frontier, arrives)? else { return Ok(None) };
-        let board = &self.trip.board;
-        let path = Path::traced(board, frontier.arrivals(&end))?;
-        Ok(Some(path.scheduled(board, self.budget, end_charge(end.at as Index))?))
+        Ok(Some((Path::traced(&self.trip.board, frontier.arrivals(&end))?, end.value)))
     }
 
-    /// Reports what cells cost. A cell may be reported with several costs.
-    pub fn field(&self, mut report: impl FnMut(Index, &[f64])) -> Result<(), Error> {
-        let never = |at, cost, _| {
-            report(at, &[cost]);
+    /// Reports every label, cheapest first.
+    pub fn field(&self, mut report: impl FnMut(Label)) -> Result<(), Error> {
+        let never = |label| {
+            report(label);
             false
         };
         self.search(&self.trip.board.lower_bound(&[]), &mut Lease::new(), never).map(drop)
     }
 
-    /// Shows `accepts` the cell, cost and use of each label that is not dominated, in order, and
-    /// returns the first that it takes. Labels that cannot lead to a goal may be left out.
+    /// Shows `accepts` each label that is kept, in order, and returns the first that it takes. Labels
+    /// that cannot lead to a goal may be left out.
     fn search(
         &self,
         heuristic: &impl Heuristic,
         frontier: &mut Frontier,
-        mut accepts: impl FnMut(Index, f64, f64) -> bool,
+        mut accepts: impl FnMut(Label) -> bool,
     ) -> Result<Option<Entry>, Error> {
-        let Self { trip, budget, max_cost, memory_limit } = *self;
+        let Self { trip, budget, used_at_start, max_cost, memory_limit, .. } = *self;
         let board = &trip.board;
         frontier.reset(board.layout.len(), budget.cost_scale(board), Ties::for_labels(board))?;
         for &start in trip.starts {
-            frontier.push(Entry::start(heuristic.to_go(start), budget.used_at_start(), start));
+            frontier.push(Entry::start(heuristic.to_go(start), used_at_start, start));
         }
         let (mut horizon, margin) = (Horizon::new(trip, budget), budget.margin());
         // The least drain for each unit of Manhattan distance.
         let slant = board.model.diagonal.map_or(1.0, |diagonal| diagonal / 2.0);
         let least_drain = (1.0 - MARGIN) * slant * budget.drain_scale.least;
         while let Some(label) = frontier.pop(trip.watch)?
-            && label.key <= max_cost
+            && label.key <= max_cost.min(f64::MAX)
         {
             let at = label.at as Index;
             let used = if budget.refills_freely(at) { 0.0 } else { label.value };
             if used >= frontier.best(at) * margin {
                 continue;
             }
-            frontier.set_best(at, used);
             let cost = (label.key - heuristic.to_go(at)).max(0.0);
-            if accepts(at, cost, used) {
-                return Ok(Some(label));
+            let new = Label { at, cost, used, least_used: frontier.best(at) };
+            if !(self.keeps)(new) {
+                continue;
+            }
+            frontier.set_best(at, used);
+            if accepts(new) {
+                return Ok(Some(Entry { value: used, ..label }));
             }
             let parent = frontier.keep(&label)?;
             if parent % 4096 == 4095 {
@@ -90,13 +104,21 @@ impl Labels<'_> {
             if horizon.is_measured() && used + steps_to_go() * least_drain > budget.limit {
                 continue;
             }
-            let useful = |step: Step| {
-                let used = used + board.drain(step);
-                (used <= budget.limit) & (used < frontier.best(step.to) * margin)
-            };
+            let useful = inlined(
+                #[inline(always)]
+                |step: Step| {
+                    let used = used + board.drain(step);
+                    (used <= budget.limit) & (used < frontier.best(step.to) * margin)
+                },
+            );
             for step in board.steps(at, useful) {
-                let key = cost + board.weight(step) + heuristic.to_go(step.to);
-                let value = used + board.drain(step);
+                let (cost, value) = (cost + board.weight(step), used + board.drain(step));
+                let after = if budget.refills_freely(step.to) { 0.0 } else { value };
+                let least_used = frontier.best(step.to);
+                if !(self.keeps)(Label { at: step.to, cost, used: after, least_used }) {
+                    continue;
+                }
+                let key = cost + heuristic.to_go(step.to);
                 frontier.push(Entry { key, value, at: step.to as u32, parent, by: step.by });
             }
         }

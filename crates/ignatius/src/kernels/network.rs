@@ -42,6 +42,8 @@ pub(crate) trait Network {
 
     /// `None` for the source, the sink, and any other state that has no heuristic.
     fn cell(&self, state: State) -> Option<Index>;
+
+    fn vias(&self) -> Vias<'_>;
 }
 
 /// The grid's own steps. A place is a cell's index, as the first two indices are padding.
@@ -93,6 +95,10 @@ impl Network for GridNetwork<'_> {
             edges.extend((self.last)(at));
         }
         Ok(())
+    }
+
+    fn vias(&self) -> Vias<'_> {
+        self.vias
     }
 
     fn cell(&self, state: State) -> Option<Index> {

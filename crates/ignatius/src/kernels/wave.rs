@@ -5,7 +5,7 @@ use super::astar::AStar;
 use super::sweep::Sweep;
 use super::{Guide, Trip, Until};
 use crate::frontier::journal;
-use crate::model::{Bits, Error, Index, Path};
+use crate::model::{Bits, Error, Index, Move, Path};
 
 /// A cell's *amount* is the least weight found from a start to it. Its *key* is that plus the
 /// heuristic, which draws the wave towards the trip's goals.
@@ -85,10 +85,14 @@ impl<'a> Wave<'a> {
         either!(self, kernel => kernel.take_gains(report))
     }
 
-    /// Gives each cell up to `ceiling` the owner of the start that its path comes from. `owners` is row
-    /// by row, and negative but for the starts. There must be no goals, and no gains taken.
-    pub fn spread_owners(&mut self, ceiling: f64, owners: &mut [i32]) -> Result<(), Error> {
-        either!(self, kernel => kernel.spread_owners(ceiling, owners))
+    /// Visits the last step of the path to each cell up to `ceiling`, after the steps before it: its two
+    /// cells and its move. There must be no goals, and no gains taken.
+    pub fn each_step(
+        &mut self,
+        ceiling: f64,
+        visit: impl FnMut(Index, Index, Move),
+    ) -> Result<(), Error> {
+        either!(self, kernel => kernel.each_step(ceiling, visit))
     }
 
     /// The path between a start and a cell that has its least amount, in the direction of travel. All

@@ -123,6 +123,10 @@ pub enum Error {
     #[doc(hidden)]
     #[error("walls part the ends")]
     Disconnected,
+    /// Ends a search whose deadline has come. The planner answers with the best so far.
+    #[doc(hidden)]
+    #[error("the deadline has come")]
+    Deadline,
 }
 
 #[doc(hidden)]

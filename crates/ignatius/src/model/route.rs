@@ -28,8 +28,8 @@ pub struct Route {
     pub waypoints: Option<Vec<usize>>,
     /// Why the route ends short of a goal. Only [`nearest`](crate::Planner::nearest) sets it.
     pub reason: Option<Reason>,
-    /// With a [gap](crate::Query::gap) above 0, a cost that no route is below. This route costs
-    /// at most 1 + gap times as much.
+    /// With a [gap](crate::Query::gap) above 0 or a [deadline](crate::Query::deadline), a cost that no
+    /// route is below. With a gap alone, this route costs at most 1 + gap times as much.
     pub lower_bound: Option<f64>,
 }
 

@@ -28,6 +28,11 @@ impl Vias<'_> {
         if self.any_order { (1 << count) - 1 } else { count }
     }
 
+    /// How many are made.
+    pub fn count(&self, made: Made) -> u32 {
+        if self.any_order { made.count_ones() } else { made }
+    }
+
     /// The vias that may come next, each by its number and with what is made once it has.
     #[inline]
     pub fn next(&self, made: Made) -> impl Iterator<Item = (usize, Made)> + use<> {

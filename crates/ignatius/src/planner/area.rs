@@ -5,7 +5,7 @@ use std::ops::Index;
 use crate::model::Cell;
 
 macro_rules! area {
-    ($(#[$doc:meta])* $name:ident of $value:ty) => {
+    ($(#[$doc:meta])* $name:ident of $value:ty $(, with $bounds:ident)?) => {
         $(#[$doc])*
         ///
         /// It is indexed by `(row, col)`, and panics if that is outside it.
@@ -13,6 +13,7 @@ macro_rules! area {
         pub struct $name {
             pub(crate) cols: usize,
             pub(crate) values: Vec<$value>,
+            $(pub(crate) $bounds: Option<Vec<f64>>,)?
         }
 
         impl $name {
@@ -30,6 +31,14 @@ macro_rules! area {
             pub fn into_vec(self) -> Vec<$value> {
                 self.values
             }
+
+            $(
+            /// After a query with a [deadline](crate::Query::deadline), what no route costs less than, row
+            /// by row. A value that equals its bound is proven cheapest.
+            pub fn $bounds(&self) -> Option<&[f64]> {
+                self.$bounds.as_deref()
+            }
+            )?
         }
 
         impl Index<Cell> for $name {
@@ -44,7 +53,7 @@ macro_rules! area {
 
 area! {
     /// The least cost for each cell; infinite where there is no route.
-    Field of f64
+    Field of f64, with lower_bounds
 }
 
 area! {
@@ -73,5 +82,5 @@ area! {
 
 area! {
     /// A row for each start, with the cost of the route to each goal; infinite where there is none.
-    Matrix of f64
+    Matrix of f64, with lower_bounds
 }

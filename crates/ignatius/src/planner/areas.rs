@@ -2,6 +2,8 @@
 
 use super::{Allocation, Field, Planner, Query, Reach, ReachClass, Uses};
 use crate::model::{Cell, Error, memory};
+use crate::solve::deadline::Deadline;
+use crate::solve::strategy::anytime::{Costs, field_by};
 use crate::solve::{Problem, plain, range, strategy};
 
 impl Planner {
@@ -19,7 +21,7 @@ impl Planner {
     /// # Errors
     /// As for [`route`](Self::route), except that no goal is needed and ending safe is refused.
     pub fn field(&self, query: &Query) -> Result<Field, Error> {
-        self.ask("a field", query, Uses::Starts, fill)
+        self.ask("a field", query, Uses::Starts, |problem| fill(problem, query))
     }
 
     /// The least cost from each cell to a goal. Any number of units can walk down one such field.
@@ -37,7 +39,7 @@ impl Planner {
     /// As for [`route`](Self::route), except that no start is needed. A budget is refused, since
     /// the cost from a cell would depend on what is left there.
     pub fn field_to(&self, query: &Query) -> Result<Field, Error> {
-        self.ask_from("a field", query, Uses::Goals, fill)
+        self.ask_from("a field", query, Uses::Goals, |problem| fill(problem, query))
     }
 
     /// Lets `read` have [`field`](Self::field), or with `to_goals` [`field_to`](Self::field_to), a cell
@@ -54,7 +56,7 @@ impl Planner {
             query,
             if to_goals { Uses::Goals } else { Uses::Starts },
             |problem| match problem.budget {
-                Some(_) => fill(problem).map(|field| read(&|cell| field[cell])),
+                Some(_) => fill(problem, query).map(|field| read(&|cell| field[cell])),
                 None => plain::read_field(problem, read),
             },
         )
@@ -166,16 +168,20 @@ impl Planner {
     }
 }
 
-fn fill(problem: &Problem) -> Result<Field, Error> {
+fn fill(problem: &Problem, query: &Query) -> Result<Field, Error> {
     if problem.end_safe {
         return Err(Error::Query { cause: "a field cannot end safe: ask for the reach instead" });
     }
     let layout = problem.trip.board.layout;
+    if let Some(allowance) = query.deadline {
+        let Costs { costs, lower_bounds } = field_by(problem, &Deadline::new(allowance))?;
+        return Ok(Field { cols: layout.cols, values: costs, lower_bounds: Some(lower_bounds) });
+    }
     let mut values = problem.trip.watch.filled(f64::INFINITY, layout.cells())?;
     strategy::field(problem, |first, costs| {
         for (value, &cost) in values[layout.unpadded(first)..].iter_mut().zip(costs) {
             *value = if cost < *value { cost } else { *value };
         }
     })?;
-    Ok(Field { cols: layout.cols, values })
+    Ok(Field { cols: layout.cols, values, lower_bounds: None })
 }

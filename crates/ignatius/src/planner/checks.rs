@@ -23,6 +23,14 @@ pub(super) fn check_query(query: &Query, uses: Uses, rules: &Rules) -> Result<()
         Err(Error::Query {
             cause: "the fewest turns are among the cheapest routes, which a gap gives up: drop one of the two",
         })
+    } else if query.deadline.is_some() && query.max_cost.is_some() {
+        Err(Error::Query {
+            cause: "a deadline could leave a route past a max cost: drop one of the two",
+        })
+    } else if query.deadline.is_some() && query.fewest_turns {
+        Err(Error::Query {
+            cause: "the fewest turns are among the cheapest routes, which a deadline gives up: drop one of the two",
+        })
     } else if query.gap > 0.0 && uses != Uses::Both {
         Err(Error::Query { cause: "a gap is for routes: a field or a reach is always exact" })
     } else if !query.vias.is_empty() && uses != Uses::Both {

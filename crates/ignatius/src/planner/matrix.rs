@@ -5,7 +5,9 @@ use rayon::prelude::*;
 use super::{Matrix, Planner, Query, Uses};
 use crate::frontier::journal;
 use crate::kernels::Trip;
-use crate::model::{Cell, Error, memory};
+use crate::model::{Cell, Error, Index, memory};
+use crate::solve::deadline::Deadline;
+use crate::solve::strategy::anytime::{Anytime, Costs, STAGES};
 use crate::solve::{Problem, strategy};
 
 impl Planner {
@@ -34,21 +36,58 @@ impl Planner {
             let index = |cell: Option<Cell>| self.grid.index(cell?);
             let goals = snapped(&query.goals)?.into_iter();
             let columns = memory::collect(goals.map(|goal| problem.trip.goal(index(goal)?)))?;
-            let (starts, cols) = (snapped(&query.starts)?, columns.len());
-            let mut values = memory::filled(f64::INFINITY, starts.len().saturating_mul(cols))?;
-            let fill = |(start, row): (Option<Cell>, &mut [f64])| {
-                let Some(start) = index(start) else { return Ok(()) };
-                let trip = Trip { starts: &[start], ..problem.trip };
-                let _call = journal::call("a row of a matrix");
-                let costs = strategy::matrix_row(&Problem { trip, ..*problem })?;
-                for (slot, column) in row.iter_mut().zip(&columns) {
-                    *slot = column.map_or(f64::INFINITY, |column| costs[column]);
+            let starts = memory::collect(snapped(&query.starts)?.into_iter().map(index))?;
+            let spread = |rows: &mut dyn Iterator<Item = Option<&[f64]>>| {
+                let mut values = memory::with_room(starts.len().saturating_mul(columns.len()))?;
+                for row in rows {
+                    let value = |column: &Option<usize>| {
+                        row.zip(*column).map_or(f64::INFINITY, |(row, at)| row[at])
+                    };
+                    values.extend(columns.iter().map(value));
                 }
-                Ok::<_, Error>(())
+                Ok::<_, Error>(values)
             };
-            let rows = starts.into_par_iter().zip(values.par_chunks_mut(cols));
-            rows.with_max_len(1).try_for_each(fill)?;
-            Ok(Matrix { cols, values })
+            let cols = columns.len();
+            let Some(allowance) = query.deadline.filter(|_| !problem.trip.goals.is_empty()) else {
+                let mut rows = memory::collect(starts.iter().map(|_| None))?;
+                each_row(problem, &starts, &mut rows, |problem, row| {
+                    *row = Some(strategy::matrix_row(problem)?.0);
+                    Ok(())
+                })?;
+                let values = spread(&mut rows.iter().map(Option::as_deref))?;
+                let lower_bounds = query.deadline.map(|_| values.clone());
+                return Ok(Matrix { cols, values, lower_bounds });
+            };
+            // Each row gets its first answer before any gets a better one.
+            let deadline = Deadline::new(allowance);
+            let mut rows = memory::collect(starts.iter().map(|_| None))?;
+            each_row(problem, &starts, &mut rows, |problem, row| {
+                *row = Some(Anytime::first(Costs::new(problem.trip.goals.len())?, problem)?);
+                Ok(())
+            })?;
+            for stage in STAGES {
+                each_row(problem, &starts, &mut rows, |problem, row| {
+                    row.iter_mut().try_for_each(|row| row.improve(problem, stage, &deadline))
+                })?;
+            }
+            let answers = || rows.iter().map(|row| row.as_ref().map(|row| &row.answer));
+            let values = spread(&mut answers().map(|row| Some(&*row?.costs)))?;
+            let lower_bounds = spread(&mut answers().map(|row| Some(&*row?.lower_bounds)))?;
+            Ok(Matrix { cols, values, lower_bounds: Some(lower_bounds) })
         })
     }
+}
+
+/// Works on the row of each open start, on all cores.
+fn each_row<Row: Send>(
+    problem: &Problem,
+    starts: &[Option<Index>],
+    rows: &mut [Row],
+    work: impl Fn(&Problem, &mut Row) -> Result<(), Error> + Sync,
+) -> Result<(), Error> {
+    starts.par_iter().zip(rows).with_max_len(1).try_for_each(|(start, row)| {
+        let Some(start) = *start else { return Ok(()) };
+        let _call = journal::call("a row of a matrix");
+        work(&Problem { trip: Trip { starts: &[start], ..problem.trip }, ..*problem }, row)
+    })
 }

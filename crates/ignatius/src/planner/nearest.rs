@@ -1,15 +1,18 @@
 //! Getting as close as one can.
 
 use super::explain::reason;
+use super::routes::best_route;
 use super::{Planner, Query, Uses};
 use crate::model::{Error, Route, memory};
-use crate::solve::{Problem, nearest, strategy};
+use crate::solve::deadline::Deadline;
+use crate::solve::{Problem, nearest};
 
 impl Planner {
     /// The [`route`](Self::route), or else the cheapest route to the reachable cell nearest a
     /// goal in a straight line, with its [`reason`](Route::reason) set. A tie goes to the cheaper
     /// route, then the lower row, then the lower column. `None` only if every start is closed.
-    /// With a [max cost](Query::max_cost), only the cells within it count as reachable.
+    /// With a [max cost](Query::max_cost), only the cells within it count as reachable. With a gap
+    /// or a deadline, the end is as near as any, and a tie may go to any.
     ///
     /// ```
     /// use ignatius::{Grid, Planner, Query, Reason, Rules};
@@ -21,16 +24,11 @@ impl Planner {
     /// ```
     ///
     /// # Errors
-    /// As for [`route`](Self::route), or if the query is to end safe, or has a gap or vias.
+    /// As for [`route`](Self::route), or if the query is to end safe, or has vias.
     pub fn nearest(&self, query: &Query) -> Result<Option<Route>, Error> {
         if query.end_safe {
             return Err(Error::Query {
                 cause: "a partial route cannot promise to end safe: drop one of the two",
-            });
-        }
-        if query.gap > 0.0 {
-            return Err(Error::Query {
-                cause: "a gap would leave it open which cell is nearest: drop one of the two",
             });
         }
         if !query.vias.is_empty() {
@@ -39,8 +37,9 @@ impl Planner {
             });
         }
         self.ask("a route", query, Uses::Both, |problem| {
-            let problem = &Problem { may_take_gap: false, ..*problem };
-            if let Some(path) = strategy::route(problem)? {
+            let deadline = query.deadline.map(Deadline::new);
+            let route = |problem: &Problem| best_route(problem, deadline.as_ref());
+            if let Some(path) = route(problem)? {
                 return self.finish(problem, query, path).map(Some);
             }
             // A goal that stays closed is still one to get near.
@@ -48,7 +47,7 @@ impl Planner {
             let goals = snapped.into_iter().zip(&query.goals).map(|(to, &own)| to.unwrap_or(own));
             let mut goals = memory::collect(goals.map(|goal| self.grid.layers.layout.index(goal)))?;
             goals.sort_unstable();
-            let Some(path) = nearest::route(problem, &goals)? else { return Ok(None) };
+            let Some(path) = nearest::route(problem, &goals, &route)? else { return Ok(None) };
             let route = self.finish(&problem.with_goals(&[path.end()]), query, path)?;
             Ok(Some(Route { reason: Some(reason(problem)?), ..route }))
         })

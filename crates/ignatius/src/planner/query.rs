@@ -4,6 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::frontier::{Cancel, Clock, Watch};
 use crate::model::Cell;
+use crate::solve::deadline::Allowance;
 
 /// One traveller's question: where from, where to, and with how much in hand.
 ///
@@ -31,8 +32,9 @@ pub struct Query {
     pub(crate) station_snap: f64,
     pub(crate) max_cost: Option<f64>,
     pub(crate) gap: f64,
+    pub(crate) deadline: Option<Allowance>,
     pub(crate) time_limit: Option<Duration>,
-    began: Option<Instant>,
+    pub(crate) began: Option<Instant>,
     pub(crate) cancel: Option<Cancel>,
 }
 
@@ -181,6 +183,26 @@ impl Query {
     #[must_use]
     pub fn gap(self, gap: f64) -> Self {
         Self { gap, ..self }
+    }
+
+    /// After so long, gives the best legal answer so far, with its [`lower_bound`](crate::Route), or
+    /// the [`lower_bounds`](crate::Field::lower_bounds) of a field or a matrix. If there is none yet, it
+    /// goes on until the first, so zero asks for the first. "No route" stays exact. A query with a max
+    /// cost or the fewest turns refuses it.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// use ignatius::{Grid, Planner, Query, Rules};
+    ///
+    /// let planner = Planner::new(Grid::from_u8(8, 8, &[1; 64])?, Rules::new().capacity(20.0))?;
+    /// let route = planner.route(&Query::new((0, 0), (7, 7)).deadline(Duration::ZERO))?.unwrap();
+    /// assert_eq!((route.cost, route.lower_bound), (14.0, Some(14.0)));
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    #[must_use]
+    pub fn deadline(self, deadline: Duration) -> Self {
+        Self { deadline: Some(Allowance::Time(deadline)), ..self }
     }
 
     /// Ends a call that takes longer on the clock with [`Error::TimeLimit`](crate::Error), soon

@@ -7,19 +7,22 @@ use rayon::prelude::*;
 use super::{Planner, Query, Uses};
 use crate::frontier::{Clock, Watch};
 use crate::model::{Error, Path, Route, memory, visits, waypoints};
+use crate::solve::deadline::Deadline;
 use crate::solve::straighten::straighten;
 use crate::solve::{Problem, strategy};
 
 impl Planner {
     /// The cheapest route from any start through the [vias](Query::via) to any goal, or one within
-    /// the query's [gap](Query::gap), or `None`. The same query gives the same route every time.
+    /// the query's [gap](Query::gap), or `None`. The same query gives the same route every time,
+    /// unless it has a [deadline](Query::deadline).
     ///
     /// # Errors
     /// If the query lacks a start or a goal, has one outside the grid or has a setting that does
     /// not fit the rules, or if the search runs out of memory or time, or is cancelled.
     pub fn route(&self, query: &Query) -> Result<Option<Route>, Error> {
         self.ask("a route", query, Uses::Both, |problem| {
-            strategy::route(problem)?.map(|path| self.finish(problem, query, path)).transpose()
+            let path = best_route(problem, query.deadline.map(Deadline::new).as_ref())?;
+            path.map(|path| self.finish(problem, query, path)).transpose()
         })
     }
 
@@ -28,7 +31,7 @@ impl Planner {
     /// # Errors
     /// As for [`route`](Self::route).
     pub fn route_cost(&self, query: &Query) -> Result<Option<f64>, Error> {
-        self.ask("a route", query, Uses::Both, cost)
+        self.ask("a route", query, Uses::Both, |problem| cost(problem, query))
     }
 
     /// The cost for each query, in order; infinite where there is no route. The work is shared
@@ -43,7 +46,8 @@ impl Planner {
         let first_error = pairs.find_map_first(|(query, slot)| {
             let clock = began.zip(query.time_limit).map(|(began, limit)| Clock { began, limit });
             let watch = Watch { clock, cancel: query.cancel.as_ref(), on_poll: None };
-            let answer = self.ask_under(&watch, "a route", query, Uses::Both, cost);
+            let answer = self
+                .ask_under(&watch, "a route", query, Uses::Both, |problem| cost(problem, query));
             answer.map(|cost| *slot = cost.unwrap_or(f64::INFINITY)).err()
         });
         first_error.map_or(Ok(costs), Err)
@@ -74,7 +78,7 @@ impl Planner {
             path = straighten(problem, path, |path| stops(&replay(path)?))?;
         }
         let mut route = replay(&path)?;
-        if problem.gap > 0.0 {
+        if problem.gap > 0.0 || query.deadline.is_some() {
             route.lower_bound = Some(path.lower_bound.unwrap_or(route.cost).min(route.cost));
         }
         if query.waypoints {
@@ -85,8 +89,20 @@ impl Planner {
 }
 
 #[inline]
-fn cost(problem: &Problem) -> Result<Option<f64>, Error> {
-    Ok(strategy::route(problem)?.map(|path| path.cost(&problem.trip.board)))
+pub(super) fn best_route(
+    problem: &Problem,
+    deadline: Option<&Deadline>,
+) -> Result<Option<Path>, Error> {
+    match deadline {
+        Some(deadline) => strategy::anytime::route_by(problem, deadline),
+        None => strategy::route(problem),
+    }
+}
+
+#[inline]
+fn cost(problem: &Problem, query: &Query) -> Result<Option<f64>, Error> {
+    let path = best_route(problem, query.deadline.map(Deadline::new).as_ref())?;
+    Ok(path.map(|path| path.cost(&problem.trip.board)))
 }
 
 /// The indices of a route's vias and refills, sorted.

@@ -7,7 +7,7 @@ use super::probe::{self, Event};
 use super::problem::Problem;
 use crate::frontier::Ties;
 use crate::index::LandmarkHeuristic;
-use crate::kernels::labels::Labels;
+use crate::kernels::labels::{Label, Labels};
 use crate::kernels::network::{GridNetwork, Network};
 use crate::kernels::pareto::{Gauge, Pareto};
 use crate::kernels::{Trip, bottleneck, countdown};
@@ -41,20 +41,34 @@ pub(super) fn labels_route(
     gap_helps: bool,
 ) -> Result<Option<Path>, Error> {
     let trip = &problem.trip;
-    let labels = labels(problem, budget, gap_helps);
+    let labels = labels(problem, budget, gap_helps, |_| true);
     let landmarks = problem.prepared.and_then(|prepared| prepared.heuristic(trip));
-    match landmarks.filter(LandmarkHeuristic::is_consistent) {
+    let found = match landmarks.filter(LandmarkHeuristic::is_consistent) {
         Some(landmarks) => {
             probe::note(Event::UsedLandmarks);
-            labels.route(&landmarks, |at| ends.at(at))
+            labels.route(&landmarks, |at| ends.at(at))?
         }
-        None => labels.route(&trip.board.lower_bound(trip.goals), |at| ends.at(at)),
-    }
+        None => labels.route(&trip.board.lower_bound(trip.goals), |at| ends.at(at))?,
+    };
+    let Some((path, _)) = found else { return Ok(None) };
+    let end_charge = ends.at(path.end());
+    Ok(Some(path.scheduled(&trip.board, budget, end_charge)?))
 }
 
-pub(super) fn labels<'a>(problem: &'a Problem, budget: &'a Budget, gap_helps: bool) -> Labels<'a> {
-    let memory_limit = problem.memory_limit(gap_helps);
-    Labels { trip: &problem.trip, budget, max_cost: problem.max_cost, memory_limit }
+pub(super) fn labels<'a, Keeps: Fn(Label) -> bool>(
+    problem: &'a Problem,
+    budget: &'a Budget,
+    gap_helps: bool,
+    keeps: Keeps,
+) -> Labels<'a, Keeps> {
+    Labels {
+        trip: &problem.trip,
+        budget,
+        used_at_start: budget.used_at_start(),
+        max_cost: problem.max_cost,
+        memory_limit: problem.memory_limit(gap_helps),
+        keeps,
+    }
 }
 
 /// A cheapest route that is within the max cost.
@@ -90,15 +104,22 @@ pub(super) fn pareto_field(
     pareto(problem, budget, false).search(&mut grid, &|_, _, _| 0.0, report).map(drop)
 }
 
-/// The least range that has a route, for a traveller that starts full.
+/// As [`bottleneck::least_range`].
 pub(super) fn least_range(
     problem: &Problem,
     budget: &Budget,
     ends: &EndCharges,
+    at_least: f64,
 ) -> Result<Option<f64>, Error> {
     let last = &|at| ends.last_edge(ends.at(at), 0.0);
     let mut grid = GridNetwork { trip: &problem.trip, vias: problem.vias, budget, last };
-    bottleneck::least_range(&mut grid, budget, problem.memory_limit(false), problem.trip.watch)
+    bottleneck::least_range(
+        &mut grid,
+        budget,
+        at_least,
+        problem.memory_limit(false),
+        problem.trip.watch,
+    )
 }
 
 fn pareto<'a>(problem: &'a Problem, budget: &'a Budget, gap_helps: bool) -> Pareto<'a> {

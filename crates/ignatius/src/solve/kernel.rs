@@ -12,6 +12,7 @@ pub(crate) enum Kernel {
     Countdown,
     Stops(Survey),
     Floods,
+    BoundedLabels,
     Labels,
     Pareto,
 }
@@ -48,6 +49,7 @@ impl Kernel {
             Self::Stops(Survey::Measured) => "search over stops, with measured bounds",
             Self::Stops(Survey::Indexed) => "search over stops, with the station graph",
             Self::Floods => "floods from the stations",
+            Self::BoundedLabels => "bounded labels on the grid",
             Self::Labels => "labels on the grid",
             Self::Pareto => "Pareto labels on the grid",
         }

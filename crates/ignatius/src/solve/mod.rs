@@ -4,14 +4,16 @@
 //! |---|---|
 //! | [`nearest`], [`straighten`] | Answers that are made of other answers |
 //! | [`strategy`] | Looks at a problem, decides how it is solved, and runs that |
-//! | [`grid_labels`] | Label searches over the cells of the grid |
+//! | [`coarse`], [`grid_labels`] | Label searches over the cells of the grid |
 //! | [`stops`] | The lazy search over stops: starts, vias, stations and goals |
 //! | [`leg`] | One resource-constrained shortest path |
 //! | [`range`], [`end_charges`] | How far a budget goes, whatever the cost |
 //! | [`plain`] | Searches with no budget |
-//! | [`problem`] | The data |
+//! | [`deadline`], [`problem`] | The data |
 //! | [`dispatch`], [`probe`], [`kernel`] | The kernels' names, for the log and for tests |
 
+mod coarse;
+pub(crate) mod deadline;
 mod dispatch;
 mod end_charges;
 mod grid_labels;

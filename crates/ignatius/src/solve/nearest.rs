@@ -14,11 +14,18 @@ const MOST_ROOMS: usize = 8;
 /// Measuring from a goal to one cell takes as long as passing so many in the rings round it.
 const CELLS_A_MEASUREMENT: usize = 16;
 
+/// Finds the best route of a problem, or one that is good enough.
+pub(crate) type Router<'a> = &'a dyn Fn(&Problem) -> Result<Option<Path>, Error>;
+
 /// For a problem with no route. The `goals` are sorted, and may be closed.
-pub(crate) fn route(problem: &Problem, goals: &[Index]) -> Result<Option<Path>, Error> {
-    match to_first_of_cheapest(problem, &nearest_joined(problem, goals)?)? {
+pub(crate) fn route(
+    problem: &Problem,
+    goals: &[Index],
+    route: Router,
+) -> Result<Option<Path>, Error> {
+    match to_first_of_cheapest(problem, &nearest_joined(problem, goals)?, route)? {
         Some(path) => Ok(Some(path)),
-        None => to_first_of_cheapest(problem, &nearest_reachable(problem, goals)?),
+        None => to_first_of_cheapest(problem, &nearest_reachable(problem, goals)?, route),
     }
 }
 
@@ -134,8 +141,16 @@ fn circle(squared: u64, rows: usize) -> Vec<(isize, isize)> {
 }
 
 /// A cheapest route to any of some sorted cells, and of tied ones the route to the first.
-fn to_first_of_cheapest(problem: &Problem, ends: &[Index]) -> Result<Option<Path>, Error> {
-    let Some(mut best) = strategy::route(&problem.with_goals(ends))? else { return Ok(None) };
+fn to_first_of_cheapest(
+    problem: &Problem,
+    ends: &[Index],
+    route: Router,
+) -> Result<Option<Path>, Error> {
+    let Some(mut best) = route(&problem.with_goals(ends))? else { return Ok(None) };
+    // A route that may not be the cheapest has no ties to break.
+    if best.lower_bound.is_some() {
+        return Ok(Some(best));
+    }
     let board = &problem.trip.board;
     let tie = best.cost(board) * if problem.is_exact() { 1.0 } else { 1.0 + ALLOWANCE };
     // The ends before the best one that may still tie with it. Each search rules out half.

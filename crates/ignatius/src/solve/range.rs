@@ -11,6 +11,16 @@ pub(crate) fn least_uses<'a>(trip: Trip<'a>, budget: &'a Budget) -> Result<Wave<
     Rounds::new(drain_wave(trip, budget, starts)?, budget)?.finish()
 }
 
+/// Each cell's amount, if within the limit, is the least that must be in hand there to get to one of
+/// some ends with its charge.
+pub(super) fn least_needs<'a>(
+    trip: Trip<'a>,
+    budget: &'a Budget,
+    ends: impl IntoIterator<Item = (Index, f64)>,
+) -> Result<Wave<'a>, Error> {
+    Rounds::new(drain_wave(trip.reversed(), budget, ends)?, budget)?.finish()
+}
+
 /// Each cell's amount, if within the limit, is its least drain to a station.
 pub(crate) fn drains_to_stations<'a>(trip: Trip<'a>, budget: &Budget) -> Result<Wave<'a>, Error> {
     let stations = budget.open_stations(&trip.board)?.into_iter().map(|station| (station, 0.0));

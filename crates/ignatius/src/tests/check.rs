@@ -120,7 +120,11 @@ pub fn within_gap(slow: &Slow, route: Option<Route>, gap: f64, cheapest: Option<
     slow.replay(&route);
     let bound = route.lower_bound.unwrap_or(route.cost);
     assert!(at_most(bound, cheapest), "{bound} over {cheapest} in {route:?}");
-    assert!(route.cost <= (1.0 + gap) * bound, "{} over {bound} in {route:?}", route.cost);
+    assert!(
+        gap.is_infinite() || route.cost <= (1.0 + gap) * bound,
+        "{} over {bound} in {route:?}",
+        route.cost
+    );
     !close(route.cost, cheapest)
 }
 

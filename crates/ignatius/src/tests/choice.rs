@@ -74,7 +74,7 @@ fn the_benchmarks_workloads_get_their_kernels() {
         ("e-bike and opposed", &drained, &battery, Stops(Remembered)),
         ("stations on 0.1%", &with_stations(&hills, 1000), &slow_refills, Stops(Guided)),
         ("stations on 1%", &with_stations(&hills, 10_000), &slow_refills, Stops(Guided)),
-        ("stations on most cells", &everywhere, &slow_refills, Labels),
+        ("stations on most cells", &everywhere, &slow_refills, BoundedLabels),
     ];
     for (name, grid, rules, kernel) in routes {
         assert_eq!(chosen(grid, rules, false, &far, false), kernel, "{name}");

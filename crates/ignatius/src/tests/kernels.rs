@@ -158,7 +158,9 @@ fn bitboards() {
 
 #[test]
 fn labels() {
-    force_on_routes(Kernel::Labels, 2000, budgeted).expect(Event::Ran(Kernel::Labels), 2000);
+    for kernel in [Kernel::Labels, Kernel::BoundedLabels] {
+        force_on_routes(kernel, 2000, budgeted).expect(Event::Ran(kernel), 1500);
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod check;
 mod choice;
 mod clearance;
 mod constrained;
+mod deadlines;
 mod index;
 mod kernels;
 mod layers;

@@ -16,7 +16,7 @@ use crate::solve::probe::Event;
 const QUICK: [Kernel; 5] =
     [Kernel::Hierarchy, Kernel::JumpPoints, Kernel::Sweeps, Kernel::Bitboards, Kernel::Countdown];
 
-const GENERAL: [Kernel; 9] = [
+const GENERAL: [Kernel; 10] = [
     Kernel::AStar,
     Kernel::Stops(Survey::Guessed),
     Kernel::Stops(Survey::Remembered),
@@ -24,6 +24,7 @@ const GENERAL: [Kernel; 9] = [
     Kernel::Stops(Survey::Measured),
     Kernel::Stops(Survey::Indexed),
     Kernel::Floods,
+    Kernel::BoundedLabels,
     Kernel::Labels,
     Kernel::Pareto,
 ];

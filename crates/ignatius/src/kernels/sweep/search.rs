@@ -10,7 +10,7 @@ use super::store::{HEIGHT, Place, Store};
 use super::tile::Rows;
 use crate::frontier::{Frontier, Lease, ROOT, Reusable, Ties};
 use crate::kernels::{Guide, Heuristic, Trip, Until};
-use crate::model::{Board, DIRECTIONS, Error, Index, Octile, inlined, memory};
+use crate::model::{Board, Error, Index, Move, Octile, inlined, memory};
 
 /// A tile's turn takes about as long as so many cells take in other kernels.
 const TURN_IN_ENTRIES: u32 = 5;
@@ -222,28 +222,31 @@ impl<'a, A: Amount> Sweep<'a, A> {
 }
 
 impl Sweep<'_, f64> {
-    pub fn spread_owners(&mut self, ceiling: f64, owners: &mut [i32]) -> Result<(), Error> {
-        let Trip { board: Board { layout, .. }, watch, .. } = self.trip;
-        let directions = self.directions(ceiling)?;
-        let mut unowned = Vec::new();
+    pub fn each_step(
+        &mut self,
+        ceiling: f64,
+        mut visit: impl FnMut(Index, Index, Move),
+    ) -> Result<(), Error> {
+        let Trip { board: Board { layout, backward, .. }, watch, .. } = self.trip;
+        let mut directions = self.directions(ceiling)?;
+        let offsets = layout.offsets();
+        let mut waiting = Vec::new();
         for (turn, mut at) in layout.indices().enumerate() {
             watch.check_turn(turn)?;
-            let mut cell = turn;
-            // Back along the route to a cell whose owner is known, which is seldom far.
-            while owners[cell] < 0 && directions[at] > 0 {
-                memory::push(&mut unowned, cell)?;
-                let back = DIRECTIONS[usize::from(directions[at] - 1) % DIRECTIONS.len()];
-                at = layout.shifted(at, back);
-                cell = layout.unpadded(at);
+            // Back along the path to a cell that has been visited, which is seldom far.
+            while let Some(back) = std::mem::take(&mut directions[at]).checked_sub(1) {
+                let back = usize::from(back) % offsets.len();
+                let before = at.wrapping_add_signed(offsets[back]);
+                memory::push(&mut waiting, (before, at, Move::to_neighbour(back, !backward)))?;
+                at = before;
             }
-            let owner = owners[cell];
-            unowned.drain(..).for_each(|cell| owners[cell] = owner);
+            waiting.drain(..).rev().for_each(|(from, to, by)| visit(from, to, by));
         }
         Ok(())
     }
 
     /// For each cell with an amount above 0 and up to `ceiling`, 1 more than the place in
-    /// [`DIRECTIONS`] of the step back to the cell before it.
+    /// [`DIRECTIONS`](crate::model::DIRECTIONS) of the step back to the cell before it.
     fn directions(&mut self, ceiling: f64) -> Result<Vec<u8>, Error> {
         let Trip { board, watch, .. } = &self.trip;
         let Memory { store, turned, .. } = &mut *self.memory;

@@ -213,7 +213,7 @@ impl Leg {
         }
         let cost = self.cost();
         let by_price = task.narrow(&mut self.corridor, priced, cost)?;
-        let labels = Constrained {
+        let mut labels = Constrained {
             parts: task.parts.iter().map(|part| part.trip).collect(),
             range: task.range,
             least_drain: task.to_end(&self.corridor, Metric::DRAIN)?,
@@ -223,15 +223,44 @@ impl Leg {
             ],
             memory_limit: task.memory_limit,
         };
-        let most_labels = self
-            .best
-            .as_ref()
-            .map_or(1, |best| best.path.cells.len())
-            .saturating_mul(self.patience);
+        self.search_coarsely(task, &labels, priced, COARSE_LABELS)?;
+        if self.search_exactly(task, &labels)? {
+            return Ok(Stage::Done);
+        }
 
-        // The better the best path, the less is left to rule out.
+        // Each further price rules out more cells, and gives the labels one more bound.
+        probe::note(Event::LegNarrowed);
+        for multiple in OTHER_PRICES {
+            if let Some(metric) = Metric::priced(multiple * priced.price()) {
+                let target = self.target(task.accuracy);
+                labels
+                    .least_weights
+                    .push((metric, task.narrow(&mut self.corridor, metric, target)?));
+            }
+        }
+        self.search_coarsely(task, &labels, priced, 8.0 * COARSE_LABELS)?;
+        if self.search_exactly(task, &labels)? {
+            return Ok(Stage::Done);
+        }
+        drop(labels);
+        let target = self.target(task.accuracy);
+        task.narrow(&mut self.corridor, priced, target)?;
+        self.leanest = None;
+        self.patience = self.patience.saturating_mul(PATIENCE_GROWTH).max(1);
+        Ok(Stage::Cheapest)
+    }
+
+    /// Looks for a better path with about so many labels a cell. The better the best path, the less is
+    /// left to rule out.
+    fn search_coarsely(
+        &mut self,
+        task: &Task,
+        labels: &Constrained,
+        priced: Metric,
+        a_cell: f64,
+    ) -> Result<(), Error> {
         if priced.drain > 0.0 && self.cost() > self.bound * (1.0 + COARSE_GAP) {
-            let cost = (self.cost() - self.bound) / COARSE_LABELS;
+            let cost = (self.cost() - self.bound) / a_cell;
             let grain = Totals { cost, drain: cost / priced.price() };
             let (to_beat, good_enough) = (self.cost(), self.bound * task.accuracy.enough);
             let wanted = Wanted { to_beat, good_enough, grain, most_labels: usize::MAX };
@@ -239,9 +268,16 @@ impl Leg {
                 self.offer(task, task.measure(path));
             }
         }
+        Ok(())
+    }
+
+    /// Returns whether that has settled the leg before its patience ran out.
+    fn search_exactly(&mut self, task: &Task, labels: &Constrained) -> Result<bool, Error> {
         let target = self.target(task.accuracy);
         let drain = if task.budget.exact { 0.0 } else { task.range * SAME_USE };
         let grain = Totals { cost: task.board().scale.slack(), drain };
+        let cells = self.best.as_ref().map_or(1, |best| best.path.cells.len());
+        let most_labels = cells.saturating_mul(self.patience);
         let wanted = Wanted { to_beat: target, good_enough: 0.0, grain, most_labels };
         // Whole or even drains have few different sums, which keeps labels few in any order.
         let drains = task.board().model.drain.spread;
@@ -250,24 +286,16 @@ impl Leg {
         } else {
             labels.best_first(wanted)?
         };
-        match outcome {
+        let (bound, is_settled) = match outcome {
             Outcome::Found(path) => {
                 self.offer(task, task.measure(path));
-                return Ok(self.close(task, self.cost()));
+                (self.cost(), true)
             }
-            Outcome::Nothing => return Ok(self.close(task, target)),
-            Outcome::GaveUp { bound } => self.raise(task, bound),
-        }
-        drop(labels);
-
-        probe::note(Event::LegNarrowed);
-        let others = OTHER_PRICES.map(|multiple| Metric::priced(multiple * priced.price()));
-        for metric in [priced].into_iter().chain(others.into_iter().flatten()) {
-            task.narrow(&mut self.corridor, metric, target)?;
-        }
-        self.leanest = None;
-        self.patience = self.patience.saturating_mul(PATIENCE_GROWTH).max(1);
-        Ok(Stage::Cheapest)
+            Outcome::Nothing => (target, true),
+            Outcome::GaveUp { bound } => (bound, false),
+        };
+        self.raise(task, bound);
+        Ok(is_settled)
     }
 
     /// The best path is good enough once it is known that no path costs less than this.

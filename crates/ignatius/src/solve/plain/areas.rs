@@ -23,7 +23,8 @@ pub(crate) fn allocation(
     for (start, number) in owners {
         values[board.layout.unpadded(start)] = number;
     }
-    wave.spread_owners(problem.max_cost, &mut values)?;
+    let place = |at| board.layout.unpadded(at);
+    wave.each_step(problem.max_cost, |from, to, _| values[place(to)] = values[place(from)])?;
     Ok(values)
 }
 

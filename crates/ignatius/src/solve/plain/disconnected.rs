@@ -39,7 +39,10 @@ pub(crate) fn unless_disconnected(
         return search(problem);
     }
     let beside = Mutex::new(FillBeside::default());
-    let on_poll = || beside.lock().unwrap_or_else(PoisonError::into_inner).advance(trip);
+    let on_poll = || {
+        trip.watch.on_poll.map_or(Ok(()), |outer| outer())?;
+        beside.lock().unwrap_or_else(PoisonError::into_inner).advance(trip)
+    };
     let watch = &Watch { on_poll: Some(&on_poll), ..*trip.watch };
     match search(&Problem { trip: Trip { watch, ..*trip }, ..*problem }) {
         Err(Error::Disconnected) => {

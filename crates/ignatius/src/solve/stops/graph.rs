@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::survey::{Segment, Stop, Surveyor};
 use crate::frontier::MemoryLimit;
 use crate::kernels::network::{Network, State, Transition};
-use crate::model::{Error, Index, Move, OutOfMemory, memory};
+use crate::model::{Error, Index, Move, OutOfMemory, Vias, memory};
 
 pub(super) struct Graph<'a> {
     pub surveyor: Surveyor<'a>,
@@ -150,6 +150,10 @@ impl Network for Graph<'_> {
             found.extend(number.map(|number| transition(&to_vias[number], made)));
         }
         Ok(())
+    }
+
+    fn vias(&self) -> Vias<'_> {
+        self.surveyor.problem.vias
     }
 
     fn cell(&self, state: State) -> Option<Index> {

@@ -120,7 +120,8 @@ impl<'a> Heuristic<'a> {
         if refill_time > 0.0 && limit > 0.0 {
             let drain = gauge.used + self.drain.at(at, made) + self.end_charge;
             let by_drain = (drain * (1.0 - MARGIN) / limit).ceil() - 1.0;
-            let counted = self.refills.as_ref().map_or(0, |refills| refills.after(at));
+            let counted = self.refills.as_ref().filter(|_| self.budget.stations.contains(at));
+            let counted = counted.map_or(0, |refills| refills.after(at));
             bound += by_drain.max(counted.into()) * refill_time;
         }
         if let Some((metric, to_go)) = &self.priced {

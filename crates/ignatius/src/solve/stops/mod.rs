@@ -78,11 +78,11 @@ impl<'a> StopSearch<'a> {
         Ok(Outcome::NoRoute)
     }
 
-    /// The least range that has a route, for a traveller that starts full.
-    pub fn least_range(&mut self) -> Result<Option<f64>, Error> {
+    /// As [`bottleneck::least_range`].
+    pub fn least_range(&mut self, at_least: f64) -> Result<Option<f64>, Error> {
         let Surveyor { problem, budget, .. } = self.graph.surveyor;
         let memory_limit = problem.memory_limit(false);
-        bottleneck::least_range(&mut self.graph, budget, memory_limit, problem.trip.watch)
+        bottleneck::least_range(&mut self.graph, budget, at_least, memory_limit, problem.trip.watch)
     }
 
     /// The numbers of the legs of the chain that is cheapest under the present bounds.

@@ -30,8 +30,15 @@ pub(crate) fn field(problem: &Problem, mut report: impl FnMut(Index, &[f64])) ->
     }
 }
 
-/// The cost of the route to each goal; infinite where there is none. There must be no vias.
-pub(crate) fn matrix_row(problem: &Problem) -> Result<Vec<f64>, Error> {
+/// The cost of the route to each goal; infinite where there is none. There must be no vias. Also the
+/// gap that those costs are within.
+pub(crate) fn matrix_row(problem: &Problem) -> Result<(Vec<f64>, f64), Error> {
+    let is_exact = problem.budget.is_none() || problem.is_proportional();
+    let gap = if is_exact { 0.0 } else { problem.gap };
+    Ok((row(&Problem { gap, ..*problem })?, gap))
+}
+
+fn row(problem: &Problem) -> Result<Vec<f64>, Error> {
     let few = match problem.prepared {
         Some(index) if index.hierarchy().is_some() || index.station_graph().is_some() => {
             let cells = problem.trip.board.layout.cells();

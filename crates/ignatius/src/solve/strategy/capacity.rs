@@ -1,18 +1,34 @@
-//! The least capacity that has a route: a bottleneck problem, in which cost plays no part.
+//! Whether there is a route, and the least capacity that has one. Cost plays no part in either.
 
 use super::choice::{Choice, FEW_STATIONS};
-use super::route::has_route;
+use super::route::route;
 use crate::kernels::range;
 use crate::model::{Budget, Error, Metric, memory};
 use crate::solve::end_charges::EndCharges;
 use crate::solve::kernel::{Kernel, Survey};
 use crate::solve::problem::Problem;
-use crate::solve::range::drain_wave;
+use crate::solve::range::{drain_wave, least_uses};
 use crate::solve::stops::{StopSearch, Surveyor};
 use crate::solve::{dispatch, grid_labels};
 
 /// The search among many stations first tries a range of so many typical steps.
 const FIRST_RANGE: f64 = 16.0;
+
+pub(crate) fn has_route(problem: &Problem) -> Result<bool, Error> {
+    let trip = problem.trip;
+    let Some(budget) = problem.budget.as_ref().filter(|_| problem.max_cost.is_infinite()) else {
+        return Ok(route(problem)?.is_some());
+    };
+    if trip.starts.is_empty() || trip.goals.is_empty() || problem.has_closed_via {
+        return Ok(false);
+    }
+    let ends = EndCharges::new(problem, budget)?;
+    if !problem.vias.is_empty() {
+        return Ok(range_through_vias(problem, budget, &ends, budget.limit)?.is_some());
+    }
+    let used = least_uses(trip, budget)?;
+    Ok(trip.goals.iter().any(|&goal| used.amount(goal) + ends.at(goal) <= budget.limit))
+}
 
 /// For a traveller that starts full.
 pub(crate) fn min_capacity(problem: &Problem, budget: &Budget) -> Result<Option<f64>, Error> {
@@ -25,15 +41,17 @@ pub(crate) fn min_capacity(problem: &Problem, budget: &Budget) -> Result<Option<
         let wave = drain_wave(problem.trip, &budget, starts)?;
         range::least_range(wave, budget.stations, |at| ends.at(at))?
     } else {
-        least_range_through_vias(problem, &budget, &ends)?
+        range_through_vias(problem, &budget, &ends, 0.0)?
     };
     Ok(range.map(|range| range + budget.reserve))
 }
 
-fn least_range_through_vias(
+/// The least range that has a route, or `at_least` if that is more. `None` if the budget's is too little.
+fn range_through_vias(
     problem: &Problem,
     budget: &Budget,
     ends: &EndCharges,
+    at_least: f64,
 ) -> Result<Option<f64>, Error> {
     let model = problem.trip.board.model.without_rate();
     let problem = &Problem { max_cost: f64::INFINITY, ..problem.under(&model) };
@@ -46,20 +64,20 @@ fn least_range_through_vias(
     let kernel = Choice::new(problem, budget, false)?.kernel();
     let _running = dispatch::begin(kernel);
     if kernel == Kernel::Pareto {
-        return grid_labels::least_range(problem, budget, ends);
+        return grid_labels::least_range(problem, budget, ends, at_least);
     }
     // A stop's segments take a search of the whole range, so many stations call for a short one.
     let mut trial = *budget;
     if budget.stations.count() > FEW_STATIONS {
-        trial.limit = FIRST_RANGE * budget.drain_scale.typical;
+        trial.limit = (FIRST_RANGE * budget.drain_scale.typical).clamp(at_least, budget.limit);
     }
     loop {
         let mut surveyor = Surveyor::new(problem, &trial, ends, Survey::Measured, None)?;
         surveyor.counts_costs = false;
-        let range = StopSearch::new(surveyor).least_range()?;
+        let range = StopSearch::new(surveyor).least_range(at_least)?;
         if range.is_some() || trial.limit == budget.limit {
             return Ok(range);
         }
-        trial.limit = (2.0 * trial.limit).clamp(f64::MIN_POSITIVE, budget.limit);
+        trial.limit = (2.0 * trial.limit).max(f64::MIN_POSITIVE).min(budget.limit);
     }
 }

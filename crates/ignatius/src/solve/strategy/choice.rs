@@ -14,7 +14,9 @@ const COUNTDOWN_LEAST_CELLS: usize = 256;
 const STOPS_LEAST_CELLS: usize = 1024;
 /// A shorter range allows few labels a cell. In typical steps.
 const STOPS_LEAST_RANGE: f64 = 16.0;
-/// If more of the stations have another beside them, they are whole regions, or nearly everywhere.
+/// So many stations may touch, as those of docks do.
+const STOPS_MOST_TOUCHING: usize = 512;
+/// Of more, if a greater share have another beside them, they are whole regions, or nearly everywhere.
 /// Segments would be very many, while refills are so easy that labels are few.
 const STOPS_MOST_ADJACENT: f64 = 0.25;
 /// Floods sweep a cell again for each station that comes nearer to it, so they need stations to be
@@ -29,7 +31,7 @@ const FEW_STATIONS_WITH_JUMPS: usize = 1024;
 const LONG_RANGE: f64 = 100.0;
 
 /// In order of preference. What none of them takes falls to Pareto.
-const QUICK_KERNELS: [Kernel; 9] = [
+const QUICK_KERNELS: [Kernel; 10] = [
     Kernel::Bitboards,
     Kernel::Stops(Survey::Indexed),
     Kernel::Countdown,
@@ -38,6 +40,7 @@ const QUICK_KERNELS: [Kernel; 9] = [
     Kernel::Stops(Survey::Guided),
     Kernel::Floods,
     Kernel::Stops(Survey::Measured),
+    Kernel::BoundedLabels,
     Kernel::Labels,
 ];
 
@@ -86,7 +89,9 @@ impl<'a> Choice<'a> {
             // Jump points then find all the legs in less time than a wave takes.
             Kernel::Stops(Survey::Guessed) if self.problem.is_proportional() => None,
             Kernel::Stops(Survey::Measured) if self.stations() <= FEW_STATIONS => Some(Detail::Any),
-            Kernel::Stops(_) | Kernel::Pareto => Some(Detail::Waves { beyond: 0.0 }),
+            Kernel::Stops(_) | Kernel::BoundedLabels | Kernel::Pareto => {
+                Some(Detail::Waves { beyond: 0.0 })
+            }
             _ => None,
         }
     }
@@ -120,7 +125,7 @@ impl<'a> Choice<'a> {
             Kernel::Stops(Survey::Measured) => refills_in_full && goals > 0,
             _ if self.is_general => false,
             Kernel::Stops(Survey::Indexed) if problem.station_graph().is_none() => false,
-            Kernel::Stops(_) => refills_in_full && goals > 0,
+            Kernel::Stops(_) | Kernel::BoundedLabels => refills_in_full && goals > 0,
             Kernel::Labels => refills_in_full,
             Kernel::Floods => floods::handles(features) && goals == 0 && problem.is_proportional(),
             Kernel::Bitboards => {
@@ -156,10 +161,14 @@ impl<'a> Choice<'a> {
             }
             Kernel::Stops(Survey::Guided) => {
                 // On even ground with free refills, labels head straight for the goal.
-                let is_even = is_proportional && !self.features.contains(Features::VARIED);
-                self.has_long_legs() && !(is_even && self.refills_freely())
+                self.has_long_legs() && !(self.is_even() && self.refills_freely())
             }
             Kernel::Stops(Survey::Measured) => self.is_general && self.are_stations_scattered(),
+            Kernel::BoundedLabels => {
+                let is_long =
+                    self.cells() >= STOPS_LEAST_CELLS && self.range_in_steps() >= STOPS_LEAST_RANGE;
+                is_long && !(self.is_even() && self.refills_freely())
+            }
             Kernel::Floods => {
                 let cells = self.cells() as f64;
                 let density = self.stations() as f64 / cells;
@@ -183,7 +192,12 @@ impl<'a> Choice<'a> {
 
     fn are_stations_scattered(&self) -> bool {
         let adjacent = self.budget.stations.count_adjacent() as f64;
-        self.stations() <= FEW_STATIONS || adjacent < STOPS_MOST_ADJACENT * self.stations() as f64
+        self.stations() <= STOPS_MOST_TOUCHING
+            || adjacent < STOPS_MOST_ADJACENT * self.stations() as f64
+    }
+
+    fn is_even(&self) -> bool {
+        self.problem.is_proportional() && !self.features.contains(Features::VARIED)
     }
 
     fn refills_freely(&self) -> bool {

@@ -1,15 +1,18 @@
 //! Routes and fields under a budget with no refill rate.
 
 use super::choice::Choice;
+use crate::kernels::labels::Label;
+use crate::kernels::pareto::Gauge;
 use crate::kernels::{Trip, bitboard, floods};
-use crate::model::{Budget, Error, Index, Path};
+use crate::model::{Budget, Error, Index, Path, memory};
 use crate::solve::end_charges::EndCharges;
 use crate::solve::kernel::{Kernel, Survey};
 use crate::solve::plain::{self, Detail, ToGo};
 use crate::solve::probe::{self, Event};
 use crate::solve::problem::Problem;
+use crate::solve::range::least_needs;
 use crate::solve::stops::{Heuristic, Outcome, StopSearch, Surveyor};
-use crate::solve::{dispatch, grid_labels};
+use crate::solve::{coarse, dispatch, grid_labels};
 
 /// Some goal's end charge must be finite.
 pub(super) fn route(
@@ -60,6 +63,10 @@ fn route_by(
             Ok(cells.map(|cells| trip.path(cells)).transpose()?)
         }
         Kernel::Countdown => grid_labels::countdown_route(problem, budget, ends),
+        Kernel::BoundedLabels => {
+            let Some(heuristic) = heuristic(Survey::Guided)? else { return Ok(None) };
+            bounded_labels(problem, budget, ends, &heuristic)
+        }
         Kernel::Labels => grid_labels::labels_route(problem, budget, ends, choice.gap_helps()),
         Kernel::Stops(survey) => {
             let Some(heuristic) = heuristic(survey)? else { return Ok(None) };
@@ -84,6 +91,36 @@ fn route_by(
     }
 }
 
+/// A coarse search finds a good route. The exact one then keeps only the labels that can finish, and
+/// that might beat that route by more than the gap.
+fn bounded_labels(
+    problem: &Problem,
+    budget: &Budget,
+    ends: &EndCharges,
+    heuristic: &Heuristic,
+) -> Result<Option<Path>, Error> {
+    const LABELS_A_CELL: f64 = 16.0;
+    let (trip, accuracy) = (problem.trip, problem.accuracy());
+    let scheduled = |path: Path| {
+        let end_charge = ends.at(path.end());
+        path.scheduled(&trip.board, budget, end_charge)
+    };
+    let good = coarse::route(problem, budget, ends, LABELS_A_CELL)?.map(scheduled).transpose()?;
+    let to_beat =
+        good.as_ref().map_or(problem.max_cost, |good| good.cost(&trip.board) / accuracy.enough);
+    let needs = least_needs(trip, budget, trip.goals.iter().map(|&goal| (goal, ends.at(goal))))?;
+    let keeps = |label: Label| {
+        let gauge = Gauge { cost: label.cost, used: label.used, initial_charge: 0.0 };
+        coarse::can_finish(label, &needs, budget)
+            && label.cost + heuristic.at(label.at, 0, gauge) <= to_beat
+    };
+    let labels = grid_labels::labels(problem, budget, !problem.is_proportional(), keeps);
+    Ok(match labels.route(&coarse::cost_to_go(trip)?, |at| ends.at(at))? {
+        Some((better, _)) => Some(scheduled(better)?),
+        None => good.map(|good| Path { lower_bound: accuracy.has_gap.then_some(to_beat), ..good }),
+    })
+}
+
 /// Whether a path needs no refill that takes time, and pays nothing more for where it ends.
 fn fits(path: &Path, problem: &Problem, budget: &Budget, ends: &EndCharges) -> bool {
     let (board, end_charge) = (&problem.trip.board, ends.at(path.end()));
@@ -106,7 +143,7 @@ pub(super) fn field(
     let kernel = choice.kernel();
     if kernel != Kernel::Floods
         && choice.tries_plain_first(kernel)
-        && floods::without_refills(&mut plain::wave(trip)?, budget, max_cost, &mut *report)?
+        && plain_field_fits(problem, budget, report)?
     {
         return Ok(());
     }
@@ -116,7 +153,39 @@ pub(super) fn field(
             let blank = || plain::wave(Trip { starts: &[], ..trip });
             floods::field(plain::wave(trip)?, blank, budget, max_cost, report)
         }
-        Kernel::Labels => grid_labels::labels(problem, budget, false).field(report),
+        Kernel::Labels => grid_labels::labels(problem, budget, false, |_| true)
+            .field(|label| report(label.at, &[label.cost])),
         _ => grid_labels::pareto_field(problem, budget, report),
     }
+}
+
+/// Reports the field with no budget, if the budget lasts along the path to every cell of it.
+fn plain_field_fits(
+    problem: &Problem,
+    budget: &Budget,
+    report: &mut dyn FnMut(Index, &[f64]),
+) -> Result<bool, Error> {
+    let (trip, max_cost) = (problem.trip, problem.max_cost);
+    let mut wave = plain::wave(trip)?;
+    wave.run(max_cost, None)?;
+    let mut used = memory::zeroed::<f64>(trip.board.layout.len())?;
+    trip.starts.iter().for_each(|&start| used[start] = budget.used_at_start());
+    let mut fits = true;
+    wave.each_step(max_cost, |from, to, by| {
+        let before = if budget.refills_freely(from) { 0.0 } else { used[from] };
+        used[to] = before + trip.board.drain(trip.board.step(from, to, by));
+        fits &= used[to] <= budget.limit;
+    })?;
+    if fits {
+        probe::note(Event::CheapestFitted);
+        let mut within = Vec::new();
+        wave.take_gains(|first, costs| {
+            within.clear();
+            within.extend(
+                costs.iter().map(|&cost| if cost <= max_cost { cost } else { f64::INFINITY }),
+            );
+            report(first, &within);
+        })?;
+    }
+    Ok(fits)
 }

@@ -5,6 +5,7 @@
 //! 3. [`full_refills`] tries the cheapest of all routes, and then runs a kernel.
 //! 4. [`choice`] says which kernel that is.
 
+pub(crate) mod anytime;
 mod areas;
 mod capacity;
 mod choice;
@@ -13,7 +14,7 @@ mod rate;
 mod route;
 
 pub(crate) use areas::{field, matrix_row};
-pub(crate) use capacity::min_capacity;
+pub(crate) use capacity::{has_route, min_capacity};
 #[cfg(test)]
 pub(crate) use choice::first_kernel;
-pub(crate) use route::{has_route, route};
+pub(crate) use route::route;

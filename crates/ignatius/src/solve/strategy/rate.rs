@@ -10,9 +10,10 @@
 //! others, and labels under that bound look for one that is better.
 
 use super::full_refills;
+use crate::kernels::Trip;
 use crate::kernels::constrained::Totals;
 use crate::kernels::pareto::Gauge;
-use crate::model::tolerance::{ALLOWANCE, PRICED_SLACK};
+use crate::model::tolerance::{ALLOWANCE, MARGIN, PRICED_SLACK};
 use crate::model::{Bits, Budget, Error, Index, Metric, Path, StepModel};
 use crate::solve::end_charges::EndCharges;
 use crate::solve::kernel::Kernel;
@@ -114,6 +115,19 @@ fn with_or_without_refill(
     let by_price =
         ToGo::searched(&problem.plain_by(metric), Detail::Waves { beyond: to_beat - bound })?;
     let Some(((by_cost, _), (by_price, _))) = by_cost.zip(by_price) else { return Ok(best) };
+    // Nor can one be better if every station is too far out of the way.
+    if problem.vias.is_empty() {
+        let stations = &budget.open_stations(&problem.trip.board)?;
+        let to_stations = Trip { goals: stations, ..problem.trip.by(metric) };
+        let range = budget.initial_charge() - ends.least;
+        let weights =
+            plain::distances(problem, &to_stations, metric.weigh(to_beat, range) * (1.0 + MARGIN))?;
+        let through = |(&at, weight)| metric.least_cost(weight + by_price.at(at, 0), range);
+        if stations.iter().zip(weights).map(through).all(|cost| cost + budget.refill_time > to_beat)
+        {
+            return Ok(best);
+        }
+    }
     let to_go = |at, made, gauge: Gauge| {
         let priced = metric.least_cost(by_price.at(at, made), gauge.initial_charge - ends.least);
         by_cost.at(at, made).max(priced)

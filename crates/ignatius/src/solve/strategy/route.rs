@@ -1,7 +1,6 @@
 //! The top of the search for a route.
 
 use super::{full_refills, rate};
-use crate::model::tolerance::WIDEST_GAP;
 use crate::model::{Error, Path};
 use crate::solve::end_charges::EndCharges;
 use crate::solve::plain;
@@ -30,13 +29,4 @@ fn search(problem: &Problem) -> Result<Option<Path>, Error> {
     } else {
         full_refills::route(problem, budget, &ends)
     }
-}
-
-/// Whether there is a route. Any will do, so none need be shown to be the cheapest.
-pub(crate) fn has_route(problem: &Problem) -> Result<bool, Error> {
-    if problem.max_cost.is_finite() || problem.budget.is_none() {
-        return Ok(route(problem)?.is_some());
-    }
-    let model = problem.trip.board.model.without_rate();
-    Ok(route(&Problem { gap: WIDEST_GAP, ..problem.under(&model) })?.is_some())
 }
