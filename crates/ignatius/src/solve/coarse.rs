@@ -13,15 +13,12 @@ use crate::frontier::{MemoryLimit, journal};
 use crate::kernels::labels::{Label, Labels};
 use crate::kernels::{Trip, Wave};
 use crate::model::tolerance::{ALLOWANCE, SAME_USE};
-use crate::model::{Budget, Error, Path, memory};
+use crate::model::{Budget, Error, Index, Path, memory};
 
 /// Past so many vias, keeping a wave for each would take too much memory.
 const MOST_WAVES: usize = 16;
 
 /// A path through the vias in the order given, with no refills placed. `None` if there is none.
-///
-/// A backward search gives the least that must be in hand at each cell to finish, and only labels that
-/// have so much are kept. Whichever of them stands in for another can therefore finish too.
 pub(super) fn route(
     problem: &Problem,
     budget: &Budget,
@@ -59,15 +56,9 @@ pub(super) fn route(
             Some(_) => f64::INFINITY,
             None => ends.at(at),
         };
-        let grain = budget.limit / labels_a_cell;
-        let keeps = |label: Label| is_distinct(label, grain) && can_finish(label, &needs, budget);
-        let labels = Labels {
-            trip: &trip,
-            used_at_start: used,
-            memory_limit: MemoryLimit::NONE,
-            ..labels(problem, budget, false, keeps)
-        };
-        let Some(found) = labels.route(&cost_to_go(trip)?, end_charge)? else { return Ok(None) };
+        let search =
+            Search { problem, budget, needs: &needs, to_go: &cost_to_go(trip)?, labels_a_cell };
+        let Some(found) = search.path(&trip, used, end_charge)? else { return Ok(None) };
         path.extend(&found.0)?;
         (starts, used) = (trip.goals, found.1);
     }
@@ -87,24 +78,53 @@ pub(super) fn route_to_each(
     let _running = journal::begin("coarse labels");
     let needs = least_uses(problem.trip, budget)?;
     let from_starts = cost_to_go(problem.trip.reversed())?;
-    let grain = budget.limit / labels_a_cell;
+    let search = Search { problem, budget, needs: &needs, to_go: &from_starts, labels_a_cell };
     for (number, goal) in problem.trip.goals.chunks(1).enumerate() {
         let trip = Trip { goals: goal, ..problem.trip }.reversed();
-        let keeps = |label: Label| is_distinct(label, grain) && can_finish(label, &needs, budget);
-        let labels = Labels {
-            trip: &trip,
-            used_at_start: ends.at(goal[0]),
-            memory_limit: MemoryLimit::NONE,
-            ..labels(problem, budget, false, keeps)
-        };
         let at_start = |at| trip.goal(at).map_or(f64::INFINITY, |_| budget.used_at_start());
-        if labels.used_at_start <= budget.limit
-            && let Some((path, _)) = labels.route(&from_starts, at_start)?
-        {
+        if let Some((path, _)) = search.path(&trip, ends.at(goal[0]), at_start)? {
             report(number, path)?;
         }
     }
     Ok(())
+}
+
+/// A search for one path, which keeps only the labels that have enough in hand to finish.
+struct Search<'a> {
+    problem: &'a Problem<'a>,
+    budget: &'a Budget<'a>,
+    /// What each cell needs in hand.
+    needs: &'a Wave<'a>,
+    to_go: &'a Wave<'a>,
+    labels_a_cell: f64,
+}
+
+impl Search<'_> {
+    /// A path, and what it has used at its end.
+    fn path(
+        &self,
+        trip: &Trip,
+        used_at_start: f64,
+        end_charge: impl Fn(Index) -> f64,
+    ) -> Result<Option<(Path, f64)>, Error> {
+        let Self { problem, budget, needs, to_go, labels_a_cell } = *self;
+        // A label that can finish only by way of some station may stand in for one that has been there.
+        // That seldom loses the route, and a finer grain then finds it.
+        let first_grain = budget.limit / labels_a_cell;
+        for grain in [first_grain, first_grain / 16.0, 0.0] {
+            let keeps =
+                |label: Label| is_distinct(label, grain) && can_finish(label, needs, budget);
+            let mut labels =
+                Labels { trip, used_at_start, ..labels(problem, budget, false, keeps) };
+            if grain > 0.0 {
+                labels.memory_limit = MemoryLimit::NONE;
+            }
+            if let Some(found) = labels.route(to_go, &end_charge)? {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
 }
 
 /// Reports legal arrivals, and for each cell that has any, one that has used the least that can be.

@@ -297,7 +297,7 @@ fn the_planners_own_choices() {
     each_world(250, large, |world, rng| {
         world.end_safe = false;
         let mut planner = world.planner();
-        if rng.u8(..4) == 0 {
+        if rng.bool() {
             planner.prepare();
         }
         let slow = Slow::new(world);
