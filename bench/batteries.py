@@ -9,6 +9,7 @@ import math
 import multiprocessing
 import os
 import time
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -115,7 +116,10 @@ class Batteries:
         free = battery.unbudgeted()
         cells: NDArray[np.intp] = np.empty((0, 2), np.intp)
         while len(cells) < costs.size // 4:
-            cells = np.argwhere(np.isfinite(free.field(rng.integers(costs.shape))))
+            # A start in a wall gives an empty field, and another try.
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                cells = np.argwhere(np.isfinite(free.field(rng.integers(costs.shape))))
         while True:
             battery = replace(battery, budget={"stations": rng.choice(cells, STATIONS)} | budget)
             planner, pairs = battery.planner(), []

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::network::{Network, State};
 use crate::frontier::{MemoryLimit, Watch};
-use crate::model::{Budget, Error, memory};
+use crate::model::{Budget, Error, Made, memory};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Arrival {
@@ -38,6 +38,8 @@ pub(crate) fn least_range(
     let mut waiting = BinaryHeap::from([Arrival { used, made, place, refills: false }]);
     let mut within_range = BinaryHeap::new();
     let mut least_used = FxHashMap::<State, f64>::default();
+    // The vias that were made by those who have refilled at each place.
+    let mut refilled = FxHashMap::<u32, Vec<Made>>::default();
     let mut range = at_least;
     let mut edges = Vec::new();
     let mut turn = 0_usize;
@@ -69,6 +71,17 @@ pub(crate) fn least_range(
         let used = if refills { 0.0 } else { used };
         if !improves(&least_used, state, used) {
             continue;
+        }
+        if refills {
+            // Whoever has refilled here with these vias and more can go wherever this one can.
+            let vias = network.vias();
+            memory::reserve(&mut refilled, 1)?;
+            let before = refilled.entry(place).or_default();
+            if before.iter().any(|&other| vias.includes(other, made)) {
+                continue;
+            }
+            before.retain(|&other| !vias.includes(made, other));
+            memory::push(before, made)?;
         }
         turn += 1;
         if turn.is_multiple_of(256) {

@@ -1,5 +1,7 @@
 //! The board's lower bound on the weight between cells.
 
+use std::ops::Range;
+
 use super::{Board, Index, Layout};
 
 /// The octile distance to the goals' bounding box, over the lightest ground and with no walls.
@@ -42,6 +44,13 @@ impl Octile {
     /// The steps from one corner of the box to the opposite one, in four moves.
     pub fn span(&self) -> usize {
         self.rows[1] - self.rows[0] + self.cols[1] - self.cols[0]
+    }
+
+    /// The indices of the rows that can be within some weight of the box.
+    pub fn rows_within(&self, weight: f64) -> Range<Index> {
+        let Layout { rows, stride, .. } = self.layout;
+        let more = (weight / self.down).min(rows as f64) as usize + 1;
+        self.rows[0].saturating_sub(more) * stride..(self.rows[1] + more).min(rows + 1) * stride
     }
 
     #[inline(always)]

@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    Board, Budget, Features, Index, Layout, Move, OutOfMemory, Route, Step, StepModel, memory,
+    Board, Budget, Features, Index, Layout, Move, OutOfMemory, Route, Step, StepModel, inlined,
+    memory,
 };
 
 #[derive(Default)]
@@ -106,7 +107,10 @@ impl Path {
     /// On a board that goes in the direction of travel.
     #[inline]
     pub fn steps(&self, board: &Board) -> impl Iterator<Item = Step> {
-        let step = |(two, &by): (&[u32], &Move)| board.step(two[0] as Index, two[1] as Index, by);
+        let step = inlined(
+            #[inline(always)]
+            |(two, &by): (&[u32], &Move)| board.step(two[0] as Index, two[1] as Index, by),
+        );
         self.cells.windows(2).zip(&self.moves).map(step)
     }
 

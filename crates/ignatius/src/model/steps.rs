@@ -183,7 +183,7 @@ impl Board<'_> {
     }
 
     /// A step that is known to be legal.
-    #[inline]
+    #[inline(always)]
     pub fn step(&self, from: Index, to: Index, by: Move) -> Step {
         if by.is_to_neighbour() {
             self.near_step(from, to, by)

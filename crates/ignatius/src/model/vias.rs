@@ -28,6 +28,11 @@ impl Vias<'_> {
         if self.any_order { (1 << count) - 1 } else { count }
     }
 
+    /// Whether all that `other` has made is `made` too.
+    pub fn includes(&self, made: Made, other: Made) -> bool {
+        if self.any_order { other & !made == 0 } else { other <= made }
+    }
+
     /// How many are made.
     pub fn count(&self, made: Made) -> u32 {
         if self.any_order { made.count_ones() } else { made }

@@ -87,7 +87,11 @@ impl Bits {
         std::iter::from_fn(move || {
             while start < end {
                 match self.words.get(start / 64)? >> (start % 64) {
-                    0 => start = (start | 63) + 1,
+                    0 => {
+                        let next = start / 64 + 1;
+                        let rest = self.words.get(next..end.div_ceil(64).min(self.words.len()))?;
+                        start = 64 * (next + rest.iter().position(|&word| word != 0)?);
+                    }
                     ahead => {
                         let member = start + ahead.trailing_zeros() as usize;
                         start = member + 1;

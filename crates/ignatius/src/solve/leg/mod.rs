@@ -81,6 +81,8 @@ enum Stage {
 }
 
 impl Leg {
+    pub const EFFORT_OF_A_PRICE: u8 = 2;
+
     /// `is_in_doubt` is whether even its leanest path may well overdraw.
     pub fn new(bound: f64, is_in_doubt: bool) -> Self {
         Self {
@@ -117,7 +119,7 @@ impl Leg {
         match self.next {
             Stage::Leanest => 0,
             Stage::Cheapest => 1,
-            Stage::Price { .. } => 2,
+            Stage::Price { .. } => Self::EFFORT_OF_A_PRICE,
             Stage::Labels { .. } | Stage::Done => 3,
         }
     }

@@ -32,12 +32,17 @@ use crate::model::{Error, Index, Path, memory};
 const CELLS_FOR_A_GUESS: usize = 4096;
 const LEAST_GUESSES: usize = 64;
 
+/// A stage of a leg takes about as long as so many labels in the search for a chain.
+const LABELS_A_STAGE: usize = 300;
+
 /// It keeps its graph and its legs, so that routes to several goals share them.
 pub(super) struct StopSearch<'a> {
     graph: Graph<'a>,
     /// Each leg that has been on a chain, with its stops.
     legs: Vec<(Vec<Stop>, Leg)>,
     leg_numbers: FxHashMap<Vec<Stop>, usize>,
+    /// How many labels the last search for a chain took.
+    labels: usize,
 }
 
 pub(super) enum Outcome {
@@ -49,7 +54,12 @@ pub(super) enum Outcome {
 
 impl<'a> StopSearch<'a> {
     pub fn new(surveyor: Surveyor<'a>) -> Self {
-        Self { graph: Graph::new(surveyor), legs: Vec::new(), leg_numbers: FxHashMap::default() }
+        Self {
+            graph: Graph::new(surveyor),
+            legs: Vec::new(),
+            leg_numbers: FxHashMap::default(),
+            labels: 0,
+        }
     }
 
     /// From now on, routes end at this one of the problem's goals.
@@ -92,7 +102,9 @@ impl<'a> StopSearch<'a> {
         let (ceiling, memory_limit) = (problem.max_cost, self.graph.memory_limit);
         let search = Pareto { board, budget, ceiling, ties: Ties::Newest, memory_limit, watch };
         let to_go = |at, made, gauge| heuristic.at(at, made, gauge);
-        let Some(states) = search.search(&mut self.graph, &to_go, &mut |_, _| {})? else {
+        self.labels = 0;
+        let Some(states) = search.search(&mut self.graph, &to_go, &mut |_, _| self.labels += 1)?
+        else {
             return Ok(None);
         };
         let mut chain = Vec::new();
@@ -129,21 +141,36 @@ impl<'a> StopSearch<'a> {
         let accuracy = self.graph.surveyor.problem.accuracy();
         let bound = self.total(chain, Leg::bound);
         while self.total(chain, Leg::bound) <= bound * accuracy.same {
-            if self.total(chain, Leg::cost) / accuracy.enough <= bound {
+            if self.total(chain, Leg::cost) / accuracy.enough <= bound
+                || !self.refine(chain, u8::MAX)?
+            {
                 return Ok(Some(bound));
             }
-            // Cheap stages first. A goal that nothing reaches shows soonest in the last leg.
-            let unsettled =
-                chain.iter().rev().filter(|&&leg| !self.legs[leg].1.is_settled(accuracy));
-            let Some(&next) = unsettled.min_by_key(|&&leg| self.legs[leg].1.effort()) else {
-                return Ok(Some(bound));
-            };
-            let (stops, leg) = &mut self.legs[next];
-            leg.refine(&task(&self.graph, stops))?;
-            self.graph.raise_cost(stops, leg.bound())?;
         }
         probe::note(Event::ChainRevised);
+        // The next chain will share most of these legs. So where chains take long to find, the legs get as
+        // much work first.
+        for _ in 0..self.labels / LABELS_A_STAGE {
+            if !self.refine(chain, Leg::EFFORT_OF_A_PRICE)? {
+                break;
+            }
+        }
         Ok(None)
+    }
+
+    /// Takes one of a chain's legs a stage further, if one is unsettled and takes no more effort than this.
+    fn refine(&mut self, chain: &[usize], most_effort: u8) -> Result<bool, Error> {
+        let accuracy = self.graph.surveyor.problem.accuracy();
+        // Cheap stages first. A goal that nothing reaches shows soonest in the last leg.
+        let unsettled = chain.iter().rev().filter(|&&leg| !self.legs[leg].1.is_settled(accuracy));
+        let next = unsettled.map(|&leg| (self.legs[leg].1.effort(), leg)).min_by_key(|next| next.0);
+        let Some((_, next)) = next.filter(|&(effort, _)| effort <= most_effort) else {
+            return Ok(false);
+        };
+        let (stops, leg) = &mut self.legs[next];
+        leg.refine(&task(&self.graph, stops))?;
+        self.graph.raise_cost(stops, leg.bound())?;
+        Ok(true)
     }
 
     /// The sum of something over a chain's legs, plus what its refills and its end charge cost.

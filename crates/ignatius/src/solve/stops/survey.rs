@@ -45,8 +45,9 @@ pub(crate) struct Surveyor<'a> {
     pub keeps_goals_apart: bool,
     /// If not, the segments' costs mean nothing.
     pub counts_costs: bool,
-    /// Sorted.
+    /// Sorted, as are the open stations that a survey may lead to.
     vias: Vec<Index>,
+    stations: Vec<Index>,
     /// With the index, the cost from each station that has a goal in range.
     last_segments: BTreeMap<Index, f64>,
 }
@@ -74,11 +75,18 @@ impl<'a> Surveyor<'a> {
         vias.sort_unstable();
         vias.dedup();
         let mut last_segments = BTreeMap::new();
+        let board = &problem.trip.board;
+        let mut rows = 0..board.layout.len();
         if survey == Survey::Indexed {
+            // Only the starts need a survey.
+            let from_starts = board.by(Metric::DRAIN).lower_bound(problem.trip.starts);
+            rows = from_starts.rows_within(budget.limit * (1.0 + MARGIN));
             let note = |at, cost| _ = last_segments.insert(at, cost);
             let range = budget.cost_range(&problem.trip.board, ends.least).min(problem.max_cost);
             plain::flood(&problem.trip.reversed(), range, each_member(budget.stations, note))?;
         }
+        let mut stations = memory::with_room(budget.stations.count())?;
+        stations.extend(budget.stations.within(rows).filter(|&at| board.costs.is_open(at)));
         Ok(Self {
             problem,
             budget,
@@ -88,6 +96,7 @@ impl<'a> Surveyor<'a> {
             keeps_goals_apart: !ends.are_equal,
             counts_costs: true,
             vias,
+            stations,
             last_segments,
         })
     }
@@ -122,17 +131,17 @@ impl<'a> Surveyor<'a> {
 
     /// The cells of the stops that the board's lower bound puts within `range`, sorted.
     fn candidates(&self, trip: &Trip, range: f64) -> Result<Vec<Segment<Index>>, OutOfMemory> {
-        let layout = &trip.board.layout;
         let lower_bound = trip.board.by(Metric::DRAIN).lower_bound(trip.starts);
         let range = range * (1.0 + MARGIN);
-        let rows = (range / lower_bound.down).min(layout.rows as f64) as usize + 1;
-        let [first_row, last_row] = lower_bound.rows;
-        let cells = first_row.saturating_sub(rows) * layout.stride
-            ..(last_row + rows).min(layout.rows + 1) * layout.stride;
-        let stations =
-            self.budget.stations.within(cells.clone()).filter(|&at| trip.board.costs.is_open(at));
+        let rows = lower_bound.rows_within(range);
+        let among = |sorted: &'_ [Index]| {
+            let [first, last] =
+                [rows.start, rows.end].map(|end| sorted.partition_point(|&at| at < end));
+            first..last
+        };
         let mut near = Vec::new();
-        for to in stations.chain(self.vias.iter().copied()).chain(trip.goals_within(cells)) {
+        let kinds = [&self.stations[..], &self.vias, trip.goals];
+        for &to in kinds.into_iter().flat_map(|sorted| &sorted[among(sorted)]) {
             if lower_bound.to_go(to) <= range {
                 memory::push(&mut near, Segment { to, cost: 0.0, drain: 0.0 })?;
             }
