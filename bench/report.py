@@ -22,11 +22,13 @@ import ignatius
 from contenders import BUILT, COMMAND, compete, processes
 from rasters import HUGE_SIDE, SIDE, Land, write_huge
 from shifts import Shifts
+from spread import docks, groups
 from workloads import CITY_AND_GAME_MAPS, Workload, Workloads, published
 
 Rows = Iterator[list[str]]
 RACE = ["workload", "Ignatius, ms", "rival", "its ms", "speed-up"]
 RATIO = ["workload", "ms", "against", "its ms", "ratio"]
+SPREAD = ["queries", "how many", "median, fields", "90th percentile", "stopped"]
 LIMIT = ["measure", "result"]
 
 
@@ -123,6 +125,10 @@ def batteries(maps: Workloads) -> Rows:
         yield from routes(name, battery)
         yield peak_row(name, real.peak_bytes_a_cell(battery))
     if varied:
+        single = varied["inflated"]
+        wide = single.with_budget(stations=docks(single.budget["stations"], single.costs.shape))
+        narrow, ours = real.race(single.pairs, single.router, wide.router)
+        yield row("inflated, docks of 3 by 3 cells", ours, "docks of one", narrow)
         bike = varied["e-bike"]
         free, warm = bike.unbudgeted(), bike.router()
         plain, first, later = real.race(
@@ -138,6 +144,13 @@ def batteries(maps: Workloads) -> Rows:
             dense = made.scattered(share, capacity=capacity, drain="distance", refill_time=10)
             name = f"hills, a refill time, stations on {share:.1%}, capacity {capacity}"
             yield in_fields(name, dense, dense.router)
+
+
+def spread(maps: Workloads) -> Rows:
+    for name, fields in groups(maps.seed):
+        ranks = np.percentile(fields, [50, 90], method="inverted_cdf")
+        median, tail = (figure(rank) if math.isfinite(rank) else "stopped" for rank in ranks)
+        yield [name, str(len(fields)), median, tail, f"{np.isinf(fields).mean():.1%}"]
 
 
 def trips(maps: Workloads) -> Rows:
@@ -323,6 +336,7 @@ TABLES: dict[Callable[[Workloads], Rows], list[str]] = {
     terrain: RACE,
     budget: RACE,
     batteries: RATIO,
+    spread: SPREAD,
     trips: RATIO,
     shapes: RATIO,
     rasters: RATIO,

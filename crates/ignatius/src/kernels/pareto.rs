@@ -66,7 +66,7 @@ impl Pareto<'_> {
         frontier.reset(0, scale, self.ties)?;
         let mut labels = Tree {
             all: Vec::new(),
-            fronts: FxHashMap::default(),
+            fronts: Fronts::default(),
             charging_time: budget.charging_time(),
             slack: scale.slack(),
             margin: budget.margin(),
@@ -86,7 +86,7 @@ impl Pareto<'_> {
             } else if labels.is_dominated(state, gauge, number) {
                 continue;
             }
-            labels.take(number);
+            labels.take(number)?;
             if labels.all.len() >= next_check {
                 next_check = labels.all.len() + 4096;
                 frontier.keep_within(self.memory_limit, labels.memory())?;
@@ -126,7 +126,7 @@ impl Pareto<'_> {
 
 struct Tree {
     all: Vec<Label>,
-    fronts: FxHashMap<State, Front>,
+    fronts: Fronts,
     /// The time that a unit takes to refill.
     charging_time: f64,
     slack: f64,
@@ -144,27 +144,26 @@ impl Tree {
     ) -> Result<Entry, OutOfMemory> {
         let number = self.all.len() as u32;
         memory::push(&mut self.all, Label { state, gauge, parent, by, older: ROOT })?;
-        memory::reserve(&mut self.fronts, 1)?;
-        let first = Front { newest: ROOT, least_used: f64::INFINITY, cheapest: number };
-        let front = self.fronts.entry(state).or_insert(first);
-        if gauge.cost < self.all[front.cheapest as usize].gauge.cost {
+        let front = self.fronts.open(state)?;
+        if self.all.get(front.cheapest as usize).is_none_or(|old| gauge.cost < old.gauge.cost) {
             front.cheapest = number;
         }
         Ok(Entry::start(key, gauge.used, number as Index))
     }
 
-    fn take(&mut self, number: u32) {
+    fn take(&mut self, number: u32) -> Result<(), OutOfMemory> {
         let label = &mut self.all[number as usize];
-        let front = self.fronts.get_mut(&label.state).expect("a front for each label");
+        let front = self.fronts.open(label.state)?;
         label.older = front.newest;
         front.newest = number;
         front.least_used = front.least_used.min(label.gauge.used);
+        Ok(())
     }
 
     /// Whether another label is as good as one, which has this number if it has been queued.
     #[inline]
     fn is_dominated(&self, state: State, new: Gauge, number: u32) -> bool {
-        let Some(front) = self.fronts.get(&state) else { return false };
+        let Some(front) = self.fronts.get(state) else { return false };
         let is_as_lean = |used: f64| used * self.margin <= new.used;
         let is_as_good = |Label { gauge: old, .. }: &Label| {
             // Each unit of the initial charge that it lacks costs it at most its charging time later.
@@ -189,8 +188,38 @@ impl Tree {
         Ok(arrivals)
     }
 
-    /// In bytes. A table holds its old and its new memory while it doubles.
+    /// In bytes.
     fn memory(&self) -> usize {
-        size_of_val(&*self.all) + 2 * self.fronts.capacity() * size_of::<(State, Front)>()
+        size_of_val(&*self.all) + size_of_val(&*self.fronts.blocks)
+    }
+}
+
+/// The states' fronts, in blocks of places that follow each other, since a search asks about those together.
+#[derive(Default)]
+struct Fronts {
+    blocks: Vec<[Front; BLOCK]>,
+    /// By the vias made, and the place divided by the size of a block.
+    numbers: FxHashMap<(Made, u32), u32>,
+}
+
+const BLOCK: usize = 16;
+
+impl Fronts {
+    /// `None` for a state with no label.
+    #[inline]
+    fn get(&self, State { place, made }: State) -> Option<&Front> {
+        let number = *self.numbers.get(&(made, place / BLOCK as u32))?;
+        Some(&self.blocks[number as usize][place as usize % BLOCK]).filter(|it| it.cheapest != ROOT)
+    }
+
+    fn open(&mut self, State { place, made }: State) -> Result<&mut Front, OutOfMemory> {
+        memory::reserve(&mut self.numbers, 1)?;
+        let next = self.blocks.len() as u32;
+        let number = *self.numbers.entry((made, place / BLOCK as u32)).or_insert(next);
+        if number == next {
+            let empty = Front { newest: ROOT, least_used: f64::INFINITY, cheapest: ROOT };
+            memory::push(&mut self.blocks, [empty; BLOCK])?;
+        }
+        Ok(&mut self.blocks[number as usize][place as usize % BLOCK])
     }
 }

@@ -26,15 +26,27 @@ impl<'a> Rounds<'a> {
     /// Allows one more refill than the round before, and none at first. Returns the stations that
     /// come into reach; once there are none, later rounds add nothing.
     pub fn advance(&mut self) -> Result<&[Index], Error> {
+        self.advance_reporting(|_, _| {})
+    }
+
+    /// The same, and reports the wave's gains.
+    fn advance_reporting(
+        &mut self,
+        mut report: impl FnMut(Index, &[f64]),
+    ) -> Result<&[Index], Error> {
         let Self { wave, budget, refilled, reached } = self;
         reached.drain(..).try_for_each(|station| wave.seed(station, 0.0))?;
         wave.run(budget.limit, None)?;
-        wave.take_gains(each_member(budget.stations, |at, used| {
+        let mut at_stations = each_member(budget.stations, |at, used| {
             if used <= budget.limit && !refilled.contains(at) {
                 refilled.set(at, true);
                 reached.push(at);
             }
-        }))?;
+        });
+        wave.take_gains(move |first, amounts| {
+            report(first, amounts);
+            at_stations(first, amounts);
+        })?;
         Ok(reached)
     }
 
@@ -42,6 +54,53 @@ impl<'a> Rounds<'a> {
     pub fn finish(mut self) -> Result<Wave<'a>, Error> {
         while !self.advance()?.is_empty() {}
         Ok(self.wave)
+    }
+}
+
+/// Every amount within the limit that each cell has had at the end of a round. A walk that keeps to these
+/// gets wherever any does. The least alone would not do: near a station, that is the amount after a refill
+/// there.
+pub(crate) struct Records {
+    /// Each cell's place in `all`. The first there is infinite.
+    newest: Vec<u32>,
+    /// An amount, and the place of the cell's record before it.
+    all: Vec<(f64, u32)>,
+}
+
+impl Records {
+    pub fn of(mut rounds: Rounds) -> Result<Self, Error> {
+        let (len, limit) = (rounds.wave.trip().board.layout.len(), rounds.budget.limit);
+        let (mut newest, mut all) = (memory::zeroed::<u32>(len)?, vec![(f64::INFINITY, 0)]);
+        let mut room = Ok(());
+        let mut note = |first: Index, amounts: &[f64]| {
+            if let Err(refused) = memory::reserve(&mut all, amounts.len()) {
+                room = Err(refused);
+                return;
+            }
+            for (newest, &amount) in newest[first..].iter_mut().zip(amounts) {
+                if amount <= limit && amount < all[*newest as usize].0 {
+                    all.push((amount, *newest));
+                    *newest = all.len() as u32 - 1;
+                }
+            }
+        };
+        while !rounds.advance_reporting(&mut note)?.is_empty() {}
+        room?;
+        Ok(Self { newest, all })
+    }
+
+    /// Infinite for a cell that no round reaches.
+    #[inline]
+    pub fn least(&self, at: Index) -> f64 {
+        self.all[self.newest[at] as usize].0
+    }
+
+    /// A cell's amounts, the least first.
+    #[inline]
+    pub fn at(&self, at: Index) -> impl Iterator<Item = f64> {
+        let older = |&(_, older): &(f64, u32)| Some(self.all[older as usize]);
+        let records = std::iter::successors(Some(self.all[self.newest[at] as usize]), older);
+        records.map(|record| record.0).take_while(|amount| amount.is_finite())
     }
 }
 

@@ -58,6 +58,15 @@ impl Scale {
         if self.exact { 0.0 } else { STEP_SLACK * self.least }
     }
 
+    /// No total under a limit is more than this.
+    pub fn below(&self, limit: f64) -> f64 {
+        match (self.exact, self.has_halves) {
+            (true, true) => self.round_up(limit) - 0.5,
+            (true, false) => self.round_up(limit) - 1.0,
+            (false, _) => limit,
+        }
+    }
+
     /// The least total that a lower bound allows.
     #[inline(always)]
     pub fn round_up(&self, bound: f64) -> f64 {

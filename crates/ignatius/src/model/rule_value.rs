@@ -40,7 +40,7 @@ impl RuleValue {
         }
     }
 
-    fn is_not<T>(self, name: &'static str, expected: &'static str) -> Result<T, Error> {
+    fn refused_as<T>(self, name: &'static str, expected: &'static str) -> Result<T, Error> {
         Err(Error::Choice { name, word: self.word(), expected })
     }
 }
@@ -54,7 +54,7 @@ impl Rule for f64 {
         match value {
             RuleValue::Count(count) => Ok(count as f64),
             RuleValue::Number(number) => Ok(number),
-            other => other.is_not(name, "a number"),
+            other => other.refused_as(name, "a number"),
         }
     }
 }
@@ -77,7 +77,7 @@ impl Rule for usize {
     fn read(name: &'static str, value: RuleValue) -> Result<Self, Error> {
         match value {
             RuleValue::Count(count) => Ok(count),
-            other => other.is_not(name, "a whole number"),
+            other => other.refused_as(name, "a whole number"),
         }
     }
 }
@@ -96,7 +96,9 @@ impl Rule for SlopeCost {
             RuleValue::Word(word) if word == "tobler" => Ok(Self::Tobler),
             RuleValue::Word(word) if word == "none" => Ok(Self::None),
             RuleValue::Table(rows) => Ok(Self::Table(rows)),
-            other => other.is_not(name, "\"tobler\", \"none\" or a list of (slope, factor) pairs"),
+            other => {
+                other.refused_as(name, "\"tobler\", \"none\" or a list of (slope, factor) pairs")
+            }
         }
     }
 }
@@ -109,7 +111,7 @@ impl Rule for Geodesy {
     fn read(name: &'static str, value: RuleValue) -> Result<Self, Error> {
         match value {
             RuleValue::Geodesy(geodesy) => Ok(geodesy),
-            other => other.is_not(name, "a map's own"),
+            other => other.refused_as(name, "a map's own"),
         }
     }
 }

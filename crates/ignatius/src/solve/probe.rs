@@ -21,6 +21,10 @@ pub(crate) enum Event {
     LegNarrowed,
     /// A leg through a via needed labels.
     ViaLegNeededLabels,
+    /// One search bounded all the legs between two docks.
+    Cut,
+    /// It had the price of one of them.
+    CutByPrice,
     /// Work on a chain of legs showed it to be dearer than its bound.
     ChainRevised,
     /// Guessed bounds led to too many legs, and searches took over.

@@ -1,24 +1,32 @@
 //! How far a budget goes, whatever the cost.
 
 use super::plain;
-use crate::kernels::range::Rounds;
+use crate::kernels::range::{Records, Rounds};
 use crate::kernels::{Trip, Wave};
 use crate::model::{Budget, Error, Index};
 
 /// Each cell's amount, if within the limit, is the least use with which a route gets there.
 pub(crate) fn least_uses<'a>(trip: Trip<'a>, budget: &'a Budget) -> Result<Wave<'a>, Error> {
-    let starts = trip.starts.iter().map(|&start| (start, budget.used_at_start()));
-    Rounds::new(drain_wave(trip, budget, starts)?, budget)?.finish()
+    from_starts(trip, budget)?.finish()
 }
 
-/// Each cell's amount, if within the limit, is the least that must be in hand there to get to one of
-/// some ends with its charge.
-pub(super) fn least_needs<'a>(
-    trip: Trip<'a>,
-    budget: &'a Budget,
+/// The uses with which routes get to each cell.
+pub(super) fn uses(trip: Trip, budget: &Budget) -> Result<Records, Error> {
+    Records::of(from_starts(trip, budget)?)
+}
+
+/// What must be in hand at each cell to get to one of some ends with its charge.
+pub(super) fn needs(
+    trip: Trip,
+    budget: &Budget,
     ends: impl IntoIterator<Item = (Index, f64)>,
-) -> Result<Wave<'a>, Error> {
-    Rounds::new(drain_wave(trip.reversed(), budget, ends)?, budget)?.finish()
+) -> Result<Records, Error> {
+    Records::of(Rounds::new(drain_wave(trip.reversed(), budget, ends)?, budget)?)
+}
+
+fn from_starts<'a>(trip: Trip<'a>, budget: &'a Budget) -> Result<Rounds<'a>, Error> {
+    let starts = trip.starts.iter().map(|&start| (start, budget.used_at_start()));
+    Rounds::new(drain_wave(trip, budget, starts)?, budget)
 }
 
 /// Each cell's amount, if within the limit, is its least drain to a station.

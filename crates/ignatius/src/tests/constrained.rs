@@ -1,16 +1,18 @@
 //! The label search of one leg, alone. In a whole query the earlier stages have nearly always found
 //! the best way, so a search that found nothing would seldom show.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use fastrand::Rng;
 
 use super::slow::{Slow, at_most, close};
 use super::world::{World, pick};
-use super::{for_worlds, trips};
+use super::{expect_often, for_worlds, trips};
 use crate::frontier::{MemoryLimit, Watch};
 use crate::kernels::astar::AStar;
-use crate::kernels::constrained::{Constrained, Outcome, ToEnd, Totals, Wanted};
+use crate::kernels::constrained::{Course, Labels, Outcome, Sidetracks, ToEnd, Totals, Wanted};
 use crate::kernels::{Trip, Wave};
-use crate::model::{Bits, Budget, Error, Index, Metric};
+use crate::model::{Bits, Budget, Index, Metric};
 
 /// Ground where the cheap cells drain most, with no stations and a few vias in a fixed order.
 fn one_leg(rng: &mut Rng) -> World {
@@ -34,7 +36,8 @@ fn to_end<'a>(parts: &[Trip<'a>], metric: Metric) -> ToEnd<'a> {
 }
 
 #[test]
-fn both_orders_find_the_cheapest_way_that_fits() {
+fn both_searches_find_the_cheapest_way_that_fits() {
+    let proofs = &AtomicUsize::new(0);
     for_worlds(3000, one_leg, &["none fits", "bound by the range", "free"], |world, rng| {
         let (planner, watch) = (world.planner(), Watch::new(None, None));
         let (board, no_stations) = (planner.board(), Bits::default());
@@ -44,47 +47,53 @@ fn both_orders_find_the_cheapest_way_that_fits() {
             |i| Trip { board, starts: &stops[i..=i], goals: &stops[i + 1..=i + 1], watch: &watch };
         let parts = Vec::from_iter((0..stops.len() - 1).map(part));
         let priced = Metric::priced(pick(rng, &[0.1, 1.0, 5.0])).unwrap();
-        let search = Constrained {
-            range: Budget::new(&board, &no_stations, None).unwrap().unwrap().limit,
-            least_drain: to_end(&parts, Metric::DRAIN),
-            least_weights: [priced, Metric::COST].map(|by| (by, to_end(&parts, by))).into(),
-            parts,
-            memory_limit: MemoryLimit::new(100, false),
-        };
+        let range = Budget::new(&board, &no_stations, None).unwrap().unwrap().limit;
+        let bounds = [priced, Metric::COST, Metric::DRAIN].map(|by| (by, to_end(&parts, by)));
+        let course = &Course { parts, range, memory_limit: MemoryLimit::new(100, false) };
         let slow = Slow::new(world);
         let cheapest = slow.cheapest(slow.budget());
-        check(&search, Constrained::best_first, cheapest, rng);
-        check(&search, Constrained::cheapest_first, cheapest, rng);
+        let labels = Labels { course, bounds: &bounds };
+        let is_proven = check(course, |wanted| labels.search(wanted).unwrap(), cheapest);
+        assert_eq!(is_proven, cheapest.is_some());
+        let mut sidetracks = Sidetracks::new(course, &bounds[0]);
+        let is_proven = check(course, |wanted| sidetracks.search(wanted).unwrap(), cheapest);
+        proofs.fetch_add(usize::from(is_proven), Ordering::Relaxed);
         match cheapest {
             None => "none fits",
             Some(cost) if close(cost, slow.cheapest(None).unwrap()) => "free",
             Some(_) => "bound by the range",
         }
     });
+    expect_often("a proof by sidetracks", proofs.load(Ordering::Relaxed), 1000);
 }
 
-fn check<'a>(
-    search: &Constrained<'a>,
-    order: fn(&Constrained<'a>, Wanted) -> Result<Outcome, Error>,
+/// Whatever a search is asked, its path fits and its bound is true. Returns whether it has found and proven
+/// the cheapest path.
+fn check(
+    course: &Course,
+    mut search: impl FnMut(Wanted) -> Outcome,
     cheapest: Option<f64>,
-    rng: &mut Rng,
-) {
-    let board = &search.parts[0].board;
-    let run = |to_beat, most_labels| {
-        let grain = Totals { cost: 0.0, drain: 0.0 };
-        order(search, Wanted { to_beat, good_enough: 0.0, grain, most_labels }).unwrap()
+) -> bool {
+    let board = &course.parts[0].board;
+    let least = cheapest.unwrap_or(f64::INFINITY);
+    let mut run = |to_beat, bucket, most_labels| {
+        let grain = Totals::default();
+        let found = search(Wanted { to_beat, enough: 1.0, grain, bucket, most_labels });
+        assert!(at_most(found.bound, least), "{} over {least}", found.bound);
+        let cost = found.path.map(|path| {
+            assert!(path.drain(board) <= course.range && at_most(least, path.cost(board)));
+            path.cost(board)
+        });
+        (cost, found.bound)
     };
-    let Some(cheapest) = cheapest else {
-        return assert!(matches!(run(1e6, usize::MAX), Outcome::Nothing));
-    };
-    let to_beat = cheapest * pick(rng, &[1.001, 3.0]) + 1e-6;
-    let Outcome::Found(path) = run(to_beat, usize::MAX) else { panic!("no way") };
-    let steps = path.moves.len();
-    assert!(close(path.cost(board), cheapest) && path.drain(board) <= search.range);
-    if steps > 0 {
-        assert!(matches!(run(cheapest * 0.999, usize::MAX), Outcome::Nothing));
-        // Each step of the way takes a label.
-        let Outcome::GaveUp { bound } = run(to_beat, steps / 4) else { panic!("it went on") };
-        assert!(at_most(bound, cheapest), "{bound} over {cheapest}");
+    let near = least.min(20.0 * board.scale.typical);
+    for (to_beat, bucket, most_labels) in
+        [(0.9 * near, 0.0, 100_000), (1.5 * near, 0.0, 20), (1.5 * near, 1.0, 100_000)]
+    {
+        run(to_beat, bucket, most_labels);
     }
+    cheapest.is_some_and(|cheapest| {
+        let (cost, bound) = run(cheapest * 1.001 + 1e-6, 0.0, 1_000_000);
+        cost.is_some_and(|cost| close(cost, cheapest)) && close(bound, cheapest)
+    })
 }

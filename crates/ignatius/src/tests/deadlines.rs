@@ -1,26 +1,17 @@
-//! Answers under a deadline, and stations that touch. A deadline here is a count of work, so that each
-//! test is seeded.
+//! Answers under a deadline. A deadline here is a count of work, so that each test is seeded.
 
 use fastrand::Rng;
 
-use super::kernels::{Tally, budgeted};
+use super::docks::with_docks;
+use super::kernels::budgeted;
 use super::slow::{Slow, at_most, close};
 use super::trips::{opposed, roomy, trip};
 use super::world::{World, pick};
 use super::{check, each_world, expect_often};
+use crate::Query;
 use crate::solve::deadline::Allowance;
-use crate::solve::kernel::{Kernel, Survey};
-use crate::solve::probe::{self, Event};
-use crate::{Cell, Query};
-
-/// Puts a block of stations round each of a few.
-fn with_docks(mut world: World, rng: &mut Rng) -> World {
-    let (middles, reach) = (Vec::from_iter(world.stations.drain(..).take(3)), rng.usize(1..=2));
-    let is_near = |a: Cell, b: Cell| a.0.abs_diff(b.0).max(a.1.abs_diff(b.1)) <= reach;
-    world.stations =
-        world.cells().filter(|&cell| middles.iter().any(|&it| is_near(it, cell))).collect();
-    world
-}
+use crate::solve::kernel::Kernel;
+use crate::solve::probe;
 
 fn any(rng: &mut Rng) -> World {
     match rng.u8(..12) {
@@ -118,24 +109,4 @@ fn a_partial_route_ends_as_near_under_a_gap_or_a_deadline() {
         partial += usize::from(exact.is_some_and(|route| route.reason.is_some()));
     });
     expect_often("a partial route", partial, 200);
-}
-
-#[test]
-fn stations_that_touch_exactly_and_within_a_gap() {
-    let docked = |rng: &mut Rng| {
-        let world = if rng.u8(..8) == 0 { World::smooth(rng, 24) } else { budgeted(rng) };
-        with_docks(world, rng)
-    };
-    for kernel in [Kernel::BoundedLabels, Kernel::Stops(Survey::Guided)] {
-        let mut tally = Tally::default();
-        each_world(1500, docked, |world, _| {
-            let (slow, planner) = (Slow::new(world), world.planner());
-            let cheapest = slow.cheapest(slow.budget());
-            for gap in [0.0, 0.05] {
-                let route = || planner.route(&world.query().gap(gap)).unwrap();
-                tally.force(kernel, || check::within_gap(&slow, route(), gap, cheapest));
-            }
-        });
-        tally.expect(Event::Ran(kernel), 800);
-    }
 }

@@ -314,5 +314,4 @@ fn the_planners_own_choices() {
     {
         tally.expect(event, 10);
     }
-    tally.expect(Event::LegNarrowed, 1);
 }

@@ -6,6 +6,7 @@ mod choice;
 mod clearance;
 mod constrained;
 mod deadlines;
+mod docks;
 mod index;
 mod kernels;
 mod layers;

@@ -8,6 +8,9 @@ use crate::model::{Bits, Board, Budget, Error, Index, Metric, Octile, Path};
 use crate::solve::plain::{self, Potential};
 use crate::solve::problem::{Accuracy, Problem};
 
+/// A drain of so many ranges puts the stations beside a leg's ends out of range too.
+const SIBLINGS_RANGE: f64 = 1.1;
+
 pub(crate) struct Task<'a> {
     pub problem: &'a Problem<'a>,
     pub budget: &'a Budget<'a>,
@@ -85,19 +88,8 @@ impl Task<'_> {
         Ok(Some(self.measure(path)))
     }
 
-    /// The least weights to the leg's end, from the cells of the paths that the corridor is for.
-    pub(super) fn to_end(&self, corridor: &Corridor, metric: Metric) -> Result<ToEnd<'_>, Error> {
-        let mut waves = Vec::new();
-        for (part, heaviest) in self.heaviest(corridor, metric)?.into_iter().enumerate() {
-            let mut wave = plain::wave(self.parts[part].trip.by(metric).reversed())?;
-            wave.run(heaviest, Some(&self.guide(corridor, part, metric, Aim::Start)))?;
-            waves.push(wave);
-        }
-        Ok(ToEnd::new(waves))
-    }
-
     /// Lowers a corridor's `to_beat`, and drops each cell through which all paths weigh too much to both
-    /// fit and cost less than that. Returns the same as [`to_end`](Self::to_end).
+    /// fit and cost less than that. Returns the least weights to the leg's end, from the cells that are left.
     pub(super) fn narrow(
         &self,
         corridor: &mut Corridor,
@@ -106,13 +98,11 @@ impl Task<'_> {
     ) -> Result<ToEnd<'_>, Error> {
         corridor.to_beat = corridor.to_beat.min(to_beat);
         let (mut waves, mut narrowed) = (Vec::new(), Vec::new());
-        for (part, heaviest) in self.heaviest(corridor, metric)?.into_iter().enumerate() {
-            let trip = self.parts[part].trip.by(metric);
-            let mut from_start = plain::wave(trip)?;
-            from_start.run(heaviest, Some(&self.guide(corridor, part, metric, Aim::End)))?;
+        let from_starts = self.waves(corridor, metric)?;
+        for (part, (from_start, heaviest)) in from_starts.into_iter().enumerate() {
             let so_far = Within { cells: corridor.cells.get(part), wave: &from_start };
-            let mut to_end = plain::wave(trip.reversed())?;
-            let mut cells = Bits::with_room(trip.board.layout.len())?;
+            let mut to_end = plain::wave(self.parts[part].trip.by(metric).reversed())?;
+            let mut cells = Bits::with_room(self.board().layout.len())?;
             to_end.run(heaviest, Some(&so_far))?;
             to_end.take_gains(each_cell(|at, weight| {
                 if so_far.to_go(at) + weight <= heaviest {
@@ -126,6 +116,31 @@ impl Task<'_> {
         Ok(ToEnd::new(waves))
     }
 
+    /// The least weights from a trip's starts to each of its goals, whether or not the paths fit. A drain
+    /// that is well out of range is only a lower bound.
+    pub fn least_weights(&self, trip: &Trip, metric: Metric) -> Result<Vec<f64>, Error> {
+        let ((guide, ceiling), trip) = (self.unbounded(trip, metric), &trip.by(metric));
+        let weights = plain::guided_distances(self.problem, trip, ceiling, Some(&guide))?;
+        Ok(weights.into_iter().map(|weight| weight.min(ceiling)).collect())
+    }
+
+    /// The same for the nearest goal.
+    pub fn least_weight(&self, trip: &Trip, metric: Metric) -> Result<f64, Error> {
+        let ((guide, ceiling), trip) = (self.unbounded(trip, metric), &trip.by(metric));
+        let path = plain::path(self.problem, trip, ceiling, Some(&guide))?;
+        Ok(path.map_or(ceiling, |path| plain::weight(trip, &path)))
+    }
+
+    /// A guide that rules out no cell, and a ceiling.
+    fn unbounded(&self, trip: &Trip, metric: Metric) -> (LegGuide<'_>, f64) {
+        let (forward, aim) =
+            if trip.board.backward { (trip.reversed(), Aim::Start) } else { (*trip, Aim::End) };
+        let part = Part { trip: forward, range: f64::INFINITY };
+        let ceiling =
+            if metric == Metric::DRAIN { self.range * SIBLINGS_RANGE } else { f64::INFINITY };
+        (self.guide_within(None, &part, metric, aim), ceiling)
+    }
+
     /// A lightest path for one part.
     fn search(
         &self,
@@ -134,40 +149,43 @@ impl Task<'_> {
         metric: Metric,
         ceiling: f64,
     ) -> Result<Option<Path>, Error> {
-        let guide = self.guide(corridor, part, metric, Aim::End);
+        let guide = self.guide(corridor, part, metric);
         plain::path(self.problem, &self.parts[part].trip.by(metric), ceiling, Some(&guide))
     }
 
-    /// For each part, a weight past which the whole path overdraws, or does not beat the corridor's
-    /// cost, even if the other parts are at their lightest.
-    fn heaviest(&self, corridor: &Corridor, metric: Metric) -> Result<Vec<f64>, Error> {
+    /// A wave from the start of each part, with the weight up to which it has run. Past that the whole path overdraws, or
+    /// does not beat the corridor's cost, even if the other parts are at their lightest.
+    fn waves(&self, corridor: &Corridor, metric: Metric) -> Result<Vec<(Wave<'_>, f64)>, Error> {
         let whole = metric.weigh(corridor.to_beat, self.range) * (1.0 + ALLOWANCE);
-        if self.parts.len() == 1 {
-            return Ok(vec![whole]);
+        let (mut waves, mut to_share) = (Vec::new(), whole);
+        for (number, part) in self.parts.iter().enumerate() {
+            let mut wave = plain::wave(part.trip.by(metric))?;
+            let end = wave.run_to_goal(whole, Some(&self.guide(corridor, number, metric)))?;
+            let least = end.map_or(f64::MAX, |end| wave.amount(end));
+            to_share -= least;
+            waves.push((wave, least));
         }
-        let mut least = Vec::new();
-        for part in 0..self.parts.len() {
-            let Some(path) = self.search(corridor, part, metric, whole)? else {
-                return Ok(vec![f64::NEG_INFINITY; self.parts.len()]);
-            };
-            let Totals { cost, drain } = Totals::of(&path, self.board());
-            least.push(metric.weigh(cost, drain));
+        for (number, (wave, heaviest)) in waves.iter_mut().enumerate() {
+            *heaviest = (*heaviest + to_share).min(whole);
+            wave.run(*heaviest, Some(&self.guide(corridor, number, metric)))?;
         }
-        let to_share = whole - least.iter().sum::<f64>();
-        Ok(least.into_iter().map(|own| own + to_share).collect())
+        Ok(waves)
     }
 
-    fn guide<'a>(
+    fn guide<'a>(&'a self, corridor: &'a Corridor, part: usize, metric: Metric) -> LegGuide<'a> {
+        self.guide_within(corridor.cells.get(part), &self.parts[part], metric, Aim::End)
+    }
+
+    fn guide_within<'a>(
         &'a self,
-        corridor: &'a Corridor,
-        part: usize,
+        cells: Option<&'a Bits>,
+        Part { trip, range }: &Part,
         metric: Metric,
         aim: Aim,
     ) -> LegGuide<'a> {
-        let Part { trip, range } = &self.parts[part];
         let by_drain = trip.by(Metric::DRAIN);
         LegGuide {
-            cells: corridor.cells.get(part),
+            cells,
             metric,
             range: *range,
             cost: Between::new(self.cost_potential, trip, aim),

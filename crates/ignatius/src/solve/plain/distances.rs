@@ -2,7 +2,7 @@
 
 use super::choice::Facts;
 use super::search;
-use crate::kernels::{Heuristic, Trip, Wave};
+use crate::kernels::{Guide, Heuristic, Trip, Wave};
 use crate::model::tolerance::MARGIN;
 use crate::model::{Error, Index, Path, memory};
 use crate::solve::kernel::Kernel;
@@ -13,12 +13,26 @@ const MOST_JUMP_SEARCHES: usize = 32;
 
 /// The least weight from a trip's starts to each of its goals. Those past `ceiling` are infinite.
 pub(crate) fn distances(problem: &Problem, trip: &Trip, ceiling: f64) -> Result<Vec<f64>, Error> {
+    guided_distances(problem, trip, ceiling, None)
+}
+
+/// The same, with a guide that is 0 at each goal.
+pub(crate) fn guided_distances(
+    problem: &Problem,
+    trip: &Trip,
+    ceiling: f64,
+    guide: Guide,
+) -> Result<Vec<f64>, Error> {
     match trip.goals {
         [] => Ok(Vec::new()),
         goals if goals.len() == 1 || jumps_pay(problem, trip, goals)? => {
-            one_by_one(problem, trip, goals, ceiling)
+            one_by_one(problem, trip, goals, ceiling, guide)
         }
-        goals => by_wave(&mut search::wave(*trip)?, goals, ceiling),
+        goals => {
+            let mut wave = search::wave(*trip)?;
+            wave.run_to_goal(ceiling * (1.0 + MARGIN), guide)?;
+            by_wave(&mut wave, goals, ceiling, guide)
+        }
     }
 }
 
@@ -34,24 +48,31 @@ pub(super) fn one_by_one(
     trip: &Trip,
     targets: &[Index],
     ceiling: f64,
+    guide: Guide,
 ) -> Result<Vec<f64>, Error> {
     let weigh = |&target: &Index| {
         let trip = Trip { goals: &[target], ..*trip };
-        let path = search::path(problem, &trip, ceiling * (1.0 + MARGIN), None)?;
+        let path = search::path(problem, &trip, ceiling * (1.0 + MARGIN), guide)?;
         Ok(path.map_or(f64::INFINITY, |path| within(weight(&trip, &path), ceiling)))
     };
     targets.iter().map(weigh).collect()
 }
 
 /// By a trip's metric.
-pub(super) fn weight(trip: &Trip, path: &Path) -> f64 {
+pub(crate) fn weight(trip: &Trip, path: &Path) -> f64 {
     let board = if trip.board.backward { trip.board.reversed() } else { trip.board };
     path.steps(&board).fold(0.0, |sum, step| sum + board.weight(step))
 }
 
 /// Takes a wave just far enough to settle the targets. It heads for its trip's goals.
-pub(super) fn by_wave(wave: &mut Wave, targets: &[Index], ceiling: f64) -> Result<Vec<f64>, Error> {
+pub(super) fn by_wave(
+    wave: &mut Wave,
+    targets: &[Index],
+    ceiling: f64,
+    guide: Guide,
+) -> Result<Vec<f64>, Error> {
     let lower_bound = wave.trip().board.lower_bound(wave.trip().goals);
+    let mut stride = wave.trip().board.scale.typical;
     loop {
         let key =
             |&at: &Index| wave.amount(at).min(ceiling * (1.0 + MARGIN)) + lower_bound.to_go(at);
@@ -61,8 +82,9 @@ pub(super) fn by_wave(wave: &mut Wave, targets: &[Index], ceiling: f64) -> Resul
             let weights = targets.iter().map(|&at| within(wave.amount(at), ceiling));
             return Ok(memory::collect(weights)?);
         }
-        let further = wave.next_ceiling()?;
-        wave.run(further.min(last_key), None)?;
+        stride *= 2.0;
+        let further = wave.next_ceiling()?.min(next_key + stride);
+        wave.run(further.min(last_key), guide)?;
     }
 }
 

@@ -1,6 +1,8 @@
 //! The least weight from a cell through the vias that are still to be made, and on to a goal, with
 //! no budget. In any order this is Held and Karp's table over the sets of vias.
 
+use std::cell::RefCell;
+
 use super::distances::{by_wave, jumps_pay, one_by_one, weight};
 use super::potential::Potential;
 use super::search;
@@ -28,7 +30,15 @@ pub(crate) struct ToGo<'a> {
     potentials: Vec<Potential<'a>>,
     /// From each via to the end, once it is made. In any order there is a row for each set of vias.
     onward: Vec<f64>,
+    /// In any order, a search asks about one cell for many sets of vias.
+    recent: RefCell<Vec<Recent>>,
 }
+
+/// A cell, and its potential for each via.
+type Recent = (Index, [f64; Vias::MOST_IN_ANY_ORDER]);
+
+/// So many cells are remembered. It is prime, so that the cells of a column do not share a place.
+const RECENT: usize = 16_381;
 
 impl<'a> ToGo<'a> {
     /// With no search. It ignores any vias.
@@ -37,6 +47,7 @@ impl<'a> ToGo<'a> {
             vias: Vias::NONE,
             potentials: vec![Potential::by_lower_bound(trip)],
             onward: Vec::new(),
+            recent: RefCell::default(),
         }
     }
 
@@ -44,7 +55,8 @@ impl<'a> ToGo<'a> {
     /// within the max cost.
     pub fn searched(problem: &Problem<'a>, detail: Detail) -> Result<Option<(Self, Path)>, Error> {
         let potentials = memory::with_room(problem.vias.cells.len() + 1)?;
-        let mut to_go = Self { vias: problem.vias, potentials, onward: Vec::new() };
+        let mut to_go =
+            Self { vias: problem.vias, potentials, onward: Vec::new(), recent: RefCell::default() };
         let path = if problem.vias.any_order && !problem.vias.is_empty() {
             to_go.search_in_any_order(problem, detail)?
         } else {
@@ -61,8 +73,19 @@ impl<'a> ToGo<'a> {
     /// A lower bound from any cell.
     #[inline]
     pub fn at(&self, at: Index, made: Made) -> f64 {
+        let mut recent = self.recent.borrow_mut();
+        let known = recent.get_mut(at % RECENT).map(|(cell, values)| {
+            if std::mem::replace(cell, at) != at {
+                values
+                    .iter_mut()
+                    .zip(&self.potentials)
+                    .for_each(|(value, it)| *value = it.to_go(at));
+            }
+            &*values
+        });
         let through = |(via, after): (usize, Made)| {
-            self.potentials[via].to_go(at) + self.onward[self.slot(via, after)]
+            let to_via = known.map_or_else(|| self.potentials[via].to_go(at), |known| known[via]);
+            to_via + self.onward[self.slot(via, after)]
         };
         let least = self.vias.next(made).map(through).reduce(f64::min);
         least.unwrap_or_else(|| self.potentials[self.vias.cells.len()].to_go(at))
@@ -130,13 +153,18 @@ impl<'a> ToGo<'a> {
             let sources = if target < count { &sources } else { &sources[..count] };
             let part = self.part(trip, vias.cells, target);
             if detail == Detail::Any && jumps_pay(problem, &part.reversed(), sources)? {
-                weights.push(one_by_one(problem, &part.reversed(), sources, ceiling)?);
+                weights.push(one_by_one(problem, &part.reversed(), sources, ceiling, None)?);
                 self.potentials.push(Potential::by_lower_bound(&part));
             } else {
                 let mut wave = search::wave(part.reversed())?;
-                weights.push(by_wave(&mut wave, sources, ceiling)?);
+                weights.push(by_wave(&mut wave, sources, ceiling, None)?);
                 self.keep(wave, detail)?;
             }
+        }
+        if problem.budget.is_some() || detail != Detail::Any {
+            // No search asks about the first index, which is padding.
+            let cells = RECENT.min(trip.board.layout.len());
+            self.recent = memory::filled(Recent::default(), cells)?.into();
         }
         self.onward = memory::filled(f64::INFINITY, count << count)?;
         for made in (0..vias.all()).rev() {

@@ -60,6 +60,12 @@ impl<'a> Graph<'a> {
         })
     }
 
+    /// Whether a search could take a leg, as far as stops have been surveyed.
+    pub fn has(&self, leg: &[Stop]) -> bool {
+        let edges = |stop| self.shared.get(stop).map_or(&[][..], |&node| self.edges_of(node));
+        leg.windows(2).all(|two| position(edges(&two[0]), two[1]).is_some())
+    }
+
     /// Makes a leg cost this much in all.
     pub fn raise_cost(&mut self, leg: &[Stop], cost: f64) -> Result<(), Error> {
         let surcharge = cost - self.segments(leg).map(|segment| segment.cost).sum::<f64>();

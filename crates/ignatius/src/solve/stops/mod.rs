@@ -9,18 +9,22 @@
 //! This is LazySP, from Dellin and Srinivasa, "A Unifying Formalism for Shortest Path Problems with
 //! Expensive Edge Evaluations via Lazy Best-First Search over Paths with Edge Selectors" (2016).
 
+mod docks;
 mod graph;
 mod heuristic;
+mod siblings;
 mod survey;
 
+pub(super) use docks::Docks;
 use graph::Graph;
 pub(super) use heuristic::Heuristic;
 use rustc_hash::FxHashMap;
+use siblings::Siblings;
 use survey::Stop;
 pub(super) use survey::Surveyor;
 
 use super::kernel::Survey;
-use super::leg::{Leg, Part, Task};
+use super::leg::{Leg, Part, Progress, Task};
 use super::probe::{self, Event};
 use crate::frontier::Ties;
 use crate::kernels::pareto::Pareto;
@@ -41,6 +45,10 @@ pub(super) struct StopSearch<'a> {
     /// Each leg that has been on a chain, with its stops.
     legs: Vec<(Vec<Stop>, Leg)>,
     leg_numbers: FxHashMap<Vec<Stop>, usize>,
+    /// How many of them have been worked on.
+    begun: usize,
+    /// By the first of them.
+    siblings: FxHashMap<Vec<Stop>, Siblings>,
     /// How many labels the last search for a chain took.
     labels: usize,
 }
@@ -58,6 +66,8 @@ impl<'a> StopSearch<'a> {
             graph: Graph::new(surveyor),
             legs: Vec::new(),
             leg_numbers: FxHashMap::default(),
+            begun: 0,
+            siblings: FxHashMap::default(),
             labels: 0,
         }
     }
@@ -72,7 +82,7 @@ impl<'a> StopSearch<'a> {
         let board = &problem.trip.board;
         let most_guesses = LEAST_GUESSES + board.layout.cells() / CELLS_FOR_A_GUESS;
         while let Some(chain) = self.cheapest_chain(heuristic)? {
-            if survey == Survey::Guessed && self.legs.len() > most_guesses {
+            if survey == Survey::Guessed && self.begun > most_guesses {
                 probe::note(Event::GuessingGaveUp);
                 return Ok(Outcome::TooManyGuesses);
             }
@@ -80,7 +90,9 @@ impl<'a> StopSearch<'a> {
             let lower_bound = problem.accuracy().has_gap.then_some(bound);
             let mut path = Path { lower_bound, ..Path::default() };
             for &leg in &chain {
-                path.extend(self.legs[leg].1.best().expect("a settled chain has its paths"))?;
+                path.extend(
+                    self.legs[leg].1.progress.best().expect("a settled chain has its paths"),
+                )?;
             }
             let end_charge = ends.at(path.end());
             return Ok(Outcome::Route(path.scheduled(board, budget, end_charge)?));
@@ -139,9 +151,9 @@ impl<'a> StopSearch<'a> {
     /// its bound has risen, since another chain may then be cheaper.
     fn settle(&mut self, chain: &[usize]) -> Result<Option<f64>, Error> {
         let accuracy = self.graph.surveyor.problem.accuracy();
-        let bound = self.total(chain, Leg::bound);
-        while self.total(chain, Leg::bound) <= bound * accuracy.same {
-            if self.total(chain, Leg::cost) / accuracy.enough <= bound
+        let bound = self.total(chain, Progress::bound);
+        while self.total(chain, Progress::bound) <= bound * accuracy.same {
+            if self.total(chain, Progress::cost) / accuracy.enough <= bound
                 || !self.refine(chain, u8::MAX)?
             {
                 return Ok(Some(bound));
@@ -162,24 +174,54 @@ impl<'a> StopSearch<'a> {
     fn refine(&mut self, chain: &[usize], most_effort: u8) -> Result<bool, Error> {
         let accuracy = self.graph.surveyor.problem.accuracy();
         // Cheap stages first. A goal that nothing reaches shows soonest in the last leg.
-        let unsettled = chain.iter().rev().filter(|&&leg| !self.legs[leg].1.is_settled(accuracy));
+        let unsettled =
+            chain.iter().rev().filter(|&&leg| !self.legs[leg].1.progress.is_settled(accuracy));
         let next = unsettled.map(|&leg| (self.legs[leg].1.effort(), leg)).min_by_key(|next| next.0);
         let Some((_, next)) = next.filter(|&(effort, _)| effort <= most_effort) else {
             return Ok(false);
         };
+        let first = Siblings::first(&self.legs[next].0, &self.graph.surveyor.docks);
         let (stops, leg) = &mut self.legs[next];
-        leg.refine(&task(&self.graph, stops))?;
-        self.graph.raise_cost(stops, leg.bound())?;
+        let task = task(&self.graph, stops);
+        memory::reserve(&mut self.siblings, 1)?;
+        let mut siblings = first.map(|first| self.siblings.entry(first).or_default());
+        if let Some(siblings) = &mut siblings
+            && siblings.cut(&self.graph.surveyor, stops, leg, &task)?
+        {
+            let bounds = siblings.bounds(&task);
+            return self.raise_siblings(next, bounds).map(|()| true);
+        }
+        self.begun +=
+            usize::from(leg.effort() < Leg::EFFORT_OF_A_PRICE && leg.progress.best().is_none());
+        leg.refine(&task)?;
+        siblings.map(|siblings| siblings.find_price(leg, &task)).transpose()?;
+        self.graph.raise_cost(stops, leg.progress.bound())?;
         Ok(true)
     }
 
+    /// Each of the `bounds` has a sibling's first and last stop.
+    fn raise_siblings(&mut self, leg: usize, bounds: Vec<(Stop, Stop, f64)>) -> Result<(), Error> {
+        let mut sibling = self.legs[leg].0.clone();
+        let last = sibling.len() - 1;
+        for (from, to, bound) in bounds {
+            (sibling[0], sibling[last]) = (from, to);
+            if self.graph.has(&sibling) {
+                let number = self.leg_number(sibling.clone())?;
+                let (stops, leg) = &mut self.legs[number];
+                leg.progress.learn(bound);
+                self.graph.raise_cost(stops, leg.progress.bound())?;
+            }
+        }
+        Ok(())
+    }
+
     /// The sum of something over a chain's legs, plus what its refills and its end charge cost.
-    fn total(&self, chain: &[usize], of_leg: fn(&Leg) -> f64) -> f64 {
+    fn total(&self, chain: &[usize], of_leg: fn(&Progress) -> f64) -> f64 {
         let surveyor = &self.graph.surveyor;
         let (last_stops, _) = &self.legs[chain[chain.len() - 1]];
         let extra_charge =
             surveyor.end_charge(last_stops[last_stops.len() - 1]) - surveyor.ends.least;
-        chain.iter().map(|&leg| of_leg(&self.legs[leg].1)).sum::<f64>()
+        chain.iter().map(|&leg| of_leg(&self.legs[leg].1.progress)).sum::<f64>()
             + (chain.len() - 1) as f64 * surveyor.budget.refill_time
             + extra_charge * surveyor.problem.trip.board.model.charging_time
     }
@@ -189,7 +231,7 @@ impl<'a> StopSearch<'a> {
 fn task<'a>(graph: &Graph<'a>, stops: &'a [Stop]) -> Task<'a> {
     let surveyor = &graph.surveyor;
     let Surveyor { problem, budget, potentials, .. } = *surveyor;
-    let range = surveyor.range_from(stops[0]) - surveyor.end_charge(stops[stops.len() - 1]);
+    let range = surveyor.range_of(stops);
     let least_drain: f64 = graph.segments(stops).map(|segment| segment.drain).sum();
     let parts = stops.windows(2).zip(graph.segments(stops)).map(|(two, segment)| Part {
         trip: Trip { starts: two[0].cells(problem), goals: two[1].cells(problem), ..problem.trip },

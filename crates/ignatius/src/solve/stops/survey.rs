@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::docks::Docks;
 use super::heuristic::Potentials;
 use crate::kernels::{Heuristic, Trip, each_member};
 use crate::model::tolerance::MARGIN;
@@ -41,6 +42,7 @@ pub(crate) struct Surveyor<'a> {
     pub(super) ends: &'a EndCharges<'a>,
     pub(super) survey: Survey,
     pub(super) potentials: Option<Potentials<'a>>,
+    pub(super) docks: Docks,
     /// Whether each goal is a stop of its own.
     pub keeps_goals_apart: bool,
     /// If not, the segments' costs mean nothing.
@@ -48,11 +50,20 @@ pub(crate) struct Surveyor<'a> {
     /// Sorted, as are the open stations that a survey may lead to.
     vias: Vec<Index>,
     stations: Vec<Index>,
+    /// Each via but the last, sorted, and beside it the one that follows in the order given.
+    steps: Vec<Index>,
+    next_vias: Vec<Index>,
+    /// The surveys that docks share, by their first stations.
+    from_docks: BTreeMap<Index, Vec<Segment<Index>>>,
     /// With the index, the cost from each station that has a goal in range.
     last_segments: BTreeMap<Index, f64>,
 }
 
 impl Stop {
+    pub fn dock(self, docks: &Docks) -> Option<&[Index]> {
+        if let Self::Refill(at) = self { docks.of(at) } else { None }
+    }
+
     pub fn cells<'a>(&'a self, problem: &Problem<'a>) -> &'a [Index] {
         match self {
             Self::Starts => problem.trip.starts,
@@ -74,6 +85,10 @@ impl<'a> Surveyor<'a> {
         let mut vias = memory::collect(problem.vias.cells.iter().copied())?;
         vias.sort_unstable();
         vias.dedup();
+        let mut pairs = memory::collect(problem.vias.cells.windows(2).map(|two| (two[0], two[1])))?;
+        pairs.sort_unstable();
+        let steps = memory::collect(pairs.iter().map(|pair| pair.0))?;
+        let next_vias = memory::collect(pairs.iter().map(|pair| pair.1))?;
         let mut last_segments = BTreeMap::new();
         let board = &problem.trip.board;
         let mut rows = 0..board.layout.len();
@@ -93,10 +108,18 @@ impl<'a> Surveyor<'a> {
             ends,
             survey,
             potentials,
+            docks: if survey == Survey::Indexed {
+                Docks::default()
+            } else {
+                Docks::new(board, budget)?
+            },
             keeps_goals_apart: !ends.are_equal,
             counts_costs: true,
             vias,
             stations,
+            steps,
+            next_vias,
+            from_docks: BTreeMap::new(),
             last_segments,
         })
     }
@@ -104,6 +127,20 @@ impl<'a> Surveyor<'a> {
     /// The most that may be drained from a stop on.
     pub(super) fn range_from(&self, stop: Stop) -> f64 {
         self.budget.limit - if stop == Stop::Starts { self.budget.used_at_start() } else { 0.0 }
+    }
+
+    /// The most that a leg may drain.
+    pub(super) fn range_of(&self, leg: &[Stop]) -> f64 {
+        self.range_from(leg[0]) - self.end_charge(leg[leg.len() - 1])
+    }
+
+    /// Whether the first bounds under a metric are as good as a search of a leg would give.
+    pub(super) fn measures(&self, from: Stop, metric: Metric) -> bool {
+        match self.survey {
+            Survey::Guessed => false,
+            Survey::Remembered => metric == Metric::DRAIN || self.problem.is_proportional(),
+            _ => metric == Metric::DRAIN || !self.shares_a_survey(from),
+        }
     }
 
     /// What must be in hand at a stop.
@@ -116,21 +153,27 @@ impl<'a> Surveyor<'a> {
     }
 
     /// Those that may be in range. The ones to vias come first, in the order of their cells.
-    pub(super) fn segments_from(&self, from: Stop) -> Result<Vec<Segment>, Error> {
+    pub(super) fn segments_from(&mut self, from: Stop) -> Result<Vec<Segment>, Error> {
         let trip = Trip { starts: from.cells(self.problem), ..self.problem.trip };
         let range = self.range_from(from);
         let mut segments = match (self.survey, from) {
             (Survey::Indexed, Stop::Refill(station)) => return self.look_up(station),
-            (Survey::Guessed, _) => self.guess(&trip, range, self.candidates(&trip, range)?),
+            (Survey::Guessed, _) => self.guess(&trip, range, self.candidates(&trip, from, range)?),
             (Survey::Remembered, _) => self.guess(&trip, range, self.remembered(&trip, from)?),
-            _ => self.measure(&trip, range)?,
+            _ if self.shares_a_survey(from) => self.share(&trip, from)?,
+            _ => self.measure(&trip, from)?,
         };
         segments.retain(|segment| segment.cost.is_finite());
         self.to_stops(from, &segments)
     }
 
     /// The cells of the stops that the board's lower bound puts within `range`, sorted.
-    fn candidates(&self, trip: &Trip, range: f64) -> Result<Vec<Segment<Index>>, OutOfMemory> {
+    fn candidates(
+        &self,
+        trip: &Trip,
+        from: Stop,
+        range: f64,
+    ) -> Result<Vec<Segment<Index>>, OutOfMemory> {
         let lower_bound = trip.board.by(Metric::DRAIN).lower_bound(trip.starts);
         let range = range * (1.0 + MARGIN);
         let rows = lower_bound.rows_within(range);
@@ -140,7 +183,7 @@ impl<'a> Surveyor<'a> {
             first..last
         };
         let mut near = Vec::new();
-        let kinds = [&self.stations[..], &self.vias, trip.goals];
+        let kinds = [&self.stations[..], self.vias_after(from), trip.goals];
         for &to in kinds.into_iter().flat_map(|sorted| &sorted[among(sorted)]) {
             if lower_bound.to_go(to) <= range {
                 memory::push(&mut near, Segment { to, cost: 0.0, drain: 0.0 })?;
@@ -149,6 +192,17 @@ impl<'a> Surveyor<'a> {
         near.sort_by_key(|segment| segment.to);
         near.dedup_by_key(|segment| segment.to);
         Ok(near)
+    }
+
+    /// The vias that may come next, sorted.
+    fn vias_after(&self, from: Stop) -> &[Index] {
+        match from {
+            Stop::Via(at) if !self.problem.vias.any_order => {
+                let steps = |end| self.steps.partition_point(|&from| from < end);
+                &self.next_vias[steps(at)..steps(at + 1)]
+            }
+            _ => &self.vias,
+        }
     }
 
     /// Raises the bounds to what the heuristics give, and drops what they show to be out of range.
@@ -170,7 +224,7 @@ impl<'a> Surveyor<'a> {
     /// The stations that are in range, through the planner's memo, and the goals that may be.
     fn remembered(&self, trip: &Trip, from: Stop) -> Result<Vec<Segment<Index>>, Error> {
         let range = self.range_from(from);
-        let mut near = self.candidates(trip, range)?;
+        let mut near = self.candidates(trip, from, range)?;
         let key = (trip.starts[0], range.to_bits());
         let memo = Some(self.problem.range_memo)
             .filter(|_| from != Stop::Starts && !self.problem.has_other_stations);
@@ -198,14 +252,14 @@ impl<'a> Surveyor<'a> {
     }
 
     /// Searches for the least drains, and then for the least costs.
-    fn measure(&self, trip: &Trip, range: f64) -> Result<Vec<Segment<Index>>, Error> {
-        let problem = self.problem;
+    fn measure(&self, trip: &Trip, from: Stop) -> Result<Vec<Segment<Index>>, Error> {
+        let (problem, range) = (self.problem, self.range_from(from));
         let most_cost = problem.max_cost * (1.0 + MARGIN);
         let range = range.min(most_cost / trip.board.model.least_cost_per_drain());
         let cells =
             |near: &[Segment<Index>]| memory::collect(near.iter().map(|segment| segment.to));
 
-        let goals = &cells(&self.candidates(trip, range)?)?;
+        let goals = &cells(&self.candidates(trip, from, range)?)?;
         let drains = plain::distances(problem, &Trip { goals, ..trip.by(Metric::DRAIN) }, range)?;
         let mut near =
             memory::collect(goals.iter().zip(drains).map(|(&to, drain)| self.by_drain(to, drain)))?;
@@ -220,6 +274,27 @@ impl<'a> Surveyor<'a> {
         };
         near.iter_mut().zip(costs).for_each(|(segment, cost)| segment.cost = cost);
         Ok(near)
+    }
+
+    /// The least capacity needs exact drains.
+    fn shares_a_survey(&self, from: Stop) -> bool {
+        self.counts_costs && from.dock(&self.docks).is_some()
+    }
+
+    /// Measures from all of a station's dock at once, which gives lower bounds for each of its stations.
+    fn share(&mut self, trip: &Trip, from: Stop) -> Result<Vec<Segment<Index>>, Error> {
+        let starts = from.dock(&self.docks).expect("a station in a dock");
+        if !self.from_docks.contains_key(&starts[0]) {
+            let near = self.measure(&Trip { starts, ..*trip }, from)?;
+            self.from_docks.insert(starts[0], near);
+        }
+        let lower_bound = trip.board.lower_bound(trip.starts);
+        let cost = self.potentials.map(|potentials| FromStarts::new(potentials.cost, trip));
+        let raised = |&segment: &Segment<Index>| {
+            let guess = cost.as_ref().map_or(lower_bound.to_go(segment.to), |it| it.to(segment.to));
+            Segment { cost: segment.cost.max(guess), ..segment }
+        };
+        Ok(memory::collect(self.from_docks[&starts[0]].iter().map(raised))?)
     }
 
     /// Where drain is in proportion to cost, the least drain gives the least cost.

@@ -9,7 +9,7 @@ use super::{rate, route};
 use crate::kernels::each_cell;
 use crate::kernels::labels::Label;
 use crate::model::tolerance::{CLOSED, WIDEST_GAP};
-use crate::model::{Bits, Budget, Error, Index, Path, Vias, memory, visits};
+use crate::model::{Bits, Budget, Error, Index, Path, memory};
 use crate::solve::deadline::{Allowance, Deadline};
 use crate::solve::end_charges::EndCharges;
 use crate::solve::problem::Problem;
@@ -17,16 +17,17 @@ use crate::solve::{coarse, plain, probe};
 
 const FIRST_GAP: f64 = 0.1;
 const FIRST_LABELS_A_CELL: f64 = 6.0;
-/// A search of every cell gets this share of those.
-const SHARE_FOR_A_FIELD: f64 = 1.0 / 3.0;
+/// A field or a matrix gets this share of those.
+const SHARE_FOR_MANY_GOALS: f64 = 1.0 / 3.0;
 /// So many coarse routes take less time than one coarse field.
 const MOST_ROUTES: usize = 16;
 
-/// The usual search gets a poll for so many cells, which is the work of about ten fields, and no fewer.
+/// The usual search gets a poll for so many cells, which is the work of about ten fields.
 const CELLS_A_FIRST_POLL: usize = 320;
-const LEAST_FIRST_POLLS: usize = 400;
 /// It gets as much again for so many vias.
 const VIAS_A_FIRST_SHARE: usize = 16;
+/// It gets no fewer for each part of a trip, since a coarse search cannot plan from one part to the next.
+const LEAST_FIRST_POLLS: usize = 400;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Stage {
@@ -40,6 +41,9 @@ pub(crate) const STAGES: [Stage; 4] =
 
 /// An answer that can be improved.
 pub(crate) trait Answer {
+    /// Of the work that a route's first answer may take. A matrix takes that for each row.
+    const SHARE: f64;
+
     /// Takes in the usual search's result.
     fn search(&mut self, problem: &Problem) -> Result<(), Error>;
 
@@ -68,11 +72,12 @@ impl<A: Answer> Anytime<A> {
             answer.search(problem)?;
             return Ok(Self { answer, is_coarse: false, is_over: true });
         };
-        let polls = (problem.trip.board.layout.cells() / CELLS_A_FIRST_POLL).max(LEAST_FIRST_POLLS);
-        let polls = polls * (1 + problem.vias.cells.len() / VIAS_A_FIRST_SHARE);
+        let (cells, vias) = (problem.trip.board.layout.cells(), problem.vias.cells.len());
+        let polls = (cells / CELLS_A_FIRST_POLL * (1 + vias / VIAS_A_FIRST_SHARE))
+            .max(LEAST_FIRST_POLLS * (1 + vias));
         // With drain in proportion, an exact field is nearly always quicker than a coarse one.
         let is_field = problem.trip.goals.is_empty() && problem.is_proportional();
-        let polls = if is_field { 8 * polls } else { polls };
+        let polls = if is_field { 8 * polls } else { (A::SHARE * polls as f64) as usize };
         // The maps of tests are too small to use that up.
         let work =
             Deadline::new(Allowance::Polls(if probe::forced().is_some() { 0 } else { polls }));
@@ -156,6 +161,8 @@ impl BestRoute {
 }
 
 impl Answer for BestRoute {
+    const SHARE: f64 = 1.0;
+
     fn search(&mut self, problem: &Problem) -> Result<(), Error> {
         let Some(path) = route::route(problem)? else {
             self.bound = f64::INFINITY;
@@ -183,17 +190,9 @@ impl Answer for BestRoute {
             self.offer(problem, cheapest);
             return Ok(());
         }
-        // Vias in any order keep that of the cheapest route.
-        let mut order = memory::collect(problem.vias.cells.iter().copied())?;
-        if problem.vias.any_order {
-            let mut visited = visits(&cheapest.cells, &order, true)?;
-            visited.sort_unstable();
-            order = visited.into_iter().map(|index| cheapest.cells[index] as Index).collect();
-        }
         let model = board.model.charging_by_step();
         let (prepaid, full_budget) = rate::prepaid(problem, budget, &model);
-        let in_order = Problem { vias: Vias { cells: &order, any_order: false }, ..prepaid };
-        match coarse::route(&in_order, &full_budget, &ends, labels_a_cell)? {
+        match coarse::route(&prepaid, &full_budget, &ends, &cheapest, labels_a_cell)? {
             Some(path) => {
                 let end_charge = ends.at(path.end());
                 self.offer(problem, path.scheduled(board, budget, end_charge)?);
@@ -243,7 +242,7 @@ impl Costs {
         labels_a_cell: f64,
         mut cost: impl FnMut(usize, Label, f64) -> f64,
     ) -> Result<(), Error> {
-        coarse::field(problem, budget, SHARE_FOR_A_FIELD * labels_a_cell, |label| {
+        coarse::field(problem, budget, SHARE_FOR_MANY_GOALS * labels_a_cell, |label| {
             let Some(slot) = Self::slot(problem, label.at) else { return };
             let end_charge = if problem.end_safe { ends.at(label.at) } else { 0.0 };
             if label.used + end_charge <= budget.limit {
@@ -254,6 +253,8 @@ impl Costs {
 }
 
 impl Answer for Costs {
+    const SHARE: f64 = 0.5;
+
     fn search(&mut self, problem: &Problem) -> Result<(), Error> {
         if problem.trip.goals.is_empty() {
             let layout = problem.trip.board.layout;
@@ -284,6 +285,7 @@ impl Answer for Costs {
         if (1..=MOST_ROUTES).contains(&problem.trip.goals.len()) {
             let model = board.model.charging_by_step();
             let (prepaid, full_budget) = rate::prepaid(problem, budget, &model);
+            let labels_a_cell = SHARE_FOR_MANY_GOALS * labels_a_cell;
             coarse::route_to_each(&prepaid, &full_budget, ends, labels_a_cell, |goal, path| {
                 let end_charge = ends.at(path.end());
                 let cost = path.scheduled(board, budget, end_charge)?.cost(board);

@@ -13,6 +13,8 @@ use crate::solve::stops::{Heuristic, Outcome, StopSearch, Surveyor};
 
 /// In a row of a matrix, so few goals have too little work to share.
 const UNSHARED_MOST_GOALS: usize = 2;
+/// Goals that share their legs survey most stations, and so many surveys take as long as a route.
+const STATIONS_A_GOAL: usize = 8;
 /// A route through the index takes about as long as a wave over so many cells.
 const CELLS_AN_INDEXED_ROUTE: usize = 20_000;
 const INDEXED_MOST_GOALS: usize = 32;
@@ -52,6 +54,9 @@ fn row(problem: &Problem) -> Result<Vec<f64>, Error> {
         Some(_) if problem.is_proportional() && !problem.end_safe => row_of_field(problem),
         // With charging by step, the gap that is allowed differs from goal to goal.
         Some(budget) if problem.gap > 0.0 && budget.refill_rate.is_some() => {
+            goal_by_goal(problem, route)
+        }
+        Some(budget) if budget.stations.count() > STATIONS_A_GOAL * problem.trip.goals.len() => {
             goal_by_goal(problem, route)
         }
         Some(budget) => row_by_shared_legs(problem, budget),

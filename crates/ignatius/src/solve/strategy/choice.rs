@@ -7,6 +7,7 @@ use crate::solve::kernel::{Kernel, Survey};
 use crate::solve::plain::{Detail, Facts};
 use crate::solve::probe;
 use crate::solve::problem::Problem;
+use crate::solve::stops::Docks;
 
 /// On a smaller map, finding the legs again would take longer than countdown's search.
 const COUNTDOWN_LEAST_CELLS: usize = 256;
@@ -51,6 +52,8 @@ pub(super) struct Choice<'a> {
     features: Features,
     /// Whether jump points can find a leg's least drain, and quickly.
     jumps_far: bool,
+    /// How many stations there are, if those that touch count as one.
+    docks: usize,
     /// Whether a route could do without a refill, over typical ground.
     may_suffice: bool,
     /// Whether only the general searches can tell where a route may end: there are vias, or goals that
@@ -66,7 +69,12 @@ impl<'a> Choice<'a> {
         // This takes work to find, and only the search over stops needs it.
         let jumps_far = trip.board.layout.cells() >= STOPS_LEAST_CELLS
             && Facts::of_route(problem, &trip.by(Metric::DRAIN))?.jumps_far();
+        let mut docks = budget.stations.count();
+        if jumps_far && (FEW_STATIONS..=STOPS_MOST_TOUCHING).contains(&docks) {
+            docks = Docks::new(&trip.board, budget)?.count(budget);
+        }
         Ok(Self {
+            docks,
             problem,
             budget,
             features: trip.board.model.features | trip.board.features,
@@ -154,7 +162,7 @@ impl<'a> Choice<'a> {
             Kernel::Countdown => self.cells() >= COUNTDOWN_LEAST_CELLS,
             Kernel::Stops(Survey::Guessed) => {
                 let few = if is_proportional { FEW_STATIONS_WITH_JUMPS } else { FEW_STATIONS };
-                self.has_long_legs() && self.jumps_far && self.stations() <= few
+                self.has_long_legs() && self.jumps_far && self.docks <= few
             }
             Kernel::Stops(Survey::Remembered) => {
                 self.has_long_legs() && self.stations() <= FEW_STATIONS

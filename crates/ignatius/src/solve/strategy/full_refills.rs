@@ -10,9 +10,11 @@ use crate::solve::kernel::{Kernel, Survey};
 use crate::solve::plain::{self, Detail, ToGo};
 use crate::solve::probe::{self, Event};
 use crate::solve::problem::Problem;
-use crate::solve::range::least_needs;
 use crate::solve::stops::{Heuristic, Outcome, StopSearch, Surveyor};
 use crate::solve::{coarse, dispatch, grid_labels};
+
+/// So many coarse labels give a route that leaves few exact ones to try.
+const LABELS_A_CELL: f64 = 16.0;
 
 /// Some goal's end charge must be finite.
 pub(super) fn route(
@@ -42,13 +44,13 @@ fn route_by(
     }
     // The search for the cost to go finds that route too, so it gets the same test.
     let detail = choice.detail(kernel);
-    let mut cost_to_go = None;
+    let (mut cost_to_go, mut plain_route) = (None, None);
     if let Some(detail) = detail {
         let Some((to_go, cheapest)) = ToGo::searched(problem, detail)? else { return Ok(None) };
         if probe::forced() != Some(kernel) && fits(&cheapest, problem, budget, ends) {
             return Ok(Some(cheapest));
         }
-        cost_to_go = Some(to_go);
+        (cost_to_go, plain_route) = (Some(to_go), Some(cheapest));
     }
     let heuristic = |survey| {
         let cost = cost_to_go.unwrap_or_else(|| ToGo::by_lower_bound(trip));
@@ -85,38 +87,62 @@ fn route_by(
             // It takes the heuristic that serves vias.
             let Some(heuristic) = heuristic(Survey::Measured)? else { return Ok(None) };
             let to_go = |at, made, gauge| heuristic.at(at, made, gauge);
-            grid_labels::pareto_route(problem, budget, ends, &to_go, false)
+            let search = |max_cost| {
+                let within = Problem { max_cost, ..*problem };
+                grid_labels::pareto_route(&within, budget, ends, &to_go, false)
+            };
+            let good = match plain_route.filter(|_| problem.accuracy().has_gap) {
+                Some(cheapest) => coarse::route(problem, budget, ends, &cheapest, LABELS_A_CELL)?,
+                None => None,
+            };
+            improved(problem, budget, ends, good, search)
         }
         _ => unreachable!("{kernel:?} finds no route under a budget"),
     }
 }
 
-/// A coarse search finds a good route. The exact one then keeps only the labels that can finish, and
-/// that might beat that route by more than the gap.
+/// The exact search keeps only the labels that can finish, and that might beat a coarse route.
 fn bounded_labels(
     problem: &Problem,
     budget: &Budget,
     ends: &EndCharges,
     heuristic: &Heuristic,
 ) -> Result<Option<Path>, Error> {
-    const LABELS_A_CELL: f64 = 16.0;
-    let (trip, accuracy) = (problem.trip, problem.accuracy());
+    let trip = &problem.trip;
+    let coarse = coarse::Search::new(problem, budget, ends, LABELS_A_CELL)?;
+    let good = coarse.path(trip, budget.used_at_start(), |at| ends.at(at))?;
+    improved(problem, budget, ends, good.map(|(path, _)| path), |to_beat| {
+        let keeps = |label: Label| {
+            let gauge = Gauge { cost: label.cost, used: label.used, initial_charge: 0.0 };
+            coarse.can_finish(label) && label.cost + heuristic.at(label.at, 0, gauge) <= to_beat
+        };
+        let labels = grid_labels::labels(problem, budget, !problem.is_proportional(), keeps);
+        Ok(labels.route(&coarse.to_go, |at| ends.at(at))?.map(|(path, _)| path))
+    })
+}
+
+/// The cheapest route up to some cost, if a `search` finds one that beats a `good` one by more than the gap.
+/// Otherwise the good one.
+fn improved(
+    problem: &Problem,
+    budget: &Budget,
+    ends: &EndCharges,
+    good: Option<Path>,
+    search: impl FnOnce(f64) -> Result<Option<Path>, Error>,
+) -> Result<Option<Path>, Error> {
+    let (board, accuracy) = (&problem.trip.board, problem.accuracy());
     let scheduled = |path: Path| {
         let end_charge = ends.at(path.end());
-        path.scheduled(&trip.board, budget, end_charge)
+        path.scheduled(board, budget, end_charge)
     };
-    let good = coarse::route(problem, budget, ends, LABELS_A_CELL)?.map(scheduled).transpose()?;
-    let to_beat =
-        good.as_ref().map_or(problem.max_cost, |good| good.cost(&trip.board) / accuracy.enough);
-    let needs = least_needs(trip, budget, trip.goals.iter().map(|&goal| (goal, ends.at(goal))))?;
-    let keeps = |label: Label| {
-        let gauge = Gauge { cost: label.cost, used: label.used, initial_charge: 0.0 };
-        coarse::can_finish(label, &needs, budget)
-            && label.cost + heuristic.at(label.at, 0, gauge) <= to_beat
+    // Where steps pay for their charging, so does a goal for its end charge.
+    let cost = |path: &Path| {
+        path.cost(board) + board.model.charging_time * (ends.at(path.end()) - ends.least)
     };
-    let labels = grid_labels::labels(problem, budget, !problem.is_proportional(), keeps);
-    Ok(match labels.route(&coarse::cost_to_go(trip)?, |at| ends.at(at))? {
-        Some((better, _)) => Some(scheduled(better)?),
+    let good = good.map(scheduled).transpose()?;
+    let to_beat = good.as_ref().map_or(problem.max_cost, |good| cost(good) / accuracy.enough);
+    Ok(match search(to_beat)? {
+        Some(better) => Some(scheduled(better)?),
         None => good.map(|good| Path { lower_bound: accuracy.has_gap.then_some(to_beat), ..good }),
     })
 }

@@ -30,7 +30,13 @@ pub(super) fn route(
     budget: &Budget,
     ends: &EndCharges,
 ) -> Result<Option<Path>, Error> {
+    if budget.stations.count() == 0 {
+        return without_refill(problem, budget, ends);
+    }
     let board = &problem.trip.board;
+    if let Some(direct) = too_cheap_for_a_refill(problem, budget, ends)? {
+        return Ok(Some(direct));
+    }
     let model = board.model.charging_by_step();
     let (mut prepaid, full_budget) = prepaid(problem, budget, &model);
     // A route that refills costs this much less than that problem says, since the initial charge is free.
@@ -47,6 +53,27 @@ pub(super) fn route(
     let Some(path) = full_refills::route(&prepaid, &full_budget, ends)? else { return Ok(None) };
     let lower_bound = path.lower_bound.map(|bound| (bound - excess).max(least_cost));
     conclude(problem, budget, ends, Path { lower_bound, ..path }).map(Some)
+}
+
+/// The best route with no refill, if it costs less than the cheapest of all routes and one refill time. A
+/// battery that is just short has such a route, and it takes long enough to find once.
+fn too_cheap_for_a_refill(
+    problem: &Problem,
+    budget: &Budget,
+    ends: &EndCharges,
+) -> Result<Option<Path>, Error> {
+    let (board, charge) = (&problem.trip.board, budget.initial_charge() - ends.least);
+    let leanest = Problem { max_cost: charge, ..problem.plain_by(Metric::DRAIN) };
+    if budget.refill_time == 0.0 || problem.is_proportional() || plain::route(&leanest)?.is_none() {
+        return Ok(None);
+    }
+    let Some(cheapest) = plain::route(problem)? else { return Ok(None) };
+    if cheapest.lasts(board, budget, ends.at(cheapest.end())) {
+        return Ok(Some(cheapest));
+    }
+    let with_refill = cheapest.cost(board) + budget.refill_time;
+    let within = Problem { max_cost: problem.max_cost.min(with_refill), ..*problem };
+    Ok(without_refill(&within, budget, ends)?.filter(|path| path.cost(board) <= with_refill))
 }
 
 /// The problem and its budget under the `model` in which each step pays for its charging. It has no gap,
