@@ -126,7 +126,7 @@ def batteries(maps: Workloads) -> Rows:
         yield peak_row(name, real.peak_bytes_a_cell(battery))
     if varied:
         single = varied["inflated"]
-        wide = single.with_budget(stations=docks(single.budget["stations"], single.costs.shape))
+        wide = single.with_budget(stations=docks(single.budget["stations"], single.costs))
         narrow, ours = real.race(single.pairs, single.router, wide.router)
         yield row("inflated, docks of 3 by 3 cells", ours, "docks of one", narrow)
         bike = varied["e-bike"]

@@ -70,6 +70,7 @@ class Ground:
     def __init__(self, made: Batteries, costs: Floats) -> None:
         self.made, self.costs = made, costs
         self.plain = ignatius.Planner(costs, moves=8)
+        self.surfaces: dict[int, Floats] = {}
         rooms = ndimage.label(costs > 0)[0]
         self.cells: Cells = np.argwhere(rooms == np.bincount(rooms.flat)[1:].argmax() + 1)
 
@@ -79,8 +80,11 @@ class Ground:
 
     def surface(self, purpose: int) -> Floats:
         """Rolling, with a deviation of 1."""
-        rows, cols = self.costs.shape
-        return np.log(self.made.rolling(purpose, max(rows, cols))[:rows, :cols]) / 0.8
+        if purpose not in self.surfaces:
+            rows, cols = self.costs.shape
+            rolling = self.made.rolling(purpose, max(rows, cols))
+            self.surfaces[purpose] = np.log(rolling[:rows, :cols]) / 0.8
+        return self.surfaces[purpose]
 
     def drain(self, kind: str) -> dict[str, Any]:
         if kind == "map":
@@ -94,7 +98,7 @@ class Ground:
         if isinstance(kind, int):
             return rng.choice(self.cells, kind)
         if kind == "docks":
-            return docks(rng.choice(self.cells, DOCKS), self.costs.shape)
+            return docks(rng.choice(self.cells, DOCKS), self.costs)
         return self.cells[self.surface(7)[tuple(self.cells.T)] > 1.6]
 
     def job(self, case: Case, rng: np.random.Generator) -> Job:
@@ -128,10 +132,11 @@ class Ground:
         return partial(ask, start, goal, **trip, **safe)
 
 
-def docks(middles: Cells, shape: tuple[int, ...]) -> Cells:
-    """3 by 3 stations round each."""
+def docks(middles: Cells, costs: Floats) -> Cells:
+    """The open cells of 3 by 3 round each."""
     cells = (middles[:, None] + np.argwhere(np.ones((3, 3))) - 1).reshape(-1, 2)
-    return np.clip(cells, 0, np.subtract(shape, 1))
+    cells = np.clip(cells, 0, np.subtract(costs.shape, 1))
+    return cells[costs[tuple(cells.T)] > 0]
 
 
 def seconds(job: Job) -> float:
@@ -176,9 +181,9 @@ def groups(seed: int) -> Iterator[tuple[str, list[float]]]:
     for number in range(CASES):
         case = Case.draw(random.Random(f"{seed}/{number}"))
         if ground := maps.get(case.ground):
+            job = ground.job(case, np.random.default_rng([seed, number]))
             for name, (takes, keywords) in modes.items():
                 if takes(case):
-                    job = ground.job(case, np.random.default_rng([seed, number]))
                     took = seconds(partial(job, time_limit=limit, **keywords))
                     times[name].append(took / ground.field_seconds)
     yield from times.items()

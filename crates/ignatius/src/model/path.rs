@@ -100,8 +100,12 @@ impl Path {
         self.drains(board).sum::<f64>().abs()
     }
 
+    #[inline]
     pub(super) fn drains(&self, board: &Board) -> impl Iterator<Item = f64> {
-        self.steps(board).map(|step| board.drain(step))
+        self.steps(board).map(inlined(
+            #[inline(always)]
+            |step| board.drain(step),
+        ))
     }
 
     /// On a board that goes in the direction of travel.

@@ -118,7 +118,7 @@ struct Spot {
 pub(crate) struct Wanted {
     /// Only a path that costs less is wanted.
     pub to_beat: f64,
-    /// Nor is one, unless each path found costs more than this multiple of it.
+    /// Once a path is found, the cost to beat falls to its own over this.
     pub enough: f64,
     /// Totals this close differ by rounding alone.
     pub grain: Totals,

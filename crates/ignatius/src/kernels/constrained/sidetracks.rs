@@ -109,16 +109,17 @@ impl<'a> Sidetracks<'a> {
             let label = Label { totals: Totals::default(), turn: NONE };
             self.turn_off(&mut search, vec![label], turn)?;
         }
-        let mut next_poll = 0;
+        let (mut next_poll, mut is_full) = (0, false);
         while let Some((_, node)) = search.queue.pop() {
             if search.work >= next_poll {
                 next_poll = search.work + LABELS_A_POLL;
                 self.course.parts[0].watch.check()?;
-                self.course.memory_limit.check(self.memory(&search))?;
+                // Labels under more bounds may yet do with less.
+                is_full |= self.course.memory_limit.check(self.memory(&search)).is_err();
             }
             let front = std::mem::take(&mut self.nodes[node as usize].front);
             search.held -= front.labels.len();
-            if search.work > wanted.most_labels {
+            if is_full || search.work > wanted.most_labels {
                 search.is_whole = false;
             } else if !front.labels.is_empty() && self.nodes[node as usize].next.is_some() {
                 self.spread(&mut search, node, front)?;

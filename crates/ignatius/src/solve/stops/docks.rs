@@ -7,6 +7,8 @@ use crate::model::{Board, Budget, Index, OutOfMemory, memory};
 
 /// A dock holds the stations up to so many rows and columns from its first.
 const REACH: usize = 5;
+/// Fewer have too little work to share.
+const LEAST: usize = 3;
 
 #[derive(Default)]
 pub(crate) struct Docks {
@@ -16,12 +18,13 @@ pub(crate) struct Docks {
 }
 
 impl Docks {
-    pub fn new(board: &Board, budget: &Budget) -> Result<Self, OutOfMemory> {
+    /// `open` has the open stations, sorted.
+    pub fn new(board: &Board, budget: &Budget, open: &[Index]) -> Result<Self, OutOfMemory> {
         let (mut docks, layout) = (Self::default(), board.layout);
         let is_station = |at| budget.stations.contains(at) && board.costs.is_open(at);
-        for first in budget.stations.iter() {
+        for &first in open {
             let touches = is_station(first + 1) || is_station(first + layout.stride);
-            if !touches || !is_station(first) || docks.numbers.contains_key(&first) {
+            if !touches || docks.numbers.contains_key(&first) {
                 continue;
             }
             let (top, middle) = layout.cell(first);
@@ -31,6 +34,9 @@ impl Docks {
             let cells = Vec::from_iter(
                 near.filter(|at| is_station(*at) && !docks.numbers.contains_key(at)),
             );
+            if cells.len() < LEAST {
+                continue;
+            }
             memory::reserve(&mut docks.numbers, cells.len())?;
             docks.numbers.extend(cells.iter().map(|&at| (at, docks.all.len())));
             memory::push(&mut docks.all, cells)?;

@@ -102,17 +102,15 @@ impl<'a> Surveyor<'a> {
         }
         let mut stations = memory::with_room(budget.stations.count())?;
         stations.extend(budget.stations.within(rows).filter(|&at| board.costs.is_open(at)));
+        let docks =
+            Docks::new(board, budget, if survey == Survey::Indexed { &[] } else { &stations })?;
         Ok(Self {
             problem,
             budget,
             ends,
             survey,
             potentials,
-            docks: if survey == Survey::Indexed {
-                Docks::default()
-            } else {
-                Docks::new(board, budget)?
-            },
+            docks,
             keeps_goals_apart: !ends.are_equal,
             counts_costs: true,
             vias,

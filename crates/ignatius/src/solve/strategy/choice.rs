@@ -71,7 +71,8 @@ impl<'a> Choice<'a> {
             && Facts::of_route(problem, &trip.by(Metric::DRAIN))?.jumps_far();
         let mut docks = budget.stations.count();
         if jumps_far && (FEW_STATIONS..=STOPS_MOST_TOUCHING).contains(&docks) {
-            docks = Docks::new(&trip.board, budget)?.count(budget);
+            docks =
+                Docks::new(&trip.board, budget, &budget.open_stations(&trip.board)?)?.count(budget);
         }
         Ok(Self {
             docks,
