@@ -18,6 +18,7 @@ __all__ = [
     "point_of",
     "position_columns",
     "run_command",
+    "set_logging",
     "write_raster",
 ]
 

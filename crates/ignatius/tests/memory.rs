@@ -11,10 +11,11 @@ static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
 
 const MIB: usize = 1 << 20;
 
-/// Cheap cells drain much and dear ones little, so that labels multiply.
+/// Cheap cells drain much and dear ones little, so that labels multiply. Whole drains are even, so that
+/// no path proves itself the cheapest by using up an odd capacity.
 fn opposed(side: usize, whole: bool) -> Grid {
     let mut rng = fastrand::Rng::with_seed(1);
-    let mut cost = || if whole { f64::from(rng.u16(1..1000)) } else { 1.0 + 998.0 * rng.f64() };
+    let mut cost = || if whole { f64::from(2 * rng.u16(1..500)) } else { 1.0 + 998.0 * rng.f64() };
     let costs: Vec<f64> = (0..side * side).map(|_| cost()).collect();
     let drains: Vec<f64> = costs.iter().map(|cost| 1000.0 - cost).collect();
     Grid::new(side, side, &costs).unwrap().with_drain_map(&drains).unwrap()
@@ -35,7 +36,7 @@ fn the_memory_limit_holds_within_a_quarter_and_the_memory_is_given_back() {
         (false, Some(1000.0), None),
     ];
     for (number, (whole, rate, route)) in cases.into_iter().enumerate() {
-        let mut rules = Rules::new().capacity(59_000.0).memory_limit(limit);
+        let mut rules = Rules::new().capacity(59_001.0).memory_limit(limit);
         rules.refill_rate = rate;
         let planner = Planner::new(opposed(side, whole), rules).unwrap();
         let before = ALLOCATOR.allocated();

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Bound, Course, Outcome, Spot, ToEnd, Totals, Wanted};
 use crate::model::tolerance::PRICED_SLACK;
-use crate::model::{Error, Index, Metric, Move, OutOfMemory, Path, Step, memory};
+use crate::model::{DIRECTIONS, Error, Index, Metric, Move, OutOfMemory, Path, Step, memory};
 
 /// Taking a cell is the work of so many labels, and so many labels are the work of one poll.
 const LABELS_A_CELL: usize = 32;
@@ -79,7 +79,7 @@ struct Search {
     best: (u32, f64),
     /// Whether no label has been left out that might be wanted.
     is_whole: bool,
-    /// How many labels wait, and how many have been looked at.
+    /// How many labels the fronts have room for, and how many have been looked at.
     held: usize,
     work: usize,
 }
@@ -114,11 +114,11 @@ impl<'a> Sidetracks<'a> {
             if search.work >= next_poll {
                 next_poll = search.work + LABELS_A_POLL;
                 self.course.parts[0].watch.check()?;
-                // Labels under more bounds may yet do with less.
-                is_full |= self.course.memory_limit.check(self.memory(&search)).is_err();
             }
             let front = std::mem::take(&mut self.nodes[node as usize].front);
-            search.held -= front.labels.len();
+            search.held -= front.labels.capacity();
+            // That is no error, since labels under more bounds may yet do with less.
+            is_full |= course.memory_limit.check(self.memory(&search, &front)).is_err();
             if is_full || search.work > wanted.most_labels {
                 search.is_whole = false;
             } else if !front.labels.is_empty() && self.nodes[node as usize].next.is_some() {
@@ -180,9 +180,8 @@ impl<'a> Sidetracks<'a> {
             search.is_whole = false;
             return Ok(());
         }
-        memory::reserve(&mut search.turns, labels.len())?;
         for label in &mut labels {
-            search.turns.push(Turn { before: label.turn, ..turn });
+            memory::push(&mut search.turns, Turn { before: label.turn, ..turn })?;
             label.turn = search.turns.len() as u32 - 1;
         }
         let fitting =
@@ -201,7 +200,7 @@ impl<'a> Sidetracks<'a> {
     fn join(&mut self, search: &mut Search, node: u32, new: Front) -> Result<(), Error> {
         let Node { spot, rest, front, .. } = &mut self.nodes[node as usize];
         let to_go = self.to_end.from(*spot);
-        search.held -= front.labels.len();
+        search.held -= front.labels.capacity();
         if front.labels.is_empty() {
             memory::reserve(&mut search.queue, 1)?;
             search.queue.push((to_go.to_bits(), node));
@@ -225,7 +224,7 @@ impl<'a> Sidetracks<'a> {
                 }
             })?;
         }
-        search.held += front.labels.len();
+        search.held += front.labels.capacity();
         Ok(())
     }
 
@@ -291,10 +290,12 @@ impl<'a> Sidetracks<'a> {
         Path::traced(&self.course.parts[0].board, arrivals.into_iter().rev())
     }
 
-    /// In bytes.
-    fn memory(&self, search: &Search) -> usize {
+    /// In bytes, once a front has gone along each of its cell's steps.
+    fn memory(&self, search: &Search, front: &Front) -> usize {
         let nodes = self.nodes.len() * (size_of::<Node>() + 2 * size_of::<(Spot, u32)>());
-        nodes + size_of_val(&*search.turns) + search.held * size_of::<Label>()
+        let more = DIRECTIONS.len() * front.labels.len();
+        let turns = (search.turns.capacity() + more) * size_of::<Turn>();
+        nodes + turns + (search.held + more) * size_of::<Label>()
     }
 }
 
