@@ -44,8 +44,11 @@ display.advise = (/** @type {number | null} */ least) => settings.advise(editor.
 
 /** Takes a sheet once the engine has, so that a bad one never costs the drawing. @param {Sheet} sheet */
 async function adopt(sheet) {
+  const { stopsPressed } = display;
   await clerk.ask({ job: "ground", sheet: sheet.head }, sheet.cells);
   drawing.replace(sheet);
+  // Stop counts for every change that came before it.
+  if (display.stopsPressed !== stopsPressed) display.stop();
 }
 
 /** @param {"draw" | "contest"} tab */

@@ -18,6 +18,7 @@ export class Display {
   player = new Player(this.view);
   /** Hears the capacity that would do, or null. @type {(capacity: number | null) => void} */
   advise = () => {};
+  stopsPressed = 0;
   #engine = new Engine();
   /** @type {{sheet: Sheet, fault: [number, number][] | null, isStopped?: boolean} | null} */
   #wanted = null;
@@ -28,9 +29,15 @@ export class Display {
 
   constructor() {
     element("stop").onclick = () => {
-      if (this.#wanted) this.#wanted.isStopped = true;
-      this.#engine.stop();
+      this.stopsPressed++;
+      this.stop();
     };
+  }
+
+  /** Ends the search in hand, and the one that waits. */
+  stop() {
+    if (this.#wanted) this.#wanted.isStopped = true;
+    this.#engine.stop();
   }
 
   /** Only the newest of several sheets is worked on. @param {Sheet} sheet @param {[number, number][] | null} fault */

@@ -345,6 +345,18 @@ def test_a_large_map_has_no_link_and_its_search_can_be_stopped(visit):
     says(page, "steps 47")
 
 
+def test_stop_counts_for_a_change_that_is_still_being_checked(visit):
+    page = visit()
+    says(page, "steps 47")
+    page.evaluate("""() => {
+        const moves = document.querySelector("[name=moves]");
+        moves.value = moves.value === "4" ? "8" : "4";
+        moves.dispatchEvent(new Event("change", { bubbles: true }));
+        document.querySelector("#stop").click();
+    }""")
+    says(page, "Stopped")
+
+
 def test_chinese_has_every_phrase(visit, root):
     page = visit(locale="zh-CN")
     says(page, "路线")
