@@ -153,8 +153,8 @@ impl Task<'_> {
         plain::path(self.problem, &self.parts[part].trip.by(metric), ceiling, Some(&guide))
     }
 
-    /// A wave from the start of each part, with the weight up to which it has run. Past that the whole path overdraws, or
-    /// does not beat the corridor's cost, even if the other parts are at their lightest.
+    /// A wave from the start of each part, with the weight up to which it has run. Past that the whole
+    /// path overdraws, or does not beat the corridor's cost, even if the other parts are at their lightest.
     fn waves(&self, corridor: &Corridor, metric: Metric) -> Result<Vec<(Wave<'_>, f64)>, Error> {
         let whole = metric.weigh(corridor.to_beat, self.range) * (1.0 + ALLOWANCE);
         let (mut waves, mut to_share) = (Vec::new(), whole);

@@ -42,7 +42,7 @@ const LABELS_A_STAGE: usize = 300;
 /// It keeps its graph and its legs, so that routes to several goals share them.
 pub(super) struct StopSearch<'a> {
     graph: Graph<'a>,
-    /// Each leg that has been on a chain, with its stops.
+    /// Each leg that has been on a chain or bounded by a cut, with its stops.
     legs: Vec<(Vec<Stop>, Leg)>,
     leg_numbers: FxHashMap<Vec<Stop>, usize>,
     /// How many of them have been worked on.
@@ -183,8 +183,13 @@ impl<'a> StopSearch<'a> {
         let first = Siblings::first(&self.legs[next].0, &self.graph.surveyor.docks);
         let (stops, leg) = &mut self.legs[next];
         let task = task(&self.graph, stops);
-        memory::reserve(&mut self.siblings, 1)?;
-        let mut siblings = first.map(|first| self.siblings.entry(first).or_default());
+        let mut siblings = match first {
+            Some(first) => {
+                memory::reserve(&mut self.siblings, 1)?;
+                Some(self.siblings.entry(first).or_default())
+            }
+            None => None,
+        };
         if let Some(siblings) = &mut siblings
             && siblings.cut(&self.graph.surveyor, stops, leg, &task)?
         {
@@ -194,7 +199,9 @@ impl<'a> StopSearch<'a> {
         self.begun +=
             usize::from(leg.effort() < Leg::EFFORT_OF_A_PRICE && leg.progress.best().is_none());
         leg.refine(&task)?;
-        siblings.map(|siblings| siblings.find_price(leg, &task)).transpose()?;
+        if let Some(siblings) = siblings {
+            siblings.find_price(leg, &task)?;
+        }
         self.graph.raise_cost(stops, leg.progress.bound())?;
         Ok(true)
     }

@@ -52,15 +52,16 @@ fn row(problem: &Problem) -> Result<Vec<f64>, Error> {
         _ if problem.trip.goals.len() <= few => goal_by_goal(problem, route),
         None => plain::distances(problem, &problem.trip, problem.max_cost),
         Some(_) if problem.is_proportional() && !problem.end_safe => row_of_field(problem),
-        // With charging by step, the gap that is allowed differs from goal to goal.
-        Some(budget) if problem.gap > 0.0 && budget.refill_rate.is_some() => {
-            goal_by_goal(problem, route)
-        }
-        Some(budget) if budget.stations.count() > STATIONS_A_GOAL * problem.trip.goals.len() => {
-            goal_by_goal(problem, route)
-        }
+        Some(budget) if !sharing_pays(problem, budget) => goal_by_goal(problem, route),
         Some(budget) => row_by_shared_legs(problem, budget),
     }
+}
+
+/// Whether a row's goals should share their legs.
+fn sharing_pays(problem: &Problem, budget: &Budget) -> bool {
+    // With charging by step, the gap that is allowed differs from goal to goal.
+    let gaps_differ = problem.gap > 0.0 && budget.refill_rate.is_some();
+    !gaps_differ && budget.stations.count() <= STATIONS_A_GOAL * problem.trip.goals.len()
 }
 
 fn goal_by_goal(
