@@ -93,6 +93,42 @@ class Game:
             works = Work(undone.route, self.far), "unedited", Work(fresh.route, self.far)
             yield f"random pairs{name}, after an edit is undone", *works
 
+    def worlds(self) -> Iterator[tuple[str, Work, str, Work]]:
+        planner, cells = self.planner(), np.argwhere(self.costs > 0)
+        for count in 24, 1000:
+            linked = self.planner()
+            costs = self.rng.integers(0, 20, count)
+            linked.set_links([(*self.rng.choice(cells, 2), cost) for cost in costs])
+            works = Work(linked.route, self.far), "none", Work(planner.route, self.far)
+            yield f"random pairs with {count:,} links", *works
+
+        large = ignatius.Planner(self.costs, moves=self.moves, size=2)
+        fitting = [pair for pair in self.far if large.explain(*pair) is None]
+
+        def after_an_edit(unit: ignatius.Planner) -> Work:
+            def route(start: Any, goal: Any) -> None:
+                unit.set_cell(self.rooms[0], cost=self.rng.integers(1, 3))
+                unit.route(start, goal)
+
+            return Work(route, fitting)
+
+        yield (
+            "an edit and a route for size 2",
+            after_an_edit(large),
+            "size 1",
+            after_an_edit(planner),
+        )
+
+        if self.moves == 8:
+            starts = [pair[:1] for pair in self.far[:5]]
+            kinds: dict[str, dict[str, Any]] = {
+                "on hexagons": {"hex": "odd-r"},
+                "with both edges joined": {"moves": 8, "wrap": "both"},
+            }
+            for name, rules in kinds.items():
+                field = Work(ignatius.Planner(self.costs, **rules).field, starts)
+                yield f"a field {name}", field, "a plain one", Work(planner.field, starts)
+
     def prepared(self) -> Iterator[tuple[str, Work, str, Work]]:
         planner, ready = self.planner(), self.planner()
         ready.prepare()

@@ -221,7 +221,7 @@ def rasters(maps: Workloads) -> Rows:
 def games(maps: Workloads) -> Rows:
     for moves in 4, 8:
         level = game.Game(maps.seed, moves)
-        for name, ours, against, theirs in chain(level.cliffs(), level.prepared()):
+        for name, ours, against, theirs in chain(level.cliffs(), level.prepared(), level.worlds()):
             ms, usual = game.race(ours, theirs)
             yield row(f"{moves} moves, {name}", ms, against, usual)
 

@@ -46,6 +46,7 @@ class Case:
     stations: int | str = axis(0, 3, 12, 100, 2000, "docks", "regions")
     # From just enough for the trip to several times that.
     slack: float = axis(1.1, 1.6, 4.0)
+    links: int = axis(0, 0, 24, 1000)
 
     @classmethod
     def draw(cls, rng: random.Random) -> Case:
@@ -101,13 +102,20 @@ class Ground:
             return docks(rng.choice(self.cells, DOCKS), self.costs)
         return self.cells[self.surface(7)[tuple(self.cells.T)] > 1.6]
 
+    def links(self, count: int, rng: np.random.Generator) -> list[ignatius.Link]:
+        """Between any two cells, each for the cost of up to 50 steps."""
+        costs = 50 * np.median(self.costs[self.costs > 0]) * rng.random(count)
+        return [ignatius.Link(*rng.choice(self.cells, 2), cost) for cost in costs]
+
     def job(self, case: Case, rng: np.random.Generator) -> Job:
         start, *points = rng.choice(self.cells, 20)
         goal = max(points[-4:], key=lambda point: math.dist(start, point))
         trip = {"via": points[: case.vias], "any_order": case.vias > 3} if case.vias else {}
         safe = {"end_safe": True} if case.end_safe else {}
-        rules = {"moves": 8, **self.drain(case.drain)}
-        direct = self.plain.route(start, goal)
+        links = self.links(case.links, rng.spawn(1)[0])
+        plain = ignatius.Planner(self.costs, moves=8, links=links)
+        rules = {"moves": 8, "links": links, **self.drain(case.drain)}
+        direct = plain.route(start, goal)
         drained = ignatius.Planner(self.costs, capacity=1, **rules).min_capacity(start, goal)
         assert direct and drained
         rules["stations"] = self.stations(case.stations, rng)
@@ -115,7 +123,7 @@ class Ground:
             rules["refill_time"] = direct.cost / 40
         if case.refill == "rate":
             rules["refill_rate"] = 4 * drained / direct.cost
-        tour = self.plain.route(start, goal, **trip)
+        tour = plain.route(start, goal, **trip)
         assert tour
         in_order = [points[via] for via in np.argsort(tour.vias)]
         unlimited = ignatius.Planner(self.costs, capacity=1, **rules)

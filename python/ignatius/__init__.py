@@ -14,11 +14,11 @@ import typing as _typing
 
 from . import _native
 
-__all__ = ["Grid", "Map", "NoRoute", "Planner", "Route", "load", "route"]
+__all__ = ["Grid", "Link", "Map", "NoRoute", "Planner", "Route", "load", "route"]
 __version__ = _native.VERSION
 
 if _typing.TYPE_CHECKING:
-    from ._public import Grid, Map, NoRoute, Planner, Route, load, route
+    from ._public import Grid, Link, Map, NoRoute, Planner, Route, load, route
 else:
     # The names load on first use, so that the command does not wait for NumPy.
     def __getattr__(name: str) -> object:

@@ -15,8 +15,8 @@ Cell: TypeAlias = tuple[int, int]
 Pairs: TypeAlias = Sequence[Sequence[float]]
 # A list of positions, an array of them, or a bool mask.
 Places: TypeAlias = Pairs | NDArray[np.float64] | NDArray[np.bool_]
-# A frame's origin, a cell's width and height, and whether x is a longitude.
-Placement: TypeAlias = tuple[Sequence[float], Sequence[float], bool]
+# Each floor's origin, a cell's width and height, and whether x is a longitude.
+Placement: TypeAlias = tuple[Pairs, Sequence[float], bool]
 
 _MOST_CELLS = 2**30
 _PLAIN = (int, float, np.int64, np.int32, np.float64)
@@ -85,23 +85,32 @@ def is_plain_position(value: object) -> TypeGuard[tuple[float, float]]:
     return type(first) in _PLAIN and type(second) in _PLAIN and abs(first) < 1e15 > abs(second)
 
 
-def position_array(name: str, value: object) -> NDArray[np.float64]:
-    """One position, or any number of them, in an array of shape (n, 2)."""
+def position_array(name: str, value: object, has_floors: bool = False) -> NDArray[np.float64]:
+    """One position, or any number of them, in an array of shape (n, 2), or with floors (n, 3)."""
     array = numeric(name, value)
     if array.size == 0:
         return np.empty((0, 2))
-    if array.dtype == bool or array.ndim not in (1, 2) or array.shape[-1] != 2:
+    if (
+        array.dtype == bool
+        or array.ndim not in (1, 2)
+        or array.shape[-1] not in (2, 2 + has_floors)
+    ):
         found = f"{array.dtype} of shape {array.shape}"
-        raise ValueError(f"{name} must be a pair of numbers, or a list of pairs, not {found}")
+        wanted = (
+            "two numbers and a floor, or a list of those"
+            if has_floors
+            else "a pair of numbers, or a list of pairs"
+        )
+        raise ValueError(f"{name} must be {wanted}, not {found}")
     if np.ma.is_masked(array):
         raise ValueError(f"{name} has masked positions: remove them")
-    return floats(name, array).reshape(-1, 2)
+    return floats(name, array).reshape(-1, array.shape[-1])
 
 
-def position(name: str, value: object) -> Sequence[float]:
+def position(name: str, value: object, has_floors: bool = False) -> Sequence[float]:
     if is_plain_position(value):
         return value
-    found: Pairs = position_array(name, value).tolist()
+    found: Pairs = position_array(name, value, has_floors).tolist()
     if len(found) != 1:
         raise ValueError(f"{name} must be one position, not {len(found)}")
     return found[0]

@@ -46,6 +46,8 @@ class Found(TypedDict):
     refills: NDArray[np.intp] | None
     refilled: NDArray[np.float64] | None
     vias: NDArray[np.intp] | None
+    links: NDArray[np.intp] | None
+    floors: NDArray[np.intp] | None
     waypoints: NDArray[np.intp] | None
     points: NDArray[np.float64] | None
     reason: Reason | None

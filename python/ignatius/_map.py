@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import copy
+import dataclasses
 import os
 import warnings
 from collections.abc import Iterable, Mapping
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike
 from . import _convert, _native, _places, _rules
 from ._convert import Cell
 from ._crossing import Loaded
-from ._grid import Grid, wrap
+from ._grid import Grid, extent, wrap
 from ._source import Source, writing
 
 _Path: TypeAlias = str | os.PathLike[str]
@@ -24,10 +25,11 @@ _Coordinates: TypeAlias = Literal["planar", "degrees"]
 
 
 class Map:
-    """A grid with all else that its file says. `load` or `from_array` makes one. It never changes.
+    """A grid with all else that its file says. `load`, `from_array` or `stack` makes one.
 
     Positions on a ROS map or a georeferenced raster are (x, y) in the map's own units, which in
-    degrees is (lon, lat). On others they are (row, col).
+    degrees is (lon, lat). On others they are (row, col). With floors, a third number is the
+    floor, and 0 if it is left out. A map never changes.
     """
 
     __slots__ = ("_ends", "_grid", "_placement", "_rules", "_source")
@@ -41,8 +43,8 @@ class Map:
         self._grid = wrap(loaded["grid"])
         self._rules, self._placement = loaded["rules"], loaded["placement"]
         self._ends = {
-            "start": [self._position(cell) for cell in loaded["starts"]],
-            "goal": [self._position(cell) for cell in loaded["goals"]],
+            "start": _native.positions_of(loaded["grid"], self._placement, loaded["starts"]),
+            "goal": _native.positions_of(loaded["grid"], self._placement, loaded["goals"]),
         }
 
     @staticmethod
@@ -73,6 +75,29 @@ class Map:
         )
         return Map("", placed)
 
+    @staticmethod
+    def stack(floors: Iterable[Map | Grid | ArrayLike], /) -> Map:
+        """One map with these as its floors, numbered from 0. Their cells must be of one size.
+
+        Only links join floors. Each brings its own layers, starts and goals, and the first its
+        rules. A field on it is a list with an array for each floor, and so is a mask.
+
+        >>> house = Map.stack([np.ones((2, 2)), np.ones((1, 3))])
+        >>> stairs = Planner(house, links=[((0, 1, 0), (0, 0, 1), 5)])
+        >>> stairs.route((0, 0), (0, 2, 1)).floors.tolist()
+        [0, 0, 1, 1, 1]
+        >>> stairs.field((0, 0))[1].tolist()
+        [[6.0, 7.0, 8.0]]
+        """
+        if isinstance(floors, Map | Grid):
+            raise TypeError("floors must be a list of maps, grids or arrays")
+        given = [it if isinstance(it, Map) else _as_grid(it) for it in floors]
+        stack = Map("", _native.stack([_as_floor(floor) for floor in given]))
+        if sources := [floor._source for floor in given if isinstance(floor, Map)]:
+            files = tuple(file for source in sources for file in source.files)
+            stack._source = dataclasses.replace(sources[0], files=files, georef="null")
+        return stack
+
     def with_costs(self, costs: Grid | ArrayLike, /) -> Map:
         """The same map with other costs. Keep-out zones and cells with no height stay walls.
 
@@ -80,6 +105,7 @@ class Map:
         >>> cover.with_costs([[5, 0]]).grid.costs.tolist()
         [[5.0, inf]]
         """
+        self._refuse_floors("with_costs")
         other, changed = _as_grid(costs), copy.copy(self)
         if other.shape != self.grid.shape:
             raise ValueError(f"costs has shape {other.shape}, but the map has {self.grid.shape}")
@@ -94,6 +120,7 @@ class Map:
         value, and keeps inf. A file that the map was loaded from is refused. The old file and its
         side files are replaced together, or not at all.
         """
+        self._refuse_floors("write")
         array = _convert.fitting("values", values, self.grid.shape)
         if np.ma.is_masked(array) or array.dtype not in (np.int32, np.uint8, np.bool_):
             array = _convert.with_gaps("values", array)
@@ -130,7 +157,7 @@ class Map:
     @property
     def origin(self) -> tuple[float, float] | None:
         """The (x, y) of the lower left corner, or None if the map has no world units."""
-        return self._placement and (self._placement[0][0], self._placement[0][1])
+        return self._placement and (self._placement[0][0][0], self._placement[0][0][1])
 
     @property
     def coordinates(self) -> _Coordinates:
@@ -148,31 +175,46 @@ class Map:
         return float(self._rules["cell_height"] or self.cell_size)
 
     def cell(self, position: ArrayLike, /) -> Cell:
-        """The (row, col) at a position."""
+        """The (row, col) at a position, and with floors its floor."""
         place = _places.one("position", position, self.grid._native, self._placement)
-        return _native.cell_at(self.grid._native, self._placement, [place])[0]
+        cells = _native.cell_at(self.grid._native, self._placement, [place])
+        cell: Cell = _native.positions_of(self.grid._native, None, cells)[0]
+        return cell
 
     def point(self, cell: ArrayLike, /) -> tuple[float, float]:
         """The position of a cell's centre: the inverse of `cell`."""
         grid = self.grid._native
-        [found] = _native.cell_at(grid, None, [_places.one("cell", cell, grid, None)])
-        return self._position(found)
+        cells = _native.cell_at(grid, None, [_places.one("cell", cell, grid, None)])
+        point: tuple[float, float] = _native.positions_of(grid, self._placement, cells)[0]
+        return point
 
-    def _position(self, cell: Cell) -> tuple[float, float]:
-        placement = self._placement
-        return cell if placement is None else _native.point_of(self._grid._native, placement, cell)
+    def _refuse_floors(self, call: str) -> None:
+        if self.grid._native.floors():
+            raise ValueError(f"{call} is for one floor: call it on that floor's own map")
 
     def __repr__(self) -> str:
         name = f" {self._source.name!r}" if self._source.name else ""
         height = f" x {self.cell_height:g}" if self._rules["cell_height"] else ""
         unit = " degrees" if self.coordinates == "degrees" else ""
         world = f", cells of {self.cell_size:g}{height}{unit} from {self.origin}"
-        rows, cols = self.grid.shape
-        return f"<Map{name}: {rows} x {cols}{world if self.origin else ''}>"
+        return f"<Map{name}: {extent(self.grid._native)}{world if self.origin else ''}>"
 
 
 def _as_grid(costs: Grid | ArrayLike) -> Grid:
     return costs if isinstance(costs, Grid) else Grid(costs)
+
+
+def _as_floor(floor: Map | Grid) -> tuple[Any, ...]:
+    if isinstance(floor, Grid):
+        return floor._native, None, {}, [[], []]
+    grid, placement = floor.grid._native, floor._placement
+    ends = [_native.cell_at(grid, placement, ends) for ends in (floor.starts, floor.goals)]
+    return grid, placement, floor._rules, ends
+
+
+def _paths(given: _Path | Iterable[_Path] | None) -> list[str]:
+    paths = [given] if isinstance(given, str | bytes | os.PathLike) else given or ()
+    return [os.fsdecode(path) for path in paths]
 
 
 def load(
@@ -183,6 +225,7 @@ def load(
     case: int | None = None,
     unknown: Literal["wall", "free"] | None = None,
     keepout: _Path | Iterable[_Path] = (),
+    floor: _Path | Iterable[_Path] = (),
     band: int | None = None,
     coordinates: _Coordinates | None = None,
     elevation: _Path | None = None,
@@ -200,6 +243,7 @@ def load(
         unknown: What the unknown cells of a ROS map or a picture are. Default: walls.
         keepout: A map file, or several, whose walls become walls here too. A ROS mask on a ROS
             map is placed by its own origin and resolution. Any other must have the map's shape.
+        floor: The files of more floors, read with the same options, as for `Map.stack`.
         band: The band of a GeoTIFF, from 1.
         coordinates: What a raster's are. With "degrees", lengths are metres on the ground. With
             "planar" they are the map's own, whatever its projection. Default: what its file says.
@@ -222,7 +266,6 @@ def load(
         entries = [legend] if isinstance(legend, str) else list(legend or ())
     if not isinstance(elevation, str | bytes | os.PathLike | None):
         raise TypeError("elevation is a file here: give an array to Planner(map, elevation=)")
-    masks = [keepout] if isinstance(keepout, str | bytes | os.PathLike) else keepout or ()
     if header in ("yes", "no"):
         header = header == "yes"
     reading = {
@@ -230,7 +273,8 @@ def load(
         "legend": entries,
         "case": None if case is None else _convert.whole("case", case, 1, 2**31 - 1),
         "unknown": unknown,
-        "keepout": [os.fsdecode(mask) for mask in masks],
+        "keepout": _paths(keepout),
+        "floor": _paths(floor),
         "band": None if band is None else _convert.whole("band", band, 1, 2**16 - 1),
         "coordinates": coordinates,
         "elevation": None if elevation is None else os.fsdecode(elevation),

@@ -2,26 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Set
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _convert, _native
-from ._convert import Cell, Placement, Places
+from ._convert import Cell, Pairs, Placement, Places
 
 
 def places(name: str, value: object, grid: _native.Grid, placement: Placement | None) -> Places:
     """One position, any number of them, or a bool mask."""
+    if grid.floors():
+        return _on_floors(name, value, grid, placement)
     given = _array(name, value, grid, placement)
     if given.dtype == bool and given.ndim == 2:
         return _mask(name, given, grid.shape())
     return _convert.position_array(name, given)
 
 
+def _on_floors(name: str, value: Any, grid: _native.Grid, placement: Placement | None) -> Places:
+    """A mask is then a list with one for each floor, and a position may leave its floor out."""
+    floors = grid.floors()
+    if isinstance(value, Set | Iterator):
+        value = list(value)
+    is_list = isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 3
+    if is_list and len(value) and np.ndim(value[0]) == 2:
+        if len(value) != len(floors):
+            raise ValueError(f"{name} needs a mask for each of the {len(floors)} floors")
+        whole = np.zeros(grid.shape(), bool)
+        for (top, rows, cols), mask in zip(floors, value, strict=True):
+            whole[top : top + rows, :cols] = _mask(name, _convert.numeric(name, mask), (rows, cols))
+        return whole
+    if is_list and {np.shape(item) for item in value} == {(2,), (3,)}:
+        value = [(*item, 0)[:3] for item in value]
+    return _convert.position_array(name, _array(name, value, grid, placement), has_floors=True)
+
+
 def marks(name: str, value: object, grid: _native.Grid, placement: Placement | None) -> Places:
-    """The same for a layer of a grid, whose mask may also be of numbers."""
+    """Like `places` for a layer of a grid, whose mask may also be of numbers."""
+    if grid.floors():
+        return _on_floors(name, value, grid, placement)
     given = _array(name, value, grid, placement)
     fits = given.shape == grid.shape()
     if fits and given.dtype != bool and given.shape[1] == 2 and _is_binary(value):
@@ -34,7 +56,9 @@ def marks(name: str, value: object, grid: _native.Grid, placement: Placement | N
 def one(
     name: str, value: object, grid: _native.Grid, placement: Placement | None
 ) -> Sequence[float]:
-    return _convert.position(name, _array(name, value, grid, placement))
+    if _convert.is_plain_position(value):
+        return value
+    return _convert.position(name, _array(name, value, grid, placement), bool(grid.floors()))
 
 
 def count(given: Places) -> int:
@@ -42,16 +66,20 @@ def count(given: Places) -> int:
     return int(np.count_nonzero(given)) if is_mask else len(given)
 
 
-def positions(given: Places, placement: Placement | None) -> NDArray[np.float64]:
+def positions(given: Places, grid: _native.Grid, placement: Placement | None) -> Pairs:
     """A mask's are the centres of its cells, row by row."""
-    array = np.asarray(given)
-    if array.dtype != bool:
-        return array.astype(np.float64).reshape(-1, 2)
-    rows, cols = np.nonzero(array)
-    if placement is None:
-        return np.column_stack([rows, cols]).astype(np.float64)
-    origin, sides, _ = placement
-    return np.add(origin, np.column_stack([cols + 0.5, len(array) - rows - 0.5]) * sides)
+    if not isinstance(given, np.ndarray):
+        return given
+    if given.dtype == bool:
+        return _native.positions_of(grid, placement, _native.cell_at(grid, placement, given))
+    listed: Pairs = given.tolist()
+    return listed
+
+
+def by_floor(values: NDArray[Any], grid: _native.Grid) -> Any:
+    """A value for each cell of a grid or, if that has floors, a list with an array for each."""
+    parts = [values[top : top + rows, :cols].copy() for top, rows, cols in grid.floors()]
+    return parts or values
 
 
 def _array(name: str, value: Any, grid: _native.Grid, placement: Placement | None) -> NDArray[Any]:

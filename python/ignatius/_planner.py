@@ -5,20 +5,22 @@ import time
 import warnings
 from collections.abc import Mapping, Sequence
 from types import EllipsisType
-from typing import Any, Literal, overload
+from typing import Any, Literal, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _convert, _native, _places, _rules
+from . import _convert, _links, _native, _places, _rules
 from ._convert import Pairs, Placement, Places
 from ._crossing import Asked
-from ._grid import Arrow, Grid, counted, with_layers, wrap
+from ._grid import Arrow, Grid, counted, extent, with_layers, wrap
+from ._links import Links
 from ._map import Map
 from ._results import NoRoute, Route
 from ._source import Source
 
 _LOG = logging.getLogger("ignatius")
+_Array = TypeVar("_Array", bound=NDArray[Any])
 _Bounded = tuple[NDArray[np.float64], NDArray[np.float64]]
 
 
@@ -33,6 +35,12 @@ class Planner:
         moves: 4 or 8 neighbours. Default: 4.
         diagonal: The length of a diagonal step, from 1 to 2. Default: the square root of 2.
         cut_corners: How many cells beside a diagonal step may be walls. Default: "never".
+        hex: Makes the cells hexagons. With "odd-r" the odd rows lie half a cell to the right, and
+            with "odd-q" the odd columns lie half a cell lower.
+        wrap: The last column, or row, neighbours the first. Default: "cols" on a raster that goes
+            right round the Earth, and else "none".
+        size: The traveller covers so many cells each way, from its position at the top left.
+        links: More links: each a `Link`, or (a, b, cost).
         step_cost: Whether a step pays for the cell it enters, or the mean of both cells.
         cell_size: The width of a cell, on a grid without world units. Default: 1.
         cell_height: The length of a step between rows there, if it differs from the width.
@@ -73,7 +81,10 @@ class Planner:
     A start, a goal or a via is one position, a list of them, a data frame that names its columns,
     or a bool mask of the grid's shape. A start or a goal that is left out is the map's own.
     A closed one gets a warning, unless it is why there is no route. So does a closed or moved
-    station, once.
+    station, once, and a link with a closed end.
+
+    With floors, a position has its floor as a third number. A mask, a field, an allocation and a
+    reach are then lists, with an array for each floor.
 
     >>> planner = Planner(Grid(np.ones((1, 9)), stations=[(0, 4)]), capacity=4)
     >>> planner
@@ -91,6 +102,10 @@ class Planner:
         moves: Literal[4, 8] | None = None,
         diagonal: float | None = None,
         cut_corners: Literal["never", "one-side", "always"] | None = None,
+        hex: Literal["odd-r", "even-r", "odd-q", "even-q"] | None = None,
+        wrap: Literal["cols", "rows", "both", "none"] | None = None,
+        size: int | None = None,
+        links: Links | None = None,
         step_cost: Literal["entered", "mean"] | None = None,
         cell_size: float | None = None,
         cell_height: float | None = None,
@@ -129,13 +144,18 @@ class Planner:
             given.get(name, own[name]) != own[name] for name in of_the_ground
         ):
             raise ValueError("this map has its own cell size: pass its grid to choose another")
+        if self._placement is not None and (hex is not None or given.get("size", 1) > 1):
+            name = "size" if hex is None else "hex"
+            raise ValueError(
+                f"{name} is for maps in cells: pass the map's grid, or load it with cells=True"
+            )
         if drain is not None and drain_map is not None:
             raise ValueError("drain_map takes the place of drain: give one of the two")
         if drain_map is not None and (own | given).get("capacity") is None:
             raise ValueError("a drain needs a budget: give a capacity")
         if slope_cost is not None and elevation is None and not grid._native.has_elevation():
             raise ValueError("a slope cost needs heights: give an elevation")
-        layered = with_layers(grid._native, self._placement, stations, drain_map, elevation)
+        layered = with_layers(grid._native, self._placement, stations, drain_map, elevation, links)
         if elevation is not None and layered.costs_are_heights():
             cause = (
                 "the map's values are its heights, and count as its costs too; for the heights "
@@ -207,7 +227,8 @@ class Planner:
     ) -> Route | None:
         """The route, or else a partial one to the reachable cell nearest a goal.
 
-        It is None only if every start is closed. It cannot end safe, or pass vias.
+        It is None only if every start is closed, or no goal's floor can be reached. It cannot end
+        safe, or pass vias.
 
         >>> Planner([[1, 1, 0, 1]]).nearest((0, 0), (0, 3))
         <Route: cost 1, from (0, 0) to (0, 1), 1 step, partial (walled_off)>
@@ -310,7 +331,10 @@ class Planner:
         """
         asked = self._ask(start, [], initial, False, snap, max_cost, time_limit)
         asked.deadline = _convert.seconds("deadline", deadline)
-        return _with_bounds(asked, lower_bounds, *self._native.field(asked, False))
+        found = _with_bounds(asked, lower_bounds, *self._native.field(asked, False))
+        if isinstance(found, tuple):
+            return self._by_floor(found[0]), self._by_floor(found[1])
+        return self._by_floor(found)
 
     def field_to(
         self,
@@ -326,7 +350,7 @@ class Planner:
         [[9.0, 7.0, 4.0, 0.0]]
         """
         asked = self._ask([], goal, None, False, snap, max_cost, time_limit)
-        return self._native.field(asked, True)[0]
+        return self._by_floor(self._native.field(asked, True)[0])
 
     def allocation(
         self,
@@ -344,7 +368,7 @@ class Planner:
         [[0, 0, 1, 1, -1]]
         """
         asked = self._ask(starts, [], None, False, snap, max_cost, time_limit)
-        return self._native.allocation(asked, False)
+        return self._by_floor(self._native.allocation(asked, False))
 
     def allocation_to(
         self,
@@ -356,7 +380,7 @@ class Planner:
     ) -> NDArray[np.int32]:
         """Like `allocation`, for the goal that each cell's cheapest route leads to."""
         asked = self._ask([], goals, None, False, snap, max_cost, time_limit)
-        return self._native.allocation(asked, True)
+        return self._by_floor(self._native.allocation(asked, True))
 
     def reach(
         self,
@@ -371,7 +395,8 @@ class Planner:
         >>> Planner(np.ones((1, 6)), capacity=4, stations=[(0, 0)]).reach((0, 0)).tolist()
         [[2, 2, 2, 1, 1, 0]]
         """
-        return self._native.reach(self._ask(start, [], initial, False, snap, None, time_limit))
+        asked = self._ask(start, [], initial, False, snap, None, time_limit)
+        return self._by_floor(self._native.reach(asked))
 
     def route_costs(
         self,
@@ -527,6 +552,16 @@ class Planner:
             _places.words("one_way", one_way, count),
         )
 
+    def set_links(self, links: Links, /) -> None:
+        """Replaces all the links, for this planner only. It drops the index of `prepare`.
+
+        >>> planner = Planner(np.ones((1, 9)))
+        >>> planner.set_links([((0, 1), (0, 8), 0)])
+        >>> planner.route((0, 0), (0, 7)).links.tolist()
+        [2]
+        """
+        self._native.set_links(_links.given(links, self._native.grid(), self._placement))
+
     def prepare(self, *, threads: int | None = None, time_limit: float | None = None) -> None:
         """Builds an index that makes routes quicker to find, and leaves every cost as it was.
 
@@ -577,14 +612,18 @@ class Planner:
             return [value]
         return _places.places(name, value, self._native.grid(), self._placement)
 
+    def _by_floor(self, values: _Array) -> _Array:
+        """With floors it is a list. The annotations leave that out, to suit all other maps."""
+        parts: _Array = _places.by_floor(values, self._native.grid())
+        return parts
+
     def __repr__(self) -> str:
-        rows, cols = self.grid.shape
         unusual = (
             f", {name}={value!r}"
             for name, value in self._native.rules().items()
             if value != _rules.DEFAULT[name] and name != "geodesy"
         )
-        return f"<Planner: {rows} x {cols}{''.join(unusual)}>"
+        return f"<Planner: {extent(self._native.grid())}{''.join(unusual)}>"
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self.grid, self._placement, self._native.rules(), self._ends, self._source

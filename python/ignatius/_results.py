@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _places
+from . import _native, _places
 from ._crossing import Asked, Found, Reason
 from ._grid import counted
 from ._source import writing
@@ -29,6 +29,8 @@ class Route:
         refills: The indices into `path` at which the budget refills; None without a budget.
         refilled: The amount that each of `refills` adds; None without a budget.
         vias: For each via, in the order given, its index in `path`.
+        links: The indices into `path` of the cells that it reaches by a link.
+        floors: Each cell's floor, in whose own frame `path` and `points` are; None without floors.
         waypoints: If asked for, rising indices into `path`, between which one can go straight.
         points: Each cell's centre as (x, y); None unless the map has world units.
         reason: Why the route ends short of a goal. Only `Planner.nearest` sets it.
@@ -36,11 +38,13 @@ class Route:
 
     __slots__ = (
         "_goals",
+        "_links",
         "_planner",
         "_snap",
         "_vias",
         "cost",
         "elapsed",
+        "floors",
         "left",
         "lower_bound",
         "path",
@@ -58,6 +62,7 @@ class Route:
     left: NDArray[np.float64] | None
     refills: NDArray[np.intp] | None
     refilled: NDArray[np.float64] | None
+    floors: NDArray[np.intp] | None
     waypoints: NDArray[np.intp] | None
     points: NDArray[np.float64] | None
     reason: Reason | None
@@ -67,7 +72,11 @@ class Route:
         self.path, self.points, self.elapsed = found["path"], found["points"], found["elapsed"]
         self.left, self.refills, self.reason = found["left"], found["refills"], found["reason"]
         self.refilled, self._vias = found["refilled"], found["vias"]
-        self.waypoints = found["waypoints"]
+        self.waypoints, self._links, self.floors = (
+            found["waypoints"],
+            found["links"],
+            found["floors"],
+        )
         self._planner, self._snap = planner, asked.snap
         self._goals = asked.goals.copy() if isinstance(asked.goals, np.ndarray) else asked.goals
 
@@ -75,6 +84,14 @@ class Route:
     def vias(self) -> NDArray[np.intp]:
         # Most routes have none, and are spared the making of an array.
         return np.empty(0, np.intp) if self._vias is None else self._vias
+
+    @property
+    def links(self) -> NDArray[np.intp]:
+        return np.empty(0, np.intp) if self._links is None else self._links
+
+    def _cells(self) -> NDArray[np.intp]:
+        """The path, with any floors as a third column."""
+        return self.path if self.floors is None else np.column_stack([self.path, self.floors])
 
     def draw(self, path: str | os.PathLike[str], /) -> None:
         """Writes a picture of the route on its planner's map as that is now.
@@ -89,7 +106,7 @@ class Route:
         """Writes a .geojson file: the route's line, and a point for each refill and via.
 
         Coordinates are longitude and latitude on WGS 84 if the map has a system on the Earth, or
-        else the map's own, or else [col, row].
+        else the map's own, or else [col, row]. The line is cut at a seam, and between floors.
         """
         name = os.fsdecode(path)
         if not name.lower().endswith(".geojson"):
@@ -113,23 +130,25 @@ class Route:
         return self._planner._native.svg(self._picture())
 
     def _picture(self) -> dict[str, Any]:
+        grid, path = self._planner._native.grid(), [tuple(cell) for cell in self._cells().tolist()]
         return {
             "title": self._planner._source.name or ("Partial route" if self.reason else "Route"),
-            "path": [tuple(cell) for cell in self.path.tolist()],
+            "path": path if self.floors is None else _native.cell_at(grid, None, path),
             "elapsed": self.elapsed.tolist(),
             "left": [] if self.left is None else self.left.tolist(),
             "refills": [] if self.refills is None else self.refills.tolist(),
             "refilled": [] if self.refilled is None else self.refilled.tolist(),
             "vias": self.vias.tolist(),
+            "links": self.links.tolist(),
             "waypoints": [] if self.waypoints is None else self.waypoints.tolist(),
             "is_partial": self.reason is not None,
-            "goals": _places.positions(self._goals, self._planner._placement).tolist(),
+            "goals": _places.positions(self._goals, grid, self._planner._placement),
             "snap": self._snap,
             "format": self._planner._source.format,
         }
 
     def __repr__(self) -> str:
-        first, last = (tuple(self.path[end].tolist()) for end in (0, -1))
+        first, last = (tuple(self._cells()[end].tolist()) for end in (0, -1))
         parts = [
             f"cost {self.cost:.10g}",
             f"from {first} to {last}",
@@ -137,6 +156,8 @@ class Route:
         ]
         if len(self.vias):
             parts.append(counted(len(self.vias), "via"))
+        if len(self.links):
+            parts.append(counted(len(self.links), "link"))
         if self.refills is not None:
             parts.append(counted(len(self.refills), "refill"))
         if self.reason is not None:

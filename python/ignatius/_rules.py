@@ -28,7 +28,7 @@ def _converted(name: str, value: Any) -> Any:
         return float(value) if isinstance(value, numbers.Real) else repr(value)
     if name == "slope_cost" and not isinstance(value, str):
         return [tuple(row) for row in _convert.position_array(name, value).tolist()]
-    if isinstance(default, str):
+    if isinstance(default, str) or name in ("hex", "wrap"):
         return str(value)
     if isinstance(default, int):
         return _convert.whole(name, value, 1, 2**31 - 1)

@@ -14,6 +14,9 @@ OFFICE = shlex.split(
     "route examples/office.yaml --from 1,1 --to 21.5,10 --radius 0.25 --snap 0.5 --end-safe"
     " --station 6.2,8.5 --station 15.5,0.2 --station 23.8,7.5 --capacity 20"
 )
+CLINIC = shlex.split(
+    "route examples/clinic_ground.txt --floor examples/clinic_upper.txt --links examples/lifts.csv"
+)
 CURRENT = "#itinerary [aria-selected=true]"
 
 
@@ -47,6 +50,30 @@ def cell_at(page, x, y):
 def middle_cell(page):
     box = page.locator("#map").bounding_box()
     return cell_at(page, box["width"] / 2, box["height"] / 2).split(":")[0]
+
+
+def test_the_view_follows_the_traveller_from_floor_to_floor(replay):
+    page, route = replay(*CLINIC)
+    [lift] = route["links"]
+    for arrival in range(lift + 1):
+        assert middle_cell(page) == f"4,12 on floor {route['floors'][arrival]}"
+        assert page.input_value("#floors") == f"Floor {route['floors'][arrival]}"
+        page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowLeft")
+    assert "7,21 on floor 1 · link" in page.inner_text(CURRENT)
+    page.select_option("#floors", "Floor 0")
+    assert middle_cell(page) == "4,12 on floor 0"
+
+
+@pytest.mark.parametrize("layout", ["odd-r", "even-r", "odd-q", "even-q"])
+def test_the_middle_of_a_zoomed_view_is_the_travellers_hexagon(replay, layout):
+    words = ["examples/skirmish.txt", "--legend", "other=1", "--hex", layout]
+    page, route = replay("route", *words)
+    for row, col in route["path"][:5]:
+        page.keyboard.press("0")
+        page.keyboard.press("+")
+        assert middle_cell(page) == f"{row},{col}"
+        page.keyboard.press("ArrowRight")
 
 
 def test_stepping_follows_the_route_and_stops_for_each_refill(replay):

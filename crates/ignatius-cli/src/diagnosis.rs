@@ -14,6 +14,7 @@ pub struct Trip {
     pub goals: Vec<Point>,
     pub vias: Vec<Point>,
     pub any_order: bool,
+    pub nearest: bool,
     pub max_cost: Option<f64>,
 }
 
@@ -57,6 +58,12 @@ impl Trip {
             }
             (Reason::Budget, _) if self.vias.is_empty() => "the budget runs out on the way".into(),
             (Reason::Budget, _) => "the budget lasts for the vias, but not on to the goal".into(),
+            _ if grid.links().is_empty() && self.spans_floors() => {
+                "only --links join floors, and there are none".into()
+            }
+            _ if setup.planner.rules().size > 1 => {
+                format!("{walls} leave no way to {stop} for --size {}", setup.planner.rules().size)
+            }
             _ if radius > 0.0 => {
                 format!("{walls}, widened by --radius {radius}, cut {stop} off from the start")
             }
@@ -64,12 +71,20 @@ impl Trip {
         }
     }
 
+    /// Whether some via, or every goal, is on a floor that has no start.
+    fn spans_floors(&self) -> bool {
+        let floor = |point: &Point| self.setup.map.place(point.cell).floor;
+        let is_apart = |point: &Point| self.starts.iter().all(|start| floor(start) != floor(point));
+        !self.setup.map.floors.is_empty()
+            && (self.vias.iter().any(is_apart) || self.goals.iter().all(is_apart))
+    }
+
     pub fn remedy(&self, why: &NoRoute) -> String {
         let capacity = self.setup.planner.rules().capacity.unwrap_or(0.0);
         match (why.reason, why.min_capacity.map(|least| Number(least).tidy())) {
             (Reason::WalledOff, _) => {
                 let loophole = loopholes::find(&self.setup, &self.with_stops(Query::default()));
-                match (loophole, self.vias.is_empty()) {
+                match (loophole, self.vias.is_empty() && !self.nearest && !self.spans_floors()) {
                     (Some(flags), true) => {
                         format!(
                             "; {flags} would get through, and --nearest goes as close as one can"

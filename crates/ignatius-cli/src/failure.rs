@@ -89,8 +89,11 @@ impl From<ignatius_maps::Error> for Failure {
 impl From<ignatius::Error> for Failure {
     fn from(error: ignatius::Error) -> Self {
         Self::Other(error.worded(|remedy| match remedy {
-            Remedy::RaiseMemoryLimit => "raise the limit with --memory-limit",
-            Remedy::AllowGap => "allow a route near the cheapest with a wider --gap, such as 0.01",
+            Remedy::RaiseMemoryLimit => "raise the limit with --memory-limit".into(),
+            Remedy::AllowGap => {
+                "allow a route near the cheapest with a wider --gap, such as 0.01".into()
+            }
+            Remedy::Drop(setting) => format!("--{}", setting.replace('_', "-")),
         }))
     }
 }

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ignatius::{CutCorners, Drain, Moves, Query, Rules, StepCost};
+use ignatius::{CutCorners, Drain, Hex, Moves, Query, Rules, StepCost, Wrap};
 use ignatius_draw::Kind;
 use ignatius_judge::{PROBLEMS, Problem};
 use ignatius_maps::internal::RasterKind;
@@ -46,6 +46,12 @@ pub struct MapFlags {
     /// Make this map's walls walls here too; a ROS mask is placed by its own origin; may repeat
     #[arg(long, help_heading = "Map", value_name = "FILE")]
     pub keepout: Vec<PathBuf>,
+    /// Another floor, numbered from 1; a position may then have its floor as a third number; may repeat
+    #[arg(long, help_heading = "Map", value_name = "FILE", conflicts_with = "drain_map")]
+    pub floor: Vec<PathBuf>,
+    /// Stairs, lifts or teleporters: a CSV of two positions and a cost; a header may add drain, one_way, from_floor and to_floor
+    #[arg(long, help_heading = "Map", value_name = "FILE")]
+    pub links: Vec<PathBuf>,
     /// On maps in world units, use row,col and steps of 1 instead of world units
     #[arg(long, help_heading = "Map")]
     pub cells: bool,
@@ -97,9 +103,18 @@ pub struct RuleFlags {
     #[arg(help = with_default("How many of the cells beside a diagonal step may be walls", Rules::new().cut_corners))]
     #[arg(long, help_heading = "Steps", value_parser = PossibleValuesParser::new(CutCorners::WORDS))]
     pub cut_corners: Option<String>,
+    /// Cells are hexagons, and these rows (r) lie half a cell to the right, or these columns (q) lower
+    #[arg(long, help_heading = "Steps", conflicts_with = "moves", value_parser = PossibleValuesParser::new(Hex::WORDS))]
+    pub hex: Option<String>,
+    /// The last column, or row, neighbours the first [default: none, or cols right round the Earth]
+    #[arg(long, help_heading = "Steps", value_parser = PossibleValuesParser::new(Wrap::WORDS))]
+    pub wrap: Option<String>,
     /// Which cell's cost a step pays [default: entered, or mean on rasters]
     #[arg(long, help_heading = "Steps", value_parser = PossibleValuesParser::new(StepCost::WORDS))]
     pub step_cost: Option<String>,
+    #[arg(help = with_default("The traveller covers N by N cells, and its position is the top left one", Rules::new().size))]
+    #[arg(long, help_heading = "Clearance", value_name = "N", value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true)]
+    pub size: Option<u32>,
     #[arg(help = with_default("Also close every cell this near a wall", Rules::new().radius))]
     #[arg(long, help_heading = "Clearance", value_name = "R", value_parser = amount, allow_negative_numbers = true)]
     pub radius: Option<f64>,
@@ -280,7 +295,7 @@ impl Draw {
 #[derive(clap::Args)]
 pub struct Out {
     /// Write a raster that lies on the map, in place of standard output: .csv, .asc or .tif
-    #[arg(long, value_name = "FILE", value_parser = clap::builder::PathBufValueParser::new().try_map(raster))]
+    #[arg(long, value_name = "FILE", conflicts_with = "floor", value_parser = clap::builder::PathBufValueParser::new().try_map(raster))]
     pub out: Option<(PathBuf, RasterKind)>,
 }
 
@@ -298,9 +313,9 @@ fn picture(path: PathBuf) -> Result<(PathBuf, Kind), &'static str> {
     Kind::of(&path).map(|kind| (path, kind))
 }
 
-/// Two numbers, whose meaning depends on the map.
+/// Two numbers, whose meaning depends on the map, and perhaps a floor.
 #[derive(Clone, Copy)]
-pub struct Position(pub [f64; 2]);
+pub struct Position(pub [f64; 2], pub Option<f64>);
 
 impl FromStr for Position {
     type Err = &'static str;
@@ -309,9 +324,12 @@ impl FromStr for Position {
         let number =
             |word: &str| word.trim().parse().ok().filter(|number: &f64| number.is_finite());
         let inside = |open, close| text.trim().strip_prefix(open)?.strip_suffix(close);
-        let pair = inside('(', ')').or(inside('[', ']')).unwrap_or(text).split_once(',');
-        let numbers = pair.and_then(|(a, b)| Some([number(a)?, number(b)?]));
-        numbers.map(Self).ok_or("write two numbers with a comma between them, such as 3,4")
+        let words = inside('(', ')').or(inside('[', ']')).unwrap_or(text).split(',');
+        match words.map(number).collect::<Option<Vec<f64>>>().as_deref() {
+            Some(&[a, b]) => Ok(Self([a, b], None)),
+            Some(&[a, b, floor]) => Ok(Self([a, b], Some(floor))),
+            _ => Err("write two numbers with a comma between them, such as 3,4"),
+        }
     }
 }
 

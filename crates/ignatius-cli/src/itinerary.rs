@@ -2,20 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use ignatius::Cell;
-use ignatius_draw::{Course, short};
+use ignatius::{Cell, Planner};
+use ignatius_draw::{Course, Stride, short};
 
-/// A longer table shows its first and last rows, and every via and refill.
+/// A longer table shows its first and last rows, and every via, refill and link.
 const MOST_ROWS: usize = 40;
 
 const HEADINGS: [[&str; 3]; 3] =
     [["up-left", "up", "up-right"], ["left", "", "right"], ["down-left", "down", "down-right"]];
 
-pub fn table(course: &Course, name: impl Fn(Cell) -> String) -> String {
-    let Course { path, elapsed, left, refills, refilled, vias, waypoints } = *course;
-    let heading = |step: usize| {
-        HEADINGS[1 + path[step + 1].0 - path[step].0][1 + path[step + 1].1 - path[step].1]
-    };
+pub fn table(course: &Course, planner: &Planner, name: impl Fn(Cell) -> String) -> String {
+    let Course { path, elapsed, left, refills, refilled, vias, links, waypoints } = *course;
+    let stride = |arrival: usize| course.stride(planner, arrival);
     let refills_at = |arrival: usize| refills.binary_search(&arrival).is_ok();
     let mut notes = BTreeMap::<usize, Vec<String>>::new();
     for (number, &at) in vias.iter().enumerate() {
@@ -28,7 +26,8 @@ pub fn table(course: &Course, name: impl Fn(Cell) -> String) -> String {
             || at + 1 == path.len()
             || notes.contains_key(&at)
             || is_stop(at)
-            || heading(at - 1) != heading(at)
+            || stride(at) != stride(at + 1)
+            || !matches!(stride(at), Stride::Step(_))
     };
     let arrivals: Vec<usize> = match waypoints {
         [] => (0..path.len()).filter(ends_stretch).collect(),
@@ -45,16 +44,20 @@ pub fn table(course: &Course, name: impl Fn(Cell) -> String) -> String {
         vec![["go".into(), "to".into(), "elapsed".into(), budgeted("left".into()), String::new()]];
     let is_shown = |number: usize| {
         let from_an_end = number.min(arrivals.len() - 1 - number);
-        arrivals.len() <= MOST_ROWS || from_an_end < 5 || notes.contains_key(&arrivals[number])
+        let at = arrivals[number];
+        let is_at_link = [at, at + 1].iter().any(|end| links.binary_search(end).is_ok());
+        arrivals.len() <= MOST_ROWS || from_an_end < 5 || notes.contains_key(&at) || is_at_link
     };
     for (number, &at) in arrivals.iter().enumerate().filter(|&(number, _)| is_shown(number)) {
-        let go = match number {
-            0 => "start".into(),
-            _ if is_shown(number - 1) && !waypoints.is_empty() => "straight".into(),
-            _ if is_shown(number - 1) => {
-                format!("{} {}", heading(at - 1), at - arrivals[number - 1])
-            }
-            _ => "...".into(),
+        let heading =
+            |[down, across]: [isize; 2]| HEADINGS[(1 + down) as usize][(1 + across) as usize];
+        let go = match (number > 0).then(|| stride(at)) {
+            None => "start".into(),
+            _ if !is_shown(number - 1) => "...".into(),
+            Some(Stride::Link) => "link".into(),
+            Some(Stride::Seam(way)) => format!("{} over the edge", heading(way)),
+            Some(_) if !waypoints.is_empty() => "straight".into(),
+            Some(Stride::Step(way)) => format!("{} {}", heading(way), at - arrivals[number - 1]),
         };
         let remains = left.get(at).map_or(String::new(), |&left| short(left));
         rows.push([

@@ -4,8 +4,10 @@ use std::io::{self, Write};
 
 use ignatius::{Cell, NoRoute, Route};
 use ignatius_draw::Number;
-use ignatius_maps::Frame;
+use ignatius_maps::{Map, Place};
 use serde::{Serialize, Serializer};
+
+use crate::setup::Setup;
 
 /// One query's answer. Keys that do not apply are left out.
 #[derive(Default, Serialize)]
@@ -22,9 +24,11 @@ pub struct Answer<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     lower_bound: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    path: Option<&'a [Cell]>,
+    path: Option<Places<'a, Cell>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    points: Option<Points<'a>>,
+    floors: Option<Places<'a, Option<usize>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    points: Option<Places<'a, Option<[f64; 2]>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     elapsed: Option<Numbers<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,6 +39,8 @@ pub struct Answer<'a> {
     refilled: Option<Numbers<'a>>,
     #[serde(skip_serializing_if = "<[usize]>::is_empty")]
     vias: &'a [usize],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    links: Option<&'a [usize]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     waypoints: Option<&'a [usize]>,
 }
@@ -49,7 +55,7 @@ impl<'a> Answer<'a> {
         Self { lower_bound: route.lower_bound.map(Number), ..Self::cost(Some(route.cost)) }
     }
 
-    pub fn route(route: &'a Route, frame: Option<&'a Frame>) -> Self {
+    pub fn route(route: &'a Route, Setup { map, flags, .. }: &'a Setup) -> Self {
         Self {
             status: if route.reason.is_some() { "partial" } else { "found" },
             reason: route.reason.map(|reason| reason.to_string()),
@@ -57,13 +63,16 @@ impl<'a> Answer<'a> {
             via_index: None,
             cost: Some(Number(route.cost)),
             lower_bound: route.lower_bound.map(Number),
-            path: Some(&route.path),
-            points: frame.map(|frame| Points(frame, &route.path)),
+            path: Some(Places(map, &route.path, |place| place.cell)),
+            floors: (!map.floors.is_empty())
+                .then_some(Places(map, &route.path, |place| place.floor)),
+            points: map.frame.is_some().then_some(Places(map, &route.path, |place| place.point)),
             elapsed: Some(Numbers(&route.elapsed)),
             left: route.left.as_deref().map(Numbers),
             refills: route.refills.as_deref(),
             refilled: route.refilled.as_deref().map(Numbers),
             vias: &route.vias,
+            links: (!flags.links.is_empty()).then_some(&route.links),
             waypoints: route.waypoints.as_deref(),
         }
     }
@@ -79,9 +88,11 @@ impl<'a> Answer<'a> {
 
     /// Its line is no longer than this.
     pub fn most_bytes(&self) -> usize {
-        let numbers =
-            3 + 3 * usize::from(self.left.is_some()) + 2 * usize::from(self.points.is_some());
-        200 + self.path.map_or(0, |path| path.len() * 25 * numbers)
+        let numbers = 3
+            + usize::from(self.floors.is_some() || self.links.is_some())
+            + 3 * usize::from(self.left.is_some())
+            + 2 * usize::from(self.points.is_some());
+        200 + self.path.as_ref().map_or(0, |path| path.1.len() * 25 * numbers)
     }
 
     pub fn write_line(&self, mut output: impl Write) -> io::Result<()> {
@@ -91,11 +102,12 @@ impl<'a> Answer<'a> {
     }
 }
 
-struct Points<'a>(&'a Frame, &'a [Cell]);
+/// One part of each cell's place.
+struct Places<'a, T>(&'a Map, &'a [Cell], fn(Place) -> T);
 
-impl Serialize for Points<'_> {
+impl<T: Serialize> Serialize for Places<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.1.iter().map(|&cell| self.0.point(cell)))
+        serializer.collect_seq(self.1.iter().map(|&cell| self.2(self.0.place(cell))))
     }
 }
 

@@ -41,5 +41,6 @@ pub fn find(setup: &Setup, ends: &Query) -> Option<String> {
         }
         _ => return None,
     };
-    has_way(&Map::load(&flags.path, &options).ok()?.grid, rules).then(|| advice.into())
+    let grid = Map::load(&flags.path, &options).ok()?.grid;
+    has_way(&grid.with_links(map.grid.links().iter().copied()).ok()?, rules).then(|| advice.into())
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use ignatius::{Cell, Point, Query, memory};
 use ignatius_draw::short;
-use ignatius_maps::Map;
 use ignatius_maps::internal::read_points;
+use ignatius_maps::{Frame, Map, Place};
 
 use crate::failure::Failure;
 use crate::flags::{From, Position, To};
@@ -79,28 +79,36 @@ impl Setup {
 
     /// A position as the user would give it.
     pub fn name(&self, point: impl Into<Point>) -> String {
-        let point = point.into();
-        let Some(frame) = &self.map.frame else {
-            return format!("{},{}", point.cell.0, point.cell.1);
+        let Place { floor, cell, point, .. } = self.map.place_of(point.into());
+        let pair = match point.zip(self.map.frame.as_ref()) {
+            Some((point, frame)) => in_units(point, frame),
+            None => format!("{},{}", cell.0, cell.1),
         };
-        let side = frame.cell_size().min(frame.cell_height());
-        if side >= 0.01 {
-            return frame.position(point).map(short).join(",");
-        }
-        // A hundredth of a cell.
-        let digits = (2.0 - side.log10().floor()) as usize;
-        let text = |value: f64| {
-            format!("{value:.digits$}").trim_end_matches('0').trim_end_matches('.').to_owned()
-        };
-        frame.position(point).map(text).join(",")
+        floor.map_or(pair.clone(), |floor| format!("{pair},{floor}"))
     }
 }
 
+fn in_units(point: [f64; 2], frame: &Frame) -> String {
+    let side = frame.cell_size().min(frame.cell_height());
+    if side >= 0.01 {
+        return point.map(short).join(",");
+    }
+    // A hundredth of a cell.
+    let digits = (2.0 - side.log10().floor()) as usize;
+    let text = |value: f64| {
+        format!("{value:.digits$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+    };
+    point.map(text).join(",")
+}
+
 pub fn located(map: &Map, flag: &str, positions: &[Position]) -> Result<Vec<Point>, Failure> {
-    positions
-        .iter()
-        .map(|position| map.locate(position.0).map_err(|error| format!("{flag} {error}").into()))
-        .collect()
+    let locate = |&Position([a, b], floor)| match floor {
+        Some(floor) if map.floors.is_empty() => Err(format!(
+            "{flag} {a},{b},{floor} has a third number, which is a floor: write two numbers, or add --floor"
+        )),
+        _ => map.locate_on(floor.unwrap_or(0.0), [a, b]).map_err(|error| format!("{flag} {error}")),
+    };
+    Ok(positions.iter().map(locate).collect::<Result<_, _>>()?)
 }
 
 pub fn cells(points: &[Point]) -> Vec<Cell> {

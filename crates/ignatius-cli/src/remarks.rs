@@ -1,6 +1,6 @@
 //! A word on each flag that does nothing, and on each place that is closed.
 
-use ignatius::{Moves, Point, memory};
+use ignatius::{Cell, Link, Moves, Point, memory};
 use ignatius_maps::Format;
 
 use crate::failure::Failure;
@@ -17,11 +17,13 @@ impl Setup {
     pub fn review_flags(&self) {
         let (flags, rules) = (&self.flags, self.planner.rules());
         if rules.moves == Moves::Four {
+            let why =
+                if rules.hex.is_some() { "on hexagons" } else { "with 4 moves: add --moves 8" };
             if flags.rules.diagonal.is_some() {
-                warn("--diagonal changes nothing with 4 moves: add --moves 8");
+                warn(format!("--diagonal changes nothing {why}"));
             }
             if flags.rules.cut_corners.is_some() {
-                warn("--cut-corners changes nothing with 4 moves: add --moves 8");
+                warn(format!("--cut-corners changes nothing {why}"));
             }
         }
         let shapes_inflation =
@@ -52,6 +54,23 @@ impl Setup {
         }
         self.review_closed("station", &self.snapped("station", closed)?);
         Ok(())
+    }
+
+    /// For the links of each file, with their lines.
+    pub fn review_links(&self, files: &[Vec<(usize, Link)>]) {
+        let closed = self.flags.links.iter().zip(files).flat_map(|(path, links)| {
+            links.iter().filter_map(move |(line, link)| {
+                let end =
+                    [link.from, link.to].into_iter().find(|&end| !self.planner.is_open(end))?;
+                Some((path, line, end))
+            })
+        });
+        tell(closed, "links have a closed end", |(path, line, end)| {
+            let (file, at, cause) = (path.display(), self.name(end), self.cause_of_closing(end));
+            format!(
+                "warning: {file}:{line}: this link cannot be taken, since its end at {at} {cause}"
+            )
+        });
     }
 
     /// Names each of the places that is closed.
@@ -86,17 +105,23 @@ impl Setup {
         if ends.len() > 1 { format!("every {what} is closed: {why}") } else { why }
     }
 
-    pub fn why_closed(&self, what: &str, point: Point) -> String {
-        let (grid, cell) = (self.planner.grid(), point.cell);
-        let cause = if grid.is_keepout(cell) {
+    fn cause_of_closing(&self, cell: Cell) -> String {
+        let (grid, rules) = (self.planner.grid(), self.planner.rules());
+        if grid.is_keepout(cell) {
             "is in a keep-out zone".into()
         } else if grid.has_elevation() && grid.elevation(cell).is_none() {
             "has no height".into()
         } else if grid.cost(cell).is_none() {
             "is on a wall".into()
+        } else if rules.size > 1 {
+            format!("has no room for --size {}, to its right and below it", rules.size)
         } else {
-            format!("is closed by --radius {}, being that near a wall", self.planner.rules().radius)
-        };
+            format!("is closed by --radius {}, being that near a wall", rules.radius)
+        }
+    }
+
+    pub fn why_closed(&self, what: &str, point: Point) -> String {
+        let (cell, cause) = (point.cell, self.cause_of_closing(point.cell));
         let snapping = match self.flags.snap {
             Some(snap) => format!("no open cell is within --snap {snap}, so try a larger one"),
             None => "--snap D moves it to the nearest open cell within D".into(),

@@ -22,7 +22,8 @@ impl Setup {
         }
     }
 
-    /// Writes a value for each cell to a file, or as a CSV to standard output.
+    /// Writes a value for each cell to a file, or as a CSV to standard output. There, a blank line
+    /// parts the floors.
     pub fn put(
         &self,
         out: &Out,
@@ -32,7 +33,14 @@ impl Setup {
         let (shape, georef) = (self.map.grid.shape(), self.map.georef.as_ref());
         let Some((path, kind)) = &out.out else {
             let mut stdout = output::stdout();
-            Raster { shape, georef, sample, value }.write_csv(&mut stdout, write_number)?;
+            if self.map.floors.is_empty() {
+                Raster { shape, georef, sample, value }.write_csv(&mut stdout, write_number)?;
+            }
+            for (number, floor) in self.map.floors.iter().enumerate() {
+                stdout.write_all(if number > 0 { b"\n" } else { b"" })?;
+                let (shape, value) = (floor.window.shape(), &|cell| value(floor.stacked(cell)));
+                Raster { shape, georef, sample, value }.write_csv(&mut stdout, write_number)?;
+            }
             return Ok(stdout.flush()?);
         };
         kind.loss(georef).into_iter().for_each(warn);

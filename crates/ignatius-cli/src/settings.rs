@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use ignatius::{RuleValue, Rules};
-use ignatius_maps::Options;
 use ignatius_maps::internal::read_slope_table;
+use ignatius_maps::{Map, Options};
 
 use crate::failure::Failure;
 use crate::flags::{Capacity, MapFlags};
@@ -43,6 +43,7 @@ pub fn options(flags: &MapFlags) -> Result<Options, Failure> {
     if let Some(path) = &flags.elevation {
         options = options.elevation(path);
     }
+    options = flags.floor.iter().fold(options, Options::floor);
     Ok(flags.keepout.iter().fold(options, Options::keepout))
 }
 
@@ -55,13 +56,16 @@ fn first_given(flags: &[(&'static str, bool)]) -> Option<&'static str> {
 }
 
 /// Refuses the flags that the map's lengths leave no room for.
-fn check_ground(flags: &MapFlags, own: &Rules) -> Result<(), String> {
+fn check_ground(flags: &MapFlags, Map { rules: own, frame, .. }: &Map) -> Result<(), String> {
+    let of_cells = [("--hex", flags.rules.hex.is_some()), ("--size", flags.rules.size > Some(1))];
     let of_planes = [
         ("--diagonal", flags.rules.diagonal.is_some()),
         ("--radius", flags.rules.radius > Some(0.0)),
         ("--inflation-radius", flags.rules.inflation_radius > Some(0.0)),
     ];
-    if let (Some(flag), Some(_)) = (first_given(&of_planes), own.south_latitude) {
+    if let (Some(flag), Some(_)) = (first_given(&of_cells), frame) {
+        Err(format!("{flag} is for maps in cells, and this one is in world units: say --cells"))
+    } else if let (Some(flag), Some(_)) = (first_given(&of_planes), own.south_latitude) {
         Err(match own.geodesy.mercator {
             None => format!("{flag} is not for a map in degrees: project it first, or say --cells"),
             Some(_) => format!(
@@ -92,9 +96,9 @@ fn changes(flags: &MapFlags) -> Result<Vec<(String, RuleValue)>, Failure> {
 }
 
 /// The map's own rules, with the flags laid over them.
-pub fn rules(flags: &MapFlags, own: Rules) -> Result<Rules, Failure> {
-    check_ground(flags, &own)?;
-    let changes = changes(flags)?;
+pub fn rules(flags: &MapFlags, map: &Map) -> Result<Rules, Failure> {
+    check_ground(flags, map)?;
+    let (own, changes) = (map.rules.clone(), changes(flags)?);
     let of_budget = changes.iter().map(|(name, _)| name).find(|name| Rules::needs_budget(name));
     let others = [
         ("--initial", flags.initial.is_some()),

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use ignatius::{Planner, Point, Query};
+use ignatius::{Planner, Point, Query, memory};
 use ignatius_draw::Scene;
 use ignatius_maps::Map;
-use ignatius_maps::internal::{add_stations, is_stdin, load_or_stdin, set_drain_map};
+use ignatius_maps::internal::{add_stations, is_stdin, load_or_stdin, read_links, set_drain_map};
 
 use crate::failure::Failure;
 use crate::flags::MapFlags;
@@ -34,18 +34,24 @@ impl Setup {
             crate::verbose::turn_on();
         }
         let named = [&flags.path].into_iter().chain(&flags.stations).chain(&flags.drain_map);
-        let mut inputs = Vec::from_iter(named.chain(slope_table(&flags)).cloned());
+        let mut inputs =
+            Vec::from_iter(named.chain(&flags.links).chain(slope_table(&flags)).cloned());
         inputs.extend(other_inputs.into_iter().cloned());
         inputs::at_most_one_stdin(inputs.iter().map(PathBuf::as_path))?;
         let options = options(&flags)?;
         let mut map = busy("reading", || load_or_stdin(&flags.path, &options))?;
-        let rules = rules(&flags, map.rules.clone())?;
+        let rules = rules(&flags, &map)?;
         let stations = located(&map, "--station", &flags.station)?;
         map.grid = map.grid.with_stations_at(stations)?;
         flags.stations.iter().try_for_each(|path| add_stations(&mut map, path))?;
         if let Some(path) = &flags.drain_map {
             set_drain_map(&mut map, path)?;
         }
+        let mut links = Vec::new();
+        for path in &flags.links {
+            memory::push(&mut links, read_links(&mut map, path)?)?;
+        }
+        map.grid = map.grid.with_links(links.iter().flatten().map(|&(_, link)| link))?;
         map.warnings.drain(..).for_each(warn);
         inputs.append(&mut map.files);
 
@@ -62,6 +68,7 @@ impl Setup {
         }
         setup.review_flags();
         setup.review_stations()?;
+        setup.review_links(&links);
         Ok(setup)
     }
 
@@ -78,6 +85,7 @@ impl Setup {
             title: self.flags.case.map_or(file.to_string(), |case| format!("{file}, case {case}")),
             caption,
             frame: self.map.frame.as_ref(),
+            floors: &self.map.floors,
             format: self.map.format,
             ..Scene::new(&self.planner, &cells(starts), &cells(goals), snap)?
         })

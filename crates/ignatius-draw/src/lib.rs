@@ -10,6 +10,7 @@ mod palette;
 #[cfg(not(target_family = "wasm"))]
 mod png;
 mod replay;
+mod shape;
 mod svg;
 mod terminal;
 mod words;
@@ -18,11 +19,13 @@ mod words;
 pub use file::{Destination, Poll};
 use ignatius::{
     Allocation, Cell, Error, Field, Moves, Planner, Point, Query, Reach, ReachClass, Route,
-    StepCost, memory,
+    StepCost, Window, memory,
 };
+use ignatius_maps::internal::{Floor, Track};
 use ignatius_maps::{Format, Frame};
 #[cfg(not(target_family = "wasm"))]
 pub use kind::Kind;
+pub use shape::Stride;
 pub use words::{Number, counted, short, write_number};
 
 /// Everything that a picture shows.
@@ -48,6 +51,8 @@ pub struct Scene<'a> {
     pub shading: Shading<'a>,
     /// World coordinates, for axes and positions.
     pub frame: Option<&'a Frame>,
+    /// Empty for a map without floors. Each has a frame of its own.
+    pub floors: &'a [Floor],
     /// What the map was read as, which gives its words and its units.
     pub format: Format,
 }
@@ -62,6 +67,7 @@ pub struct Course<'a> {
     pub refills: &'a [usize],
     pub refilled: &'a [f64],
     pub vias: &'a [usize],
+    pub links: &'a [usize],
     pub waypoints: &'a [usize],
 }
 
@@ -123,6 +129,7 @@ impl<'a> Scene<'a> {
             course: None,
             shading: Shading::Terrain,
             frame: None,
+            floors: &[],
             format: Format::Text,
         })
     }
@@ -132,6 +139,20 @@ impl<'a> Scene<'a> {
     pub fn with_course(self, course: Course<'a>) -> Self {
         let vias = course.vias.iter().map(|&index| course.path[index]).collect();
         Self { course: Some(course), vias, ..self }
+    }
+
+    /// The floors, or the whole map as the only one.
+    fn panes(&self) -> Vec<Floor> {
+        if !self.floors.is_empty() {
+            return self.floors.to_vec();
+        }
+        let (rows, cols) = self.planner.grid().shape();
+        vec![Floor::new(Window { rows: 0..rows, cols: 0..cols }, self.frame.cloned())]
+    }
+
+    /// What to call the open cells that the traveller's body closes.
+    fn closed_words(&self) -> &'static str {
+        if self.planner.rules().size > 1 { "no room" } else { "within the radius" }
     }
 
     /// Whether the time past a step's first second is a fight, as in HDU 1026.
@@ -159,6 +180,15 @@ pub fn snapped<P: Copy + Into<Point>>(
     Ok(memory::collect(moved.map(|(to, &own)| to.unwrap_or(own.into().cell)))?)
 }
 
+impl<'a> Course<'a> {
+    /// What GeoJSON holds of it.
+    pub fn track(&self, planner: &Planner, is_partial: bool) -> Track<'a> {
+        let Self { path, elapsed, refills, refilled, vias, waypoints, .. } = *self;
+        let (cost, seams) = (elapsed[path.len() - 1], self.seams(planner));
+        Track { cost, is_partial, path, refills, refilled, vias, waypoints, seams }
+    }
+}
+
 impl<'a> From<&'a Route> for Course<'a> {
     fn from(route: &'a Route) -> Self {
         Self {
@@ -168,6 +198,7 @@ impl<'a> From<&'a Route> for Course<'a> {
             refills: route.refills.as_deref().unwrap_or_default(),
             refilled: route.refilled.as_deref().unwrap_or_default(),
             vias: &route.vias,
+            links: &route.links,
             waypoints: route.waypoints.as_deref().unwrap_or_default(),
         }
     }

@@ -20,6 +20,7 @@ pub(crate) const STATION: Color = rgb(0x007a5a);
 pub(crate) const STATION_AREA: Color = rgb(0x9fdcc6);
 pub(crate) const GOAL: Color = rgb(0xc44e00);
 pub(crate) const VIA: Color = rgb(0x8a3f7d);
+pub(crate) const LINK: Color = rgb(0x5b4fc4);
 pub(crate) const SAFE: Color = rgb(0x8fcdf0);
 pub(crate) const STRANDED: Color = rgb(0xe69f00);
 

@@ -1,11 +1,10 @@
 //! The map as text, two characters a cell. It reads the same without its colours, and is plain
-//! ASCII unless a step is diagonal.
+//! ASCII unless a step is diagonal. Hexagons are staggered: rows by a character, and columns by a line.
 
 use anstyle::{AnsiColor, Style};
-use ignatius::{Cell, OneWay};
+use ignatius::{Cell, Hex, OneWay, Window};
 
-use crate::palette::cells;
-use crate::{Scene, Shading, short};
+use crate::{Scene, Shading, Stride, short};
 
 /// The key lists the amounts of up to so many refills.
 const MOST_AMOUNTS: usize = 6;
@@ -21,6 +20,8 @@ struct Place {
     cost: Option<f64>,
     station: bool,
     arrow: OneWay,
+    /// Where a link ends, the letter that both its ends show, or a space if links are too many.
+    link: Option<char>,
     /// The direction in which the route leaves, the first time and the last.
     passes: [Option<char>; 2],
     mark: Option<char>,
@@ -32,22 +33,43 @@ impl Scene<'_> {
     /// The map and a key, with ANSI colours, in at most `width` by `height` characters. A larger
     /// map is shown in blocks of cells.
     pub fn terminal(&self, width: usize, height: usize) -> String {
-        let (rows, cols) = self.planner.grid().shape();
-        let block =
-            cols.div_ceil((width / 2).max(1)).max(rows.div_ceil(height.saturating_sub(2).max(1)));
-        let across = cols.div_ceil(block);
-        let mut places = vec![Place::default(); rows.div_ceil(block) * across];
-        self.fill(&mut places, |(row, col)| row / block * across + col / block);
+        let (panes, hex) = (self.panes(), self.planner.rules().hex);
+        let lines = height.saturating_sub(2 + self.floors.len()).max(1);
+        let rows: usize = panes.iter().map(|pane| pane.window.rows.len()).sum();
+        let cols = self.planner.grid().shape().1;
+        let mut block = cols.div_ceil((width / 2).max(1)).max(rows.div_ceil(lines));
+        let has_room = match hex {
+            Some(hex) if hex.shifts_rows() => 2 * cols < width,
+            Some(_) => 2 * rows <= lines,
+            None => true,
+        };
+        block = block.max(if has_room { 1 } else { 2 });
 
         let (mut text, mut key) = (String::new(), Vec::new());
-        for line in places.chunks(across) {
-            for (glyphs, style, meaning) in
-                line.iter().map(|place| place.look(block > 1, self.fights()))
-            {
-                text += &format!("{style}{glyphs:2}{style:#}");
-                key.extend(meaning.filter(|meaning| !key.contains(meaning)));
+        for (number, window) in panes.iter().map(|pane| &pane.window).enumerate() {
+            if !self.floors.is_empty() {
+                text += &format!("floor {number}\n");
             }
-            text = text.trim_end_matches(' ').to_owned() + "\n";
+            let across = window.cols.len().div_ceil(block);
+            let mut places = vec![Place::default(); window.rows.len().div_ceil(block) * across];
+            self.fill(window, &mut places, |(row, col)| {
+                window
+                    .rows
+                    .contains(&row)
+                    .then(|| (row - window.rows.start) / block * across + col / block)
+            });
+            for (row, line) in places.chunks(across).enumerate() {
+                let mut looks = Vec::new();
+                for (glyphs, style, meaning) in
+                    line.iter().map(|it| it.look(block > 1, self.fights()))
+                {
+                    looks.push(format!("{style}{glyphs:2}{style:#}"));
+                    key.extend(meaning.filter(|meaning| !key.contains(meaning)));
+                }
+                for line in staggered(hex.filter(|_| block == 1), row, &looks) {
+                    text = text + line.trim_end_matches(' ') + "\n";
+                }
+            }
         }
         key.sort_unstable_by_key(|meaning| KEY.iter().position(|other| other == meaning));
         let amounts = self.course.map_or(&[][..], |course| course.refilled);
@@ -57,6 +79,10 @@ impl Scene<'_> {
         let refills = format!("{REFILL}{}{more}", refills.collect::<String>());
         if let Some(entry) = key.iter_mut().find(|entry| **entry == REFILL) {
             *entry = &refills;
+        }
+        let closed = format!("{CLOSED} {}", self.closed_words());
+        if let Some(entry) = key.iter_mut().find(|entry| **entry == CLOSED) {
+            *entry = &closed;
         }
         let scale = format!("({block}x{block} cells a place)");
         key.extend((block > 1).then_some(scale.as_str()));
@@ -76,46 +102,86 @@ impl Scene<'_> {
         text + "\n"
     }
 
-    fn fill(&self, places: &mut [Place], place_of: impl Fn(Cell) -> usize) {
+    /// `place_of` gives `None` for a cell of another floor.
+    fn fill(
+        &self,
+        window: &Window,
+        places: &mut [Place],
+        place_of: impl Fn(Cell) -> Option<usize>,
+    ) {
         let grid = self.planner.grid();
-        for cell in cells(grid.shape()) {
-            let place = &mut places[place_of(cell)];
-            place.cells += 1;
-            place.walls += usize::from(grid.cost(cell).is_none());
-            place.keepout += usize::from(grid.is_keepout(cell));
-            place.closed += usize::from(!self.planner.is_open(cell));
-            place.reached |=
-                matches!(self.shading, Shading::Reached(is_reached) if is_reached(cell));
-            if place.arrow == OneWay::None {
-                place.arrow = grid.one_way(cell);
-            }
-            place.cost = self.shown_cost(cell);
+        let mut change = |cell: Cell, change: &dyn Fn(&mut Place)| {
+            place_of(cell).into_iter().for_each(|place| change(&mut places[place]));
+        };
+        for cell in window.cells() {
+            change(cell, &|place| {
+                place.cells += 1;
+                place.walls += usize::from(grid.cost(cell).is_none());
+                place.keepout += usize::from(grid.is_keepout(cell));
+                place.closed += usize::from(!self.planner.is_open(cell));
+                place.reached |=
+                    matches!(self.shading, Shading::Reached(is_reached) if is_reached(cell));
+                if place.arrow == OneWay::None {
+                    place.arrow = grid.one_way(cell);
+                }
+                place.cost = self.shown_cost(cell);
+            });
         }
-        self.stations.iter().for_each(|&cell| places[place_of(cell)].station = true);
-        if let Some(course) = self.course {
-            for step in course.path.windows(2).filter(|step| place_of(step[0]) != place_of(step[1]))
-            {
-                let passes = &mut places[place_of(step[0])].passes;
-                passes[usize::from(passes[0].is_some())] = Some(arrow(step[0], step[1]));
+        self.stations.iter().for_each(|&cell| change(cell, &|place| place.station = true));
+        for (number, link) in grid.links().iter().enumerate().rev() {
+            let letter = ('a'..='z').nth(number).filter(|_| grid.links().len() <= 26);
+            for end in [link.from, link.to] {
+                change(end, &|place| place.link = Some(letter.unwrap_or(' ')));
             }
-            course.path.last().iter().for_each(|&&end| places[place_of(end)].mark = Some('*'));
-            course
-                .refills
-                .iter()
-                .for_each(|&stop| places[place_of(course.path[stop])].mark = Some('@'));
+        }
+        if let Some(course) = self.course {
+            for (arrival, step) in (1..).zip(course.path.windows(2)) {
+                let pass = match course.stride(self.planner, arrival) {
+                    _ if place_of(step[0]) == place_of(step[1]) => continue,
+                    Stride::Step(heading) | Stride::Seam(heading) => arrow(heading),
+                    Stride::Link => LINK,
+                };
+                change(step[0], &|place| {
+                    place.passes[usize::from(place.passes[0].is_some())] = Some(pass)
+                });
+            }
+            change(course.path[course.path.len() - 1], &|place| place.mark = Some('*'));
+            for &stop in course.refills {
+                change(course.path[stop], &|place| place.mark = Some('@'));
+            }
         }
         for (number, &cell) in self.vias.iter().enumerate().rev() {
-            let place = &mut places[place_of(cell)];
-            (place.mark, place.via) = (Some('V'), Some(number + 1));
+            change(cell, &|place| (place.mark, place.via) = (Some('V'), Some(number + 1)));
         }
-        self.goals.iter().for_each(|&cell| places[place_of(cell)].mark = Some('G'));
-        self.starts.iter().for_each(|&cell| places[place_of(cell)].mark = Some('S'));
+        self.goals.iter().for_each(|&cell| change(cell, &|place| place.mark = Some('G')));
+        self.starts.iter().for_each(|&cell| change(cell, &|place| place.mark = Some('S')));
     }
 }
 
+/// The lines of one row of places.
+fn staggered(hex: Option<Hex>, row: usize, looks: &[String]) -> Vec<String> {
+    match hex {
+        None => vec![looks.concat()],
+        Some(hex) if hex.shifts_rows() => {
+            vec![" ".repeat(hex.is_shifted((row, 0)).into()) + &looks.concat()]
+        }
+        Some(hex) => {
+            let line = |is_lower: bool| {
+                let shown = |(col, look): (usize, &'_ String)| {
+                    if hex.is_shifted((row, col)) == is_lower { look.clone() } else { "  ".into() }
+                };
+                looks.iter().enumerate().map(shown).collect()
+            };
+            vec![line(false), line(true)]
+        }
+    }
+}
+
+const LINK: char = '%';
+const CLOSED: &str = "::";
 const REFILL: &str = "@ refill";
 
-const KEY: [&str; 16] = [
+const KEY: [&str; 17] = [
     "S start",
     "G goal",
     "V1 via",
@@ -124,11 +190,12 @@ const KEY: [&str; 16] = [
     "> route",
     REFILL,
     "+ station",
+    "% link",
     "=> one way",
     "o reached",
     "## wall",
     "XX keep-out",
-    ":: within the radius",
+    CLOSED,
     "2-99 cost",
     "1-9 monster",
     "~ other cost",
@@ -155,9 +222,12 @@ impl Place {
                     entry(mark),
                 )
             }
+            (None, [Some(LINK), None]) => {
+                (format!("{LINK}{}", self.link.unwrap_or(' ')), bold(AnsiColor::Cyan), entry(LINK))
+            }
             (None, [Some(first), last]) => {
-                // Beside the arrow goes the second pass, or else the monster that is fought.
-                let beside = last.or(number
+                // Beside the arrow goes the second pass, or else the link that led here, or the monster that is fought.
+                let beside = last.or(self.link.filter(char::is_ascii_alphabetic)).or(number
                     .filter(|_| fights)
                     .and_then(|cost| char::from_digit(cost as u32, 10)));
                 (
@@ -167,7 +237,11 @@ impl Place {
                 )
             }
             _ if self.station => ("+".into(), AnsiColor::Green.on_default(), entry('+')),
-
+            _ if self.link.is_some() => (
+                format!("{LINK}{}", self.link.unwrap_or(' ')),
+                AnsiColor::Blue.on_default(),
+                entry(LINK),
+            ),
             _ if 2 * self.keepout > self.cells => {
                 ("XX".into(), AnsiColor::Red.on_default(), entry('X'))
             }
@@ -197,6 +271,6 @@ impl Place {
     }
 }
 
-fn arrow(from: Cell, to: Cell) -> char {
-    [['↖', '^', '↗'], ['<', '*', '>'], ['↙', 'v', '↘']][1 + to.0 - from.0][1 + to.1 - from.1]
+fn arrow([down, across]: [isize; 2]) -> char {
+    [['↖', '^', '↗'], ['<', '*', '>'], ['↙', 'v', '↘']][(1 + down) as usize][(1 + across) as usize]
 }

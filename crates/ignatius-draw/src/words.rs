@@ -66,6 +66,9 @@ impl Course<'_> {
         if !self.vias.is_empty() {
             summary = format!("{summary}, {}", counted(self.vias.len(), "via"));
         }
+        if !self.links.is_empty() {
+            summary = format!("{summary}, {}", counted(self.links.len(), "link"));
+        }
         if !self.waypoints.is_empty() {
             summary = format!("{summary}, {}", counted(self.waypoints.len(), "waypoint"));
         }

@@ -30,10 +30,22 @@ const ENDS: [&[&str]; 2] = [
     &["to", "goal", "end", "target", "destination", "dest", "dst", "g", "t"],
 ];
 
+const FLOORS: [&str; 6] = ["floor", "floors", "level", "storey", "story", "z"];
+
+/// The columns of one position.
+#[derive(Clone, Copy)]
+pub struct PositionColumns {
+    /// Of its two numbers.
+    pub pair: [usize; 2],
+    /// Of its floor, if it has one.
+    pub floor: Option<usize>,
+}
+
 /// What a column's title says.
 struct Title {
     axis: Option<Axis>,
     end: Option<usize>,
+    is_floor: bool,
     /// Whether it says nothing else.
     is_bare: bool,
 }
@@ -48,7 +60,8 @@ impl Title {
             // `startx` is two words.
             let is_known = axis_of(word).is_some() || end_of(word).is_some();
             let parts = ENDS.concat().into_iter().find_map(|end| {
-                Some([end, word.strip_prefix(end).filter(|rest| axis_of(rest).is_some())?])
+                let is_word = |rest: &&str| axis_of(rest).is_some() || FLOORS.contains(rest);
+                Some([end, word.strip_prefix(end).filter(is_word)?])
             });
             match parts.filter(|_| !is_known) {
                 Some(parts) => words.extend(parts),
@@ -57,20 +70,59 @@ impl Title {
         }
         let axis = words.iter().find_map(|word| axis_of(word));
         let end = words.iter().find_map(|word| end_of(word));
-        Self {
-            axis,
-            end,
-            is_bare: words.len() == usize::from(axis.is_some()) + usize::from(end.is_some()),
-        }
+        let others = words.len() - usize::from(end.is_some());
+        let is_floor = others == 1 && words.iter().any(|word| FLOORS.contains(word));
+        Self { axis, end, is_floor, is_bare: others == usize::from(axis.is_some()) }
     }
 }
 
-/// The columns of the two numbers of each of a row's positions, of which there are one or two.
-/// `None` if the titles do not name them all, and the numbers are taken in their usual order.
+/// The columns of each of a row's positions, of which there are one or two. They are among those that are
+/// `free`, of which `titles` has the titles if there are any. `None` if the titles do not name them all,
+/// and there are too many or too few to be taken in their usual order.
 ///
 /// # Errors
 /// If a title speaks against that order, or of other coordinates than the map has.
 pub fn position_columns(
+    map: &Map,
+    titles: &[String],
+    mut free: Vec<usize>,
+    positions: usize,
+    reads_floors: bool,
+) -> Result<Option<Vec<PositionColumns>>, Error> {
+    let mut floors = vec![None; positions];
+    for (column, title) in titles.iter().enumerate().filter(|_| reads_floors) {
+        let Title { end, is_floor: true, .. } = Title::new(title) else { continue };
+        free.retain(|&other| other != column);
+        // A plain `floor` is for both ends, unless one has its own.
+        for (nth, floor) in floors.iter_mut().enumerate() {
+            if (positions > 1 && end == Some(nth))
+                || (floor.is_none() && (positions == 1 || end.is_none()))
+            {
+                *floor = Some(column);
+            }
+        }
+    }
+    let has_triples =
+        !map.floors.is_empty() && floors.iter().all(Option::is_none) && free.len() == 3 * positions;
+    let titled = |columns: &[usize]| {
+        Vec::from_iter(columns.iter().filter_map(|&at| titles.get(at).cloned()))
+    };
+    let mut named = pair_columns(map, &titled(&free), positions)?;
+    if named.is_none() && has_triples {
+        floors = free.chunks(3).map(|triple| Some(triple[2])).collect();
+        free.retain(|column| !floors.contains(&Some(*column)));
+        named = pair_columns(map, &titled(&free), positions)?;
+    }
+    let order = named.or_else(|| (free.len() == 2 * positions).then(|| (0..free.len()).collect()));
+    let columns = |(pair, &floor): (&[usize], _)| PositionColumns {
+        pair: [free[pair[0]], free[pair[1]]],
+        floor,
+    };
+    Ok(order.map(|order| order.chunks(2).zip(&floors).map(columns).collect()))
+}
+
+/// The same for the two numbers of each alone. `None` if the titles do not name them all.
+fn pair_columns(
     map: &Map,
     titles: &[String],
     positions: usize,

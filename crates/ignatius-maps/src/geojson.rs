@@ -5,7 +5,9 @@ use serde_json::{Value, json};
 
 use crate::crs::{Crs, ToWgs84};
 use crate::error::Error;
+use crate::floors::Place;
 use crate::georef::Georef;
+use crate::map::Map;
 
 /// What is written of a route.
 #[allow(missing_docs, reason = "the fields are those of `Route`")]
@@ -18,31 +20,29 @@ pub struct Track<'a> {
     pub refilled: &'a [f64],
     pub vias: &'a [usize],
     pub waypoints: &'a [usize],
+    /// The indices of the cells that it reaches across a seam.
+    pub seams: Vec<usize>,
 }
 
 /// A feature collection: the route's line, a point for each refill and via, and the line through any
 /// waypoints. With no route it is empty. It is in longitude and latitude on WGS 84 if the map has a
 /// system on the Earth, as RFC 7946 demands, and else in the map's own coordinates.
-pub fn geojson(
-    track: Option<Track>,
-    georef: Option<&Georef>,
-    shape: (usize, usize),
-) -> Result<String, Error> {
-    let features = track.map(|track| features(&track, georef, shape)).transpose()?;
+///
+/// A line is cut where it leaves the map for the opposite edge, or for another floor.
+pub fn geojson(track: Option<Track>, map: &Map, georef: Option<&Georef>) -> Result<String, Error> {
+    let features = track.map(|track| features(&track, map, georef)).transpose()?;
     let collection =
         json!({ "type": "FeatureCollection", "features": features.unwrap_or_default() });
     Ok(collection.to_string() + "\n")
 }
 
-fn features(
-    track: &Track,
-    georef: Option<&Georef>,
-    shape: (usize, usize),
-) -> Result<Vec<Value>, Error> {
-    let &Track { cost, is_partial, path, refills, refilled, vias, waypoints } = track;
-    let frame = georef.map(|georef| georef.frame(shape));
-    let own = |&(row, col): &Cell| {
-        frame.as_ref().map_or([col as f64, row as f64], |it| it.point((row, col)))
+fn features(track: &Track, map: &Map, georef: Option<&Georef>) -> Result<Vec<Value>, Error> {
+    let &Track { cost, is_partial, path, refills, refilled, vias, waypoints, ref seams } = track;
+    let frame = georef.map(|georef| georef.frame(map.grid.shape()));
+    let own = |&cell: &Cell| match (map.place(cell), &frame) {
+        (Place { floor: Some(_), point: Some(point), .. }, _) => point,
+        (_, Some(frame)) => frame.point(cell),
+        (Place { cell: (row, col), .. }, None) => [col as f64, row as f64],
     };
     let mut points = Vec::from_iter(path.iter().map(own));
     let crs = georef.and_then(|georef| georef.crs.as_ref()).filter(|crs| crs.is_on_earth());
@@ -50,14 +50,23 @@ fn features(
         to_wgs_84(&mut points, crs)?;
     }
 
-    let position = |point: &[f64; 2]| match frame {
-        Some(_) => json!(point),
-        None => json!(point.map(|number| number as usize)),
+    let has_units = frame.is_some() || map.frame.is_some();
+    let position = |point: &[f64; 2]| {
+        if has_units { json!(point) } else { json!(point.map(|number| number as usize)) }
     };
-    let line = |mut points: Vec<[f64; 2]>| {
-        // A line needs two points.
-        points.resize(points.len().max(2), points[0]);
-        let parts = if crs.is_some() { cut_at_antimeridian(&points) } else { vec![points] };
+    let floor = |index: usize| map.place(path[index]).floor;
+    // On the Earth a seam is no edge, and only the antimeridian is.
+    let is_joined = |&before: &usize, &index: &usize| {
+        floor(before) == floor(index) && (crs.is_some() || seams.binary_search(&index).is_err())
+    };
+    let line = |indices: &[usize]| {
+        let mut parts = Vec::new();
+        for indices in indices.chunk_by(is_joined) {
+            let mut part = Vec::from_iter(indices.iter().map(|&index| points[index]));
+            // A line needs two points.
+            part.resize(part.len().max(2), part[0]);
+            parts.extend(if crs.is_some() { cut_at_antimeridian(&part) } else { vec![part] });
+        }
         let parts =
             Vec::from_iter(parts.iter().map(|part| Value::from_iter(part.iter().map(position))));
         match <[Value; 1]>::try_from(parts) {
@@ -69,8 +78,12 @@ fn features(
     let feature = |geometry: Value, properties: Value| json!({ "type": "Feature", "properties": properties, "geometry": geometry });
 
     let status = if is_partial { "partial" } else { "found" };
-    let properties = json!({ "kind": "route", "status": status, "cost": cost });
-    let mut features = vec![feature(line(points.clone()), properties)];
+    let mut properties = json!({ "kind": "route", "status": status, "cost": cost });
+    let all = Vec::from_iter(0..path.len());
+    if !map.floors.is_empty() {
+        properties["floors"] = all.chunk_by(is_joined).map(|part| floor(part[0])).collect();
+    }
+    let mut features = vec![feature(line(&all), properties)];
     for (&index, amount) in refills.iter().zip(refilled) {
         features.push(feature(point(index), json!({ "kind": "refill", "refilled": amount })));
     }
@@ -78,8 +91,7 @@ fn features(
         features.push(feature(point(index), json!({ "kind": "via", "via_index": number })));
     }
     if waypoints.len() > 1 {
-        let corners = waypoints.iter().map(|&index| points[index]).collect();
-        features.push(feature(line(corners), json!({ "kind": "waypoints" })));
+        features.push(feature(line(waypoints), json!({ "kind": "waypoints" })));
     }
     Ok(features)
 }

@@ -21,6 +21,7 @@ mod columns;
 mod crs;
 mod doubt;
 mod error;
+mod floors;
 mod foreign;
 mod format;
 mod formats;
@@ -30,6 +31,7 @@ mod georef;
 mod keepout;
 mod layer;
 mod legend;
+mod links;
 mod lists;
 mod load;
 mod map;
@@ -47,6 +49,7 @@ mod words;
 mod writer;
 
 pub use error::Error;
+pub use floors::Place;
 pub use format::Format;
 pub use frame::Frame;
 pub use map::Map;
@@ -55,14 +58,16 @@ pub use options::{Coordinates, Options, Unknown};
 /// What the project's other crates share with this one. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::columns::position_columns;
+    pub use crate::columns::{PositionColumns, position_columns};
     pub use crate::doubt::Doubt;
     pub use crate::error::Excerpt;
+    pub use crate::floors::Floor;
     pub use crate::formats::contest;
     pub use crate::formats::raster::raster_rules;
     pub use crate::geojson::{Track, geojson};
     pub use crate::georef::Georef;
     pub use crate::layer::{costs_are_heights, set_drain_map};
+    pub use crate::links::read_links;
     pub use crate::lists::{add_stations, read_points, read_queries, read_slope_table};
     pub use crate::load::{load_from_memory, load_or_stdin};
     pub use crate::measure::{could_be_degrees, degrees_or_planar};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ignatius::{Point, memory};
 
-use crate::columns::{self, position_columns};
+use crate::columns::{self, PositionColumns, position_columns};
 use crate::error::Error;
 use crate::map::Map;
 use crate::scenario::{self, Pair};
@@ -53,7 +53,8 @@ pub fn read_queries(map: &mut Map, path: &Path) -> Result<Vec<Pair>, Error> {
     let wanted = format!("give queries as a .scen file, or a CSV of {}", columns::names(map, 2));
     parse_file(path, &wanted, |text| {
         if extension == "scen" || (extension != "csv" && text.trim_start().starts_with("version")) {
-            return scenario::parse(text, map.grid.shape());
+            let ground = map.floors.first().map(|it| it.window.shape());
+            return scenario::parse(text, ground.unwrap_or(map.grid.shape()));
         }
         let pair = |(line, [start, goal]): (usize, [Point; 2])| Pair {
             start,
@@ -67,7 +68,7 @@ pub fn read_queries(map: &mut Map, path: &Path) -> Result<Vec<Pair>, Error> {
 }
 
 /// `wanted` says what the file should be, in case it is of another kind.
-fn parse_file<T>(
+pub(crate) fn parse_file<T>(
     path: &Path,
     wanted: &str,
     parse: impl FnOnce(&str) -> Result<T, Error>,
@@ -85,32 +86,56 @@ fn positions<const N: usize>(
     text: &str,
     path: &Path,
 ) -> Result<Vec<(usize, [Point; N])>, Error> {
-    let (mut rows, mut order) = (Vec::new(), None::<Vec<usize>>);
+    let layout = |map: &Map, first: &Row| {
+        columns_of(map, first, (0..first.len).collect(), N, !map.floors.is_empty())
+    };
+    read_rows(map, text, path, layout, |map, row, columns| {
+        let mut points = [Point::from((0, 0)); N];
+        for (point, &columns) in points.iter_mut().zip(columns) {
+            *point = position(map, row, columns)?;
+        }
+        Ok(points)
+    })
+}
+
+/// Reads each row with its line, by the `layout` that the first one shows. It may add a warning.
+pub(crate) fn read_rows<Layout, T>(
+    map: &mut Map,
+    text: &str,
+    path: &Path,
+    layout: impl Fn(&Map, &Row) -> Result<Layout, Error>,
+    read: impl Fn(&Map, &Row, &Layout) -> Result<T, Error>,
+) -> Result<Vec<(usize, T)>, Error> {
+    let (mut rows, mut known) = (Vec::new(), None);
     Table::list(text)?.for_each(|row| {
-        let order = match &order {
-            Some(order) => order,
+        let layout = match &known {
+            Some(layout) => layout,
             None => {
-                let columns = order.insert(columns_of(map, row, N)?);
+                let layout = known.insert(layout(map, row)?);
                 if row.counts() && is_header(map).ok_or_else(|| row.place(0, header_in_doubt()))? {
                     return Ok(());
                 }
-                columns
+                layout
             }
         };
-        let written: Vec<&str> = row.cells().collect();
-        let number = |nth: usize| row.number(order[nth], written[order[nth]]);
-        let mut points = [Point::from((0, 0)); N];
-        for (point, first) in points.iter_mut().zip([0, 2]) {
-            *point = map
-                .locate([number(first)?, number(first + 1)?])
-                .map_err(|error| row.place(order[first], error))?;
-        }
-        Ok(memory::push(&mut rows, (row.line, points))?)
+        Ok(memory::push(&mut rows, (row.line, read(map, row, layout)?))?)
     })?;
     if rows.is_empty() {
         map.warnings.push(format!("{} has no rows of data", file_name(path)));
     }
     Ok(rows)
+}
+
+/// An empty floor is floor 0.
+pub(crate) fn position(map: &Map, row: &Row, columns: PositionColumns) -> Result<Point, Error> {
+    let number = |column: usize| row.number(column, row.cell(column));
+    let mut floor = 0.0;
+    if let Some(column) = columns.floor.filter(|&column| !row.cell(column).is_empty()) {
+        floor = number(column)?;
+        map.check_floor(floor).map_err(|error| row.place(column, error))?;
+    }
+    let [first, second] = columns.pair;
+    map.locate_on(floor, [number(first)?, number(second)?]).map_err(|error| row.place(first, error))
 }
 
 /// Whether a first row `0,1` is a header, if that is known. In cells, it is a likely position.
@@ -121,20 +146,22 @@ fn is_header(map: &Map) -> Option<bool> {
     }
 }
 
-fn columns_of(map: &Map, first: &Row, positions: usize) -> Result<Vec<usize>, Error> {
-    let (count, names) = (2 * positions, columns::names(map, positions));
-    match position_columns(map, titles(first), positions)? {
-        Some(columns) => Ok(columns),
-        None if first.len == count => Ok((0..count).collect()),
-        None => {
-            let cause = format!("expected the {count} numbers {names}, but found {}", first.len);
-            let error = Error::new(cause).remedy("with other columns, name these in a header");
-            Err(first.place(0, error))
-        }
-    }
+/// As [`position_columns`], for a table's first row.
+pub(crate) fn columns_of(
+    map: &Map,
+    first: &Row,
+    free: Vec<usize>,
+    positions: usize,
+    reads_floors: bool,
+) -> Result<Vec<PositionColumns>, Error> {
+    let (count, names, found) = (2 * positions, columns::names(map, positions), free.len());
+    position_columns(map, titles(first), free, positions, reads_floors)?.ok_or_else(|| {
+        let cause = format!("expected the {count} numbers {names}, but found {found}");
+        first.place(0, Error::new(cause).remedy("with other columns, name these in a header"))
+    })
 }
 
 /// The header, if it has a title for each cell.
-fn titles<'a>(row: &Row<'a>) -> &'a [String] {
+pub(crate) fn titles<'a>(row: &Row<'a>) -> &'a [String] {
     if row.header.len() == row.len { row.header } else { &[] }
 }

@@ -9,6 +9,7 @@ use crate::formats::{contest, csv, image, movingai, raster, ros, symbols};
 use crate::georef::Georef;
 use crate::layer::Layer;
 use crate::map::Map;
+use crate::message::{Setting, message};
 use crate::options::{Options, Unknown};
 use crate::source::Source;
 use crate::values::Role;
@@ -41,7 +42,7 @@ impl Map {
     /// # Errors
     /// As for [`load`](Self::load).
     pub fn read(bytes: impl Read, options: &Options) -> Result<Self, Error> {
-        assemble(bytes, Source::on_disk(Path::new("")), options)
+        with_floors(options, || assemble(bytes, Source::on_disk(Path::new("")), options))
     }
 }
 
@@ -67,7 +68,36 @@ pub fn load_from_memory(files: &[(&str, &[u8])], options: &Options) -> Result<Ma
 }
 
 fn from_file(bytes: impl Read, source: Source, options: &Options) -> Result<Map, Error> {
-    assemble(bytes, source, options).map_err(|error| error.in_file(source.path))
+    with_floors(options, || {
+        assemble(bytes, source, options).map_err(|error| error.in_file(source.path))
+    })
+}
+
+/// The map that `ground` reads, under any floors of the options.
+fn with_floors(
+    options: &Options,
+    ground: impl FnOnce() -> Result<Map, Error>,
+) -> Result<Map, Error> {
+    if options.floors.is_empty() {
+        return ground();
+    }
+    let of_one_floor = [
+        (Setting::KEEPOUT, !options.keepout.is_empty()),
+        (Setting::ELEVATION, options.elevation.is_some()),
+    ];
+    if let Some((setting, _)) = of_one_floor.into_iter().find(|&(_, is_given)| is_given) {
+        let cause =
+            message![Setting::FLOOR, " cannot go with ", setting, ", which fits one floor alone"];
+        return Err(Error::new(cause)
+            .remedy("the libraries can load each floor with its own, and stack them"));
+    }
+    let mut maps = vec![ground()?];
+    for path in &options.floors {
+        let floor = assemble(text::open_file(path)?, Source::on_disk(path), options);
+        maps.push(floor.map_err(|error| error.in_file(path))?);
+        maps[0].files.push(path.clone());
+    }
+    Map::stack(maps)
 }
 
 /// The map with its heights, its lengths and its masks.

@@ -1,9 +1,11 @@
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use ignatius::{Cell, Geodesy, Grid, Planner, Point, Query, Rules};
 
 use crate::doubt::Doubt;
 use crate::error::Error;
+use crate::floors::Floor;
 use crate::format::Format;
 use crate::frame::Frame;
 use crate::georef::Georef;
@@ -13,7 +15,7 @@ use crate::message::{Message, Setting, message};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Map {
-    /// The cells: their costs, drains, heights, arrows and stations.
+    /// The cells: their costs, drains, heights, arrows, stations and links.
     pub grid: Grid,
     /// The starts that the file marks; often none.
     pub starts: Vec<Cell>,
@@ -21,7 +23,8 @@ pub struct Map {
     pub goals: Vec<Cell>,
     /// The rules that are usual for the format, with the cell size of a map in world units.
     pub rules: Rules,
-    /// Where the grid lies in the world, for ROS maps and georeferenced rasters.
+    /// Where the grid lies in the world, for ROS maps and georeferenced rasters. With floors, it is
+    /// floor 0's.
     pub frame: Option<Frame>,
     /// What was read, but may not be what the file's author meant.
     pub warnings: Vec<String>,
@@ -35,6 +38,9 @@ pub struct Map {
     pub georef: Option<Georef>,
     #[doc(hidden)]
     pub doubts: Vec<Doubt>,
+    /// Empty unless it is a stack.
+    #[doc(hidden)]
+    pub floors: Vec<Floor>,
     pub(crate) header: Header,
 }
 
@@ -62,6 +68,7 @@ impl Map {
             files: Vec::new(),
             georef: None,
             doubts: Vec::new(),
+            floors: Vec::new(),
             header: Header::default(),
         }
     }
@@ -72,6 +79,7 @@ impl Map {
     pub fn in_cells(mut self) -> Self {
         self.rules.geodesy = Geodesy::default();
         (self.rules.cell_height, self.rules.south_latitude) = (None, None);
+        self.floors.iter_mut().for_each(|floor| floor.frame = None);
         Self { frame: None, rules: self.rules.cell_size(1.0), ..self }
     }
 
@@ -111,30 +119,46 @@ impl Map {
 
     /// What to tell a user who may not expect a cell to be a wall.
     #[doc(hidden)]
-    pub fn doubt(&self, (row, col): Cell) -> Option<&Message> {
-        let at = row * self.grid.shape().1 + col;
-        self.doubts.iter().find(|doubt| doubt.cells.contains(at)).map(|doubt| &doubt.advice)
+    pub fn doubt(&self, cell: Cell) -> Option<&Message> {
+        let (doubts, cols) = match self.floor_of(cell) {
+            Some((_, floor)) => (&floor.doubts, floor.window.cols.len()),
+            None => (&self.doubts, self.grid.shape().1),
+        };
+        let (row, col) = self.place(cell).cell;
+        doubts
+            .iter()
+            .find(|doubt| doubt.cells.contains(row * cols + col))
+            .map(|doubt| &doubt.advice)
     }
 
     #[doc(hidden)]
-    pub fn locate(&self, [a, b]: [f64; 2]) -> Result<Point, Error> {
-        let outside = |extent: String| Error::new(format!("{a},{b} is outside the map, {extent}"));
-        if let Some(frame) = &self.frame {
-            return frame.locate([a, b]).ok_or_else(|| {
-                outside(format!("where {}", frame.extent())).remedy(message![
-                    "positions on this map are x,y in its own units, or row,col with ",
-                    Setting::CELLS
-                ])
-            });
-        }
-        let (rows, cols) = self.grid.shape();
-        if a.fract() != 0.0 || b.fract() != 0.0 {
-            Err(Error::new(format!("{a},{b} is no cell"))
-                .remedy("positions on this map are row,col in whole numbers"))
-        } else if (0.0..rows as f64).contains(&a) && (0.0..cols as f64).contains(&b) {
-            Ok(Point::from((a as usize, b as usize)))
-        } else {
-            Err(outside(format!("whose rows are 0 to {} and columns 0 to {}", rows - 1, cols - 1)))
-        }
+    pub fn locate(&self, position: [f64; 2]) -> Result<Point, Error> {
+        self.locate_on(0.0, position)
+    }
+}
+
+/// On a map or a floor, which an error calls by `name`.
+pub(crate) fn locate(
+    frame: Option<&Frame>,
+    (rows, cols): (usize, usize),
+    [a, b]: [f64; 2],
+    name: &dyn Display,
+) -> Result<Point, Error> {
+    let outside = |extent: String| Error::new(format!("{a},{b} is outside {name}, {extent}"));
+    if let Some(frame) = frame {
+        return frame.locate([a, b]).ok_or_else(|| {
+            outside(format!("where {}", frame.extent())).remedy(message![
+                "positions on this map are x,y in its own units, or row,col with ",
+                Setting::CELLS
+            ])
+        });
+    }
+    if a.fract() != 0.0 || b.fract() != 0.0 {
+        Err(Error::new(format!("{a},{b} is no cell"))
+            .remedy("positions on this map are row,col in whole numbers"))
+    } else if (0.0..rows as f64).contains(&a) && (0.0..cols as f64).contains(&b) {
+        Ok(Point::from((a as usize, b as usize)))
+    } else {
+        Err(outside(format!("whose rows are 0 to {} and columns 0 to {}", rows - 1, cols - 1)))
     }
 }

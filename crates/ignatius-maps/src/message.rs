@@ -17,8 +17,11 @@ impl Setting {
     pub(crate) const CASE: Self = Self::named("case");
     pub(crate) const CELLS: Self = Self::named("cells");
     pub(crate) const COORDINATES: Self = Self::named("coordinates");
+    pub(crate) const ELEVATION: Self = Self::named("elevation");
+    pub(crate) const FLOOR: Self = Self::named("floor");
     pub(crate) const FORMAT: Self = Self::named("format");
     pub(crate) const HEADER: Self = Self::named("header");
+    pub(crate) const KEEPOUT: Self = Self::named("keepout");
     pub(crate) const LEGEND: Self = Self::named("legend");
     pub(crate) const UNKNOWN: Self = Self::named("unknown");
 

@@ -25,6 +25,7 @@ pub struct Options {
     pub(crate) case: Option<usize>,
     pub(crate) unknown: Option<Unknown>,
     pub(crate) keepout: Vec<PathBuf>,
+    pub(crate) floors: Vec<PathBuf>,
     pub(crate) band: Option<usize>,
     pub(crate) coordinates: Option<Coordinates>,
     pub(crate) elevation: Option<PathBuf>,
@@ -103,6 +104,14 @@ impl Options {
     #[must_use]
     pub fn keepout(mut self, path: impl Into<PathBuf>) -> Self {
         self.keepout.push(path.into());
+        self
+    }
+
+    /// Adds a floor, numbered from 1: a map file that is read with the same options. The result is a
+    /// [stack](crate::Map::stack). For masks or heights, load each floor with its own, and stack them.
+    #[must_use]
+    pub fn floor(mut self, path: impl Into<PathBuf>) -> Self {
+        self.floors.push(path.into());
         self
     }
 

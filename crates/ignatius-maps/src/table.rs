@@ -243,6 +243,10 @@ impl<'a> Row<'a> {
         self.table.fields(self.record, usize::MAX).chain(empty).take(self.len)
     }
 
+    pub fn cell(&self, column: usize) -> &'a str {
+        self.cells().nth(column).unwrap_or("")
+    }
+
     /// Whether it is `0,1,2,...`, with no header of its own above it.
     pub fn counts(&self) -> bool {
         let counts = self.cells().enumerate().all(|(column, cell)| cell.parse() == Ok(column));

@@ -31,8 +31,12 @@ pub fn keyword(Setting { name, values }: &Setting) -> String {
 impl From<ignatius::Error> for Raised {
     fn from(error: ignatius::Error) -> Self {
         let message = error.worded(|remedy| match remedy {
-            Remedy::RaiseMemoryLimit => "raise the limit with memory_limit=",
-            Remedy::AllowGap => "allow a route near the cheapest with a wider gap=, such as 0.01",
+            Remedy::RaiseMemoryLimit => "raise the limit with memory_limit=".into(),
+            Remedy::AllowGap => {
+                "allow a route near the cheapest with a wider gap=, such as 0.01".into()
+            }
+            Remedy::Drop("floor") => "floors".into(),
+            Remedy::Drop(setting) => format!("{setting}="),
         });
         Self(match error {
             ignatius::Error::Outside { .. } => PyIndexError::new_err(message),

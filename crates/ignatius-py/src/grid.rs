@@ -5,6 +5,7 @@ use numpy::{IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedAr
 use pyo3::prelude::*;
 
 use crate::errors::Result;
+use crate::links;
 use crate::positions::{Placement, Places, locator};
 
 #[pyclass(frozen, module = "ignatius._native")]
@@ -26,6 +27,31 @@ impl Grid {
 
     fn with_stations(&self, placement: Placement, places: Places) -> Result<Self> {
         Ok(Self(self.0.clone().with_stations_at(places.points(&locator(self, placement))?)?))
+    }
+
+    /// Adds some.
+    fn with_links(
+        &self,
+        py: Python,
+        placement: Placement,
+        more: Vec<links::Given>,
+    ) -> Result<Self> {
+        let more = links::read(py, &locator(self, placement), more)?;
+        Ok(Self(self.0.clone().with_links(self.0.links().iter().copied().chain(more))?))
+    }
+
+    fn links(&self) -> Vec<(Cell, Cell, f64, Option<f64>, bool)> {
+        self.0.links().iter().map(|it| (it.from, it.to, it.cost, it.drain, it.one_way)).collect()
+    }
+
+    #[staticmethod]
+    fn stack(floors: Vec<PyRef<Self>>) -> Result<Self> {
+        Ok(Self(ignatius::Grid::stack(&Vec::from_iter(floors.iter().map(|it| it.0.clone())))?))
+    }
+
+    /// The first row, the rows and the columns of each floor. Empty without floors.
+    fn floors(&self) -> Vec<(usize, usize, usize)> {
+        self.0.panels().iter().map(|it| (it.rows.start, it.rows.len(), it.cols.len())).collect()
     }
 
     /// The stations that were given away from their cells' centres, and by how much.

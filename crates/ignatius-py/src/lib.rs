@@ -4,6 +4,7 @@
 mod errors;
 mod grid;
 mod heap;
+mod links;
 mod logging;
 mod map;
 mod output;
@@ -23,10 +24,10 @@ mod _native {
     use crate::{
         grid::Grid,
         logging::set_logging,
-        map::{load, place},
+        map::{load, place, stack},
         output::write_raster,
         planner::Planner,
-        positions::{cell_at, point_of, position_columns},
+        positions::{cell_at, position_columns, positions_of},
     };
 
     #[pymodule_export]

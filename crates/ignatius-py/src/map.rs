@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use crate::errors::{Result, for_python, keyword};
 use crate::grid::Grid;
 use crate::output::Packed;
-use crate::positions::{Placement, placement};
+use crate::positions::{Placement, locator, placement};
 use crate::rules::Named;
 use crate::signals::on_another_thread;
 
@@ -33,7 +33,7 @@ impl From<Map> for Loaded {
     fn from(map: Map) -> Self {
         Self {
             rules: Named::from(&map.rules),
-            placement: placement(map.frame.as_ref()),
+            placement: placement(&map),
             georef: Packed::new(map.georef.as_ref()),
             format: map.format.to_string(),
             warnings: map.warnings,
@@ -54,6 +54,7 @@ pub struct Reading {
     case: Option<usize>,
     unknown: Option<String>,
     keepout: Vec<PathBuf>,
+    floor: Vec<PathBuf>,
     band: Option<usize>,
     coordinates: Option<String>,
     elevation: Option<PathBuf>,
@@ -65,6 +66,7 @@ pub struct Reading {
 pub fn load(py: Python, path: PathBuf, reading: Reading) -> Result<Loaded> {
     let mut options = Options::new().spelling(keyword).cells(reading.cells);
     options = reading.keepout.into_iter().fold(options, Options::keepout);
+    options = reading.floor.into_iter().fold(options, Options::floor);
     for entry in &reading.legend {
         options = options.legend(entry)?;
     }
@@ -110,4 +112,18 @@ pub fn place(
     (map.format, map.georef) = (Format::Esri, Some(georef));
     let coordinates = coordinates.map_or(Ok(Coordinates::Planar), str::parse)?;
     Ok(map.measured(Some(coordinates), Path::new(""))?.into())
+}
+
+/// A grid, its frame, its rules, and its starts and its goals.
+type Floor<'py> = (PyRef<'py, Grid>, Placement, Named, [Vec<Cell>; 2]);
+
+#[pyfunction]
+pub fn stack(floors: Vec<Floor>) -> Result<Loaded> {
+    let mut maps = Vec::new();
+    for (grid, placement, rules, [starts, goals]) in floors {
+        let mut map = locator(&grid, placement);
+        (map.rules, map.starts, map.goals) = (rules.over_defaults()?, starts, goals);
+        maps.push(map);
+    }
+    Ok(Map::stack(maps)?.into())
 }

@@ -1,45 +1,55 @@
 //! A Python route, as the draw crate wants it.
 
-use ignatius::Cell;
-use ignatius_draw::{Course, Scene, snapped};
+use ignatius::{Cell, Planner};
+use ignatius_draw::{Course, Kind, Scene, snapped};
 use ignatius_maps::Map;
-use ignatius_maps::internal::{Georef, Track, geojson};
+use ignatius_maps::internal::{Georef, geojson};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::errors::Result;
+use crate::positions::Position;
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Picture {
     title: String,
+    /// In the grid that holds all the floors.
     path: Vec<Cell>,
     elapsed: Vec<f64>,
     left: Vec<f64>,
     refills: Vec<usize>,
     refilled: Vec<f64>,
     vias: Vec<usize>,
+    links: Vec<usize>,
     waypoints: Vec<usize>,
     is_partial: bool,
-    goals: Vec<[f64; 2]>,
+    goals: Vec<Position>,
     snap: f64,
     format: String,
 }
 
 impl Picture {
-    fn course(&self, planner: &ignatius::Planner) -> Result<Course<'_>> {
-        let Self { path, elapsed, left, refills, refilled, vias, waypoints, .. } = self;
+    fn course(&self, planner: &Planner) -> Result<Course<'_>> {
+        let Self { path, elapsed, left, refills, refilled, vias, links, waypoints, .. } = self;
         // The arrays are the user's, who may have changed them.
-        let (rows, cols) = planner.grid().shape();
-        let is_step =
-            |step: &[Cell]| step[0].0.abs_diff(step[1].0).max(step[0].1.abs_diff(step[1].1)) == 1;
+        let ((rows, cols), wraps) = (planner.grid().shape(), planner.wrap().axes());
+        let is_step = |arrival: usize| {
+            let (from, to) = (path[arrival - 1], path[arrival]);
+            let is_near =
+                |gap: usize, len: usize, wraps: bool| gap <= 1 || (wraps && gap == len - 1);
+            from != to
+                && is_near(from.0.abs_diff(to.0), rows, wraps[0])
+                && is_near(from.1.abs_diff(to.1), cols, wraps[1])
+        };
         let intact = !path.is_empty()
             && path.iter().all(|&(row, col)| row < rows && col < cols)
-            && path.windows(2).all(is_step)
+            && (1..path.len()).all(|at| is_step(at) || links.binary_search(&at).is_ok())
             && elapsed.len() == path.len()
             && left.len() == if planner.rules().capacity.is_some() { path.len() } else { 0 }
             && refills.iter().all(|&stop| stop < path.len() - 1)
             && refills.len() == refilled.len()
+            && waypoints.is_sorted_by(|a, b| a < b)
             && vias.iter().chain(waypoints).all(|&index| index < path.len());
         if !intact {
             return Err(PyValueError::new_err(
@@ -47,27 +57,25 @@ impl Picture {
             )
             .into());
         }
-        Ok(Course { path, elapsed, left, refills, refilled, vias, waypoints })
+        Ok(Course { path, elapsed, left, refills, refilled, vias, links, waypoints })
     }
 
-    pub fn geojson(&self, planner: &ignatius::Planner, georef: Option<&Georef>) -> Result<String> {
-        let Course { path, elapsed, refills, refilled, vias, waypoints, .. } =
-            self.course(planner)?;
-        let (cost, is_partial) = (elapsed[path.len() - 1], self.is_partial);
-        let track = Track { cost, is_partial, path, refills, refilled, vias, waypoints };
-        Ok(geojson(Some(track), georef, planner.grid().shape())?)
+    pub fn geojson(&self, planner: &Planner, map: &Map, georef: Option<&Georef>) -> Result<String> {
+        Ok(geojson(Some(self.course(planner)?.track(planner, self.is_partial)), map, georef)?)
     }
 
-    pub fn scene<'a>(&'a self, planner: &'a ignatius::Planner, map: &'a Map) -> Result<Scene<'a>> {
-        let goals = Vec::from_iter(self.goals.iter().filter_map(|&goal| map.locate(goal).ok()));
+    pub fn render(&self, planner: &Planner, map: &Map, kind: Kind) -> Result<Vec<u8>> {
+        let goals = Vec::from_iter(self.goals.iter().filter_map(|goal| goal.on(map).ok()));
         let goals = snapped(planner, &goals, self.snap)?;
         let course = self.course(planner)?;
-        Ok(Scene {
+        let scene = Scene {
             title: self.title.clone(),
             caption: course.summary(),
             frame: map.frame.as_ref(),
+            floors: &map.floors,
             format: self.format.parse()?,
             ..Scene::new(planner, &self.path[..1], &goals, self.snap)?.with_course(course)
-        })
+        };
+        Ok(scene.render(kind)?)
     }
 }

@@ -17,11 +17,14 @@ use pyo3::prelude::*;
 
 use crate::errors::Result;
 use crate::grid::Grid;
+use crate::links;
 use crate::output::Source;
 use crate::picture::Picture;
-use crate::positions::{Placement, Places, locate, locator};
+use crate::positions::{Placement, Places, Position, locate, locator};
 use crate::query::{Asked, Found, Matrix, Vector, Why, duration};
-use crate::remarks::{StationNotes, closed_stations, warn_of_closed, warn_of_stations};
+use crate::remarks::{
+    StationNotes, closed_stations, warn_of_closed, warn_of_links, warn_of_stations,
+};
 use crate::rules::Named;
 use crate::signals::{no_thread, on_another_thread, on_this_thread};
 
@@ -53,19 +56,16 @@ impl Planner {
         of_map: Named,
         given: Named,
     ) -> Result<Self> {
-        let mut rules = Rules::new();
-        for (name, value) in of_map.0 {
-            rules.set(&name, value)?;
-        }
-        let rules = rules.amended(given.0)?;
+        let rules = of_map.over_defaults()?.amended(given.0)?;
         let (own, (rows, cols)) = (grid.0.clone(), grid.0.shape());
-        let planner = if rules.radius.max(rules.inflation_radius) > 0.0 && rows * cols > MANY_CELLS
-        {
+        let has_body = rules.radius.max(rules.inflation_radius) > 0.0 || rules.size > 1;
+        let planner = if has_body && rows * cols > MANY_CELLS {
             on_another_thread(py, |_| Ok(ignatius::Planner::new(own, rules)?))?
         } else {
             py.detach(|| ignatius::Planner::new(own, rules))?
         };
         let map = Arc::new(locator(grid, placement));
+        warn_of_links(py, &map, &planner)?;
         Ok(Self { planner: Mutex::new(Arc::new(planner)), map, stations: Mutex::default() })
     }
 
@@ -175,7 +175,7 @@ impl Planner {
 
     fn set_cell(
         &self,
-        position: [f64; 2],
+        position: Position,
         cost: Option<f64>,
         drain: Option<f64>,
         station: Option<bool>,
@@ -211,6 +211,12 @@ impl Planner {
         Ok(Arc::make_mut(&mut self.lock()).set_cells(&edits)?)
     }
 
+    fn set_links(&self, py: Python, links: Vec<links::Given>) -> Result<()> {
+        let links = links::read(py, &self.map, links)?;
+        Arc::make_mut(&mut self.lock()).set_links(links)?;
+        warn_of_links(py, &self.map, &self.snapshot())
+    }
+
     fn prepare(&self, py: Python, threads: usize, time_limit: Option<f64>) -> Result<()> {
         let before = self.snapshot();
         let mut planner = ignatius::Planner::clone(&before);
@@ -237,12 +243,17 @@ impl Planner {
 
     fn write(&self, py: Python, picture: Picture, path: PathBuf, source: Source) -> Result<()> {
         let georef: Option<Georef> = source.georef.unpack()?;
-        source.write(py, &path, picture.geojson(&self.snapshot(), georef.as_ref())?.as_bytes())
+        source.write(
+            py,
+            &path,
+            picture.geojson(&self.snapshot(), &self.map, georef.as_ref())?.as_bytes(),
+        )
     }
 
     /// In the map's own coordinates.
     fn geojson(&self, picture: Picture) -> Result<String> {
-        picture.geojson(&self.snapshot(), self.map.frame.as_ref().map(Georef::of).as_ref())
+        let frame = self.map.frame.as_ref().filter(|_| self.map.floors.is_empty());
+        picture.geojson(&self.snapshot(), &self.map, frame.map(Georef::of).as_ref())
     }
 
     fn svg(&self, py: Python, picture: Picture) -> Result<String> {
@@ -313,7 +324,7 @@ impl Planner {
 
     fn render(&self, py: Python, picture: Picture, kind: Kind) -> Result<Vec<u8>> {
         let (planner, map) = (self.snapshot(), self.map.clone());
-        on_another_thread(py, move |_| Ok(picture.scene(&planner, &map)?.render(kind)?))
+        on_another_thread(py, move |_| picture.render(&planner, &map, kind))
     }
 }
 

@@ -1,21 +1,49 @@
 //! Positions on their way in from Python, and out.
 
 use ignatius::{Cell, Point, memory};
-use ignatius_maps::{Frame, Map, internal};
+use ignatius_maps::internal::{self, Floor};
+use ignatius_maps::{Frame, Map, Place};
 use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyList;
+use pyo3::types::{PyList, PyTuple};
 
 use crate::errors::{Result, for_python};
 use crate::grid::Grid;
 
-/// A frame as Python holds it: the origin, a cell's width and height, and whether x is a longitude.
-pub type Placement = Option<([f64; 2], [f64; 2], bool)>;
+/// The frames as Python holds them: each floor's origin, a cell's width and height, and whether x is a
+/// longitude.
+pub type Placement = Option<(Vec<[f64; 2]>, [f64; 2], bool)>;
+
+/// Two numbers, and perhaps a floor.
+#[derive(Clone, Copy)]
+pub struct Position([f64; 2], Option<f64>);
+
+impl Position {
+    fn new(numbers: &[f64]) -> Self {
+        Self([numbers[0], numbers[1]], numbers.get(2).copied())
+    }
+
+    pub fn on(self, map: &Map) -> std::result::Result<Point, ignatius_maps::Error> {
+        map.locate_on(self.1.unwrap_or(0.0), self.0)
+    }
+}
+
+impl<'py> FromPyObject<'_, 'py> for Position {
+    type Error = PyErr;
+
+    fn extract(given: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        if given.len()? == 3 {
+            Ok(Self::new(&given.extract::<[f64; 3]>()?))
+        } else {
+            Ok(Self(given.extract()?, None))
+        }
+    }
+}
 
 /// Python's `Places`.
 pub enum Places<'py> {
-    List(Vec<[f64; 2]>),
+    List(Vec<Position>),
     Array(PyReadonlyArray2<'py, f64>),
     Mask(PyReadonlyArray2<'py, bool>),
 }
@@ -39,9 +67,19 @@ impl Places<'_> {
     /// A mask's are row by row.
     pub fn points(&self, map: &Map) -> Result<Vec<Point>> {
         let mut points = Vec::new();
-        let positions = match self {
-            Self::List(positions) => &positions[..],
-            Self::Array(array) => array.as_slice().map_err(PyErr::from)?.as_chunks().0,
+        match self {
+            Self::List(positions) => {
+                memory::reserve(&mut points, positions.len())?;
+                for &position in positions {
+                    points.push(locate(map, position)?);
+                }
+            }
+            Self::Array(array) => {
+                memory::reserve(&mut points, array.shape()[0])?;
+                for numbers in array.as_slice().map_err(PyErr::from)?.chunks(array.shape()[1]) {
+                    points.push(locate(map, Position::new(numbers))?);
+                }
+            }
             Self::Mask(mask) => {
                 let (flags, cols) = (mask.as_slice().map_err(PyErr::from)?, mask.shape()[1]);
                 memory::reserve(&mut points, flags.iter().filter(|&&flag| flag).count())?;
@@ -49,37 +87,51 @@ impl Places<'_> {
                     let set = (0..cols).filter(|&col| flags[col]);
                     points.extend(set.map(|col| Point::from((row, col))));
                 }
-                return Ok(points);
             }
-        };
-        memory::reserve(&mut points, positions.len())?;
-        for &position in positions {
-            points.push(locate(map, position)?);
         }
         Ok(points)
     }
 }
 
-pub fn placement(frame: Option<&Frame>) -> Placement {
-    frame.map(|it| (it.origin(), [it.cell_size(), it.cell_height()], it.in_degrees()))
+pub fn placement(map: &Map) -> Placement {
+    let ground = map.frame.as_ref()?;
+    let above = map.floors.iter().skip(1).filter_map(|floor| floor.frame.as_ref());
+    let origins = [ground].into_iter().chain(above).map(Frame::origin).collect();
+    Some((origins, [ground.cell_size(), ground.cell_height()], ground.in_degrees()))
 }
 
 /// A map that is only good for reading positions.
 pub fn locator(grid: &Grid, placement: Placement) -> Map {
+    let frame = |floor: usize, shape| {
+        let (origins, sides, in_degrees) = placement.as_ref()?;
+        Some(Frame::with_sides(origins[floor], *sides, shape).with_degrees(*in_degrees))
+    };
     let mut map = Map::new(grid.0.clone(), ignatius::Rules::new());
-    map.frame = placement.map(|(origin, sides, in_degrees)| {
-        Frame::with_sides(origin, sides, grid.0.shape()).with_degrees(in_degrees)
-    });
+    for (number, window) in grid.0.panels().iter().enumerate() {
+        map.floors.push(Floor::new(window.clone(), frame(number, window.shape())));
+    }
+    map.frame = frame(0, grid.0.panels().first().map_or(grid.0.shape(), |it| it.shape()));
     map
 }
 
-pub fn locate(map: &Map, position: [f64; 2]) -> PyResult<Point> {
-    map.locate(position).map_err(|error| {
+/// A position as Python has it: a pair or, with floors, a triple.
+pub fn tuple<'py>(py: Python<'py>, map: &Map, point: Point) -> PyResult<Bound<'py, PyTuple>> {
+    let Place { floor, cell: (row, col), point, .. } = map.place_of(point);
+    match (point, floor) {
+        (Some([x, y]), Some(floor)) => (x, y, floor).into_pyobject(py),
+        (Some([x, y]), None) => (x, y).into_pyobject(py),
+        (None, Some(floor)) => (row, col, floor).into_pyobject(py),
+        (None, None) => (row, col).into_pyobject(py),
+    }
+}
+
+pub fn locate(map: &Map, given @ Position(position, floor): Position) -> PyResult<Point> {
+    given.on(map).map_err(|error| {
         let is_position = |value: &f64| {
             if map.frame.is_some() { value.is_finite() } else { value.fract() == 0.0 }
         };
         let message = for_python(&error.message());
-        if position.iter().all(is_position) {
+        if position.iter().all(is_position) && floor.is_none_or(|floor| floor.fract() == 0.0) {
             PyIndexError::new_err(message)
         } else {
             PyValueError::new_err(message)
@@ -93,17 +145,26 @@ pub fn cell_at(grid: &Grid, placement: Placement, places: Places) -> Result<Vec<
     Ok(memory::collect(points.into_iter().map(|point| point.cell))?)
 }
 
+/// The inverse of `cell_at`.
 #[pyfunction]
-pub fn point_of(grid: &Grid, placement: ([f64; 2], [f64; 2], bool), cell: Cell) -> (f64, f64) {
-    Frame::with_sides(placement.0, placement.1, grid.0.shape()).point(cell).into()
+pub fn positions_of<'py>(
+    py: Python<'py>,
+    grid: &Grid,
+    placement: Placement,
+    cells: Vec<Cell>,
+) -> PyResult<Vec<Bound<'py, PyTuple>>> {
+    let map = locator(grid, placement);
+    cells.into_iter().map(|cell| tuple(py, &map, cell.into())).collect()
 }
 
-/// Which of a table's columns hold the two numbers of a position, if their titles tell.
+/// Which of a table's columns hold the numbers of a position, if their titles tell.
 #[pyfunction]
 pub fn position_columns(
     grid: &Grid,
     placement: Placement,
     titles: Vec<String>,
 ) -> Result<Option<Vec<usize>>> {
-    Ok(internal::position_columns(&locator(grid, placement), &titles, 1)?)
+    let (map, all) = (locator(grid, placement), (0..titles.len()).collect());
+    let columns = internal::position_columns(&map, &titles, all, 1, !map.floors.is_empty())?;
+    Ok(columns.map(|columns| columns[0].pair.into_iter().chain(columns[0].floor).collect()))
 }

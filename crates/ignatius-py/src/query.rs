@@ -74,6 +74,8 @@ pub struct Found<'py> {
     refills: Option<Vector<'py, isize>>,
     refilled: Option<Vector<'py, f64>>,
     vias: Option<Vector<'py, isize>>,
+    links: Option<Vector<'py, isize>>,
+    floors: Option<Vector<'py, isize>>,
     waypoints: Option<Vector<'py, isize>>,
     points: Option<Matrix<'py, f64>>,
     reason: Option<String>,
@@ -81,12 +83,18 @@ pub struct Found<'py> {
 
 impl<'py> Found<'py> {
     pub fn new(py: Python<'py>, route: Route, map: &Map) -> Result<Self> {
-        let points = map.frame.as_ref().map(|frame| {
-            memory::collect(route.path.iter().map(|&cell| frame.point(cell))).map(Array2::from)
-        });
-        let points = points.transpose()?;
-        let path: Vec<[isize; 2]> =
-            route.path.into_iter().map(|(row, col)| [row as isize, col as isize]).collect();
+        let places = || route.path.iter().map(|&cell| map.place(cell));
+        let points = || memory::collect(places().map(|place| place.point.unwrap_or_default()));
+        let points = map.frame.is_some().then(points).transpose()?.map(Array2::from);
+        let floors = || memory::collect(places().map(|place| place.floor.unwrap_or(0) as isize));
+        let floors = (!map.floors.is_empty()).then(floors).transpose()?;
+        let own = |cell| if floors.is_some() { map.place(cell).cell } else { cell };
+        let path: Vec<[isize; 2]> = route
+            .path
+            .into_iter()
+            .map(own)
+            .map(|(row, col)| [row as isize, col as isize])
+            .collect();
         let signed =
             |indices: Vec<usize>| Vec::from_iter(indices.into_iter().map(|at| at as isize));
         Ok(Self {
@@ -98,6 +106,8 @@ impl<'py> Found<'py> {
             refills: route.refills.map(|refills| signed(refills).into_pyarray(py)),
             refilled: route.refilled.map(|amounts| amounts.into_pyarray(py)),
             vias: (!route.vias.is_empty()).then(|| signed(route.vias).into_pyarray(py)),
+            links: (!route.links.is_empty()).then(|| signed(route.links).into_pyarray(py)),
+            floors: floors.map(|floors| floors.into_pyarray(py)),
             waypoints: route.waypoints.map(|indices| signed(indices).into_pyarray(py)),
             points: points.map(|points| points.into_pyarray(py)),
             reason: route.reason.map(|reason| reason.to_string()),

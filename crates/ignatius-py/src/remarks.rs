@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 use std::ffi::CString;
 
-use ignatius::{Cell, Planner, Point, Query, memory};
+use ignatius::{Cell, Link, Planner, Point, Query, memory};
 use ignatius_draw::counted;
 use ignatius_maps::Map;
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 
 use crate::errors::Result;
+use crate::positions::tuple;
 
 /// A warning lists so many places.
 const MOST_LISTED: usize = 10;
@@ -52,12 +53,24 @@ pub fn closed_stations(
 
 pub fn warn_of_stations(py: Python, map: &Map, fates: &[Fate]) -> Result<()> {
     let moves = fates.iter().filter_map(|&(from, to)| Some((from, to?)));
-    let line =
-        |(from, to): (Point, Cell)| format!("from {} to {}", name(map, from), name(map, to.into()));
+    let line = |(from, to): (Point, Cell)| {
+        format!("from {} to {}", name(py, map, from), name(py, map, to.into()))
+    };
     if let Some((count, list)) = listed(moves, line) {
         warn(py, format!("snap= moves {}: {list}", counted(count, "closed station")))?;
     }
     warn_of_closed(py, map, "station", fates.iter().filter(|it| it.1.is_none()).map(|it| it.0))
+}
+
+pub fn warn_of_links(py: Python, map: &Map, planner: &Planner) -> Result<()> {
+    let closed_end =
+        |link: &Link| [link.from, link.to].into_iter().find(|&end| !planner.is_open(end));
+    let ends = planner.grid().links().iter().filter_map(closed_end);
+    let Some((count, list)) = listed(ends, |end| name(py, map, end.into())) else { return Ok(()) };
+    warn(
+        py,
+        format!("{} cannot be taken, since an end is closed, at {list}", counted(count, "link")),
+    )
 }
 
 pub fn warn_of_closed(
@@ -66,10 +79,15 @@ pub fn warn_of_closed(
     what: &str,
     closed: impl Iterator<Item = Point>,
 ) -> Result<()> {
-    let Some((count, list)) = listed(closed, |point| name(map, point)) else { return Ok(()) };
+    let Some((count, list)) = listed(closed, |point| name(py, map, point)) else { return Ok(()) };
     let (places, remedy) =
         (counted(count, what), "snap= moves each to an open cell within a distance");
-    warn(py, format!("passing over {places} that a wall or the radius closes, at {list}; {remedy}"))
+    warn(
+        py,
+        format!(
+            "passing over {places} that a wall, the radius or the size closes, at {list}; {remedy}"
+        ),
+    )
 }
 
 /// How many there are, and the first few in words. `None` if there are none.
@@ -83,11 +101,8 @@ fn listed<T>(
     (!first.is_empty()).then(|| (first.len() + more, first.join(", ") + end))
 }
 
-fn name(map: &Map, point: Point) -> String {
-    match &map.frame {
-        Some(frame) => format!("{:?}", <(f64, f64)>::from(frame.position(point))),
-        None => format!("{:?}", point.cell),
-    }
+fn name(py: Python, map: &Map, point: Point) -> String {
+    tuple(py, map, point).map(|position| position.to_string()).unwrap_or_default()
 }
 
 /// It points at the line that called the planner.

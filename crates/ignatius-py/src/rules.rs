@@ -7,6 +7,16 @@ use pyo3::types::PyDict;
 /// Some rules by name, as a dict.
 pub struct Named(pub Vec<(String, RuleValue)>);
 
+impl Named {
+    pub fn over_defaults(self) -> Result<Rules, ignatius::Error> {
+        let mut rules = Rules::new();
+        for (name, value) in self.0 {
+            rules.set(&name, value)?;
+        }
+        Ok(rules)
+    }
+}
+
 impl From<&Rules> for Named {
     fn from(rules: &Rules) -> Self {
         Self(rules.values().into_iter().map(|(name, value)| (name.into(), value)).collect())

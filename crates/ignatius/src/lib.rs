@@ -47,11 +47,11 @@ mod tests;
 
 pub use frontier::Cancel;
 pub use model::{
-    Cell, CutCorners, Drain, Edit, Error, Grid, Moves, NoRoute, OneWay, Reason, Remedy, Route,
-    Rules, SlopeCost, StepCost,
+    Cell, CutCorners, Drain, Edit, Error, Grid, Hex, Link, Moves, NoRoute, OneWay, Reason, Remedy,
+    Route, Rules, SlopeCost, StepCost, Wrap,
 };
 #[doc(hidden)]
-pub use model::{Geodesy, Mercator, Point, RuleValue, memory};
+pub use model::{Geodesy, Mercator, Point, RuleValue, Window, memory};
 pub use planner::{Allocation, Field, Matrix, Planner, Preparation, Query, Reach, ReachClass};
 
 #[cfg(doctest)]

@@ -164,7 +164,7 @@ fn answer(setup: &Setup, pair: &Pair, detail: Detail) -> Result<(Option<f64>, Ve
     }
     let route = setup.planner.route(&query)?;
     let answer = match &route {
-        Some(route) if detail == Detail::Route => Answer::route(route, setup.map.frame.as_ref()),
+        Some(route) if detail == Detail::Route => Answer::route(route, setup),
         Some(route) => Answer::cost_and_bound(route),
         None => Answer::cost(None),
     };

@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// Write the route to a .geojson file, in place of standard output
-    #[arg(long, value_name = "FILE", conflicts_with = "json", value_parser = PathBufValueParser::new().try_map(geojson_name))]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["json", "floor"], value_parser = PathBufValueParser::new().try_map(geojson_name))]
     out: Option<PathBuf>,
     #[command(flatten)]
     draw: Draw,
@@ -84,7 +84,7 @@ pub fn run(args: Args) -> Outcome {
         output::warn("--any-order changes nothing, since there is no --via or --vias");
     }
     let (any_order, max_cost) = (args.any_order, args.bounds.max_cost);
-    let trip = Trip { setup, starts, goals, vias, any_order, max_cost };
+    let trip = Trip { setup, starts, goals, vias, any_order, nearest: args.nearest, max_cost };
     let query = args.shape.apply(trip.with_stops(trip.setup.query.clone()), &args.bounds)?;
     let question = Question { trip, query, json: args.json, out: args.out, draw: args.draw };
     let (planner, query) = (&question.trip.setup.planner, &question.query);
@@ -117,7 +117,7 @@ impl Question {
     /// The `summary` then goes to standard error.
     fn write(&self, path: &Path, track: Option<Track>, summary: &str) -> Result<(), Failure> {
         let setup = &self.trip.setup;
-        let text = geojson(track, setup.map.georef.as_ref(), setup.map.grid.shape())?;
+        let text = geojson(track, &setup.map, setup.map.georef.as_ref())?;
         setup.save(path, |to, poll| to.write(text.as_bytes(), poll))?;
         output::say(summary);
         Ok(())
@@ -140,24 +140,15 @@ impl Question {
             setup.draw(&scene()?, file)?;
         }
         if let Some(path) = &self.out {
-            let Course { refills, refilled, vias, waypoints, .. } = course;
             self.write(
                 path,
-                Some(Track {
-                    cost: route.cost,
-                    is_partial: route.reason.is_some(),
-                    path: &route.path,
-                    refills,
-                    refilled,
-                    vias,
-                    waypoints,
-                }),
+                Some(course.track(&setup.planner, route.reason.is_some())),
                 &headline,
             )?;
         } else if self.json {
-            Answer::route(route, setup.map.frame.as_ref()).write_line(output::stdout())?;
+            Answer::route(route, setup).write_line(output::stdout())?;
         } else {
-            let table = itinerary::table(&course, |cell| setup.name(cell));
+            let table = itinerary::table(&course, &setup.planner, |cell| setup.name(cell));
             output::show(&format!("{table}\n{}\n{headline}\n", output::map(&scene()?)))?;
         }
         Ok(0)

@@ -12,6 +12,7 @@ mod refusals;
 mod routes;
 mod shapes;
 mod trips;
+mod worlds;
 
 use serde_json::Value;
 

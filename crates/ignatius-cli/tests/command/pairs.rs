@@ -8,7 +8,7 @@ const COSTS: &str = "7 1 1 2 1 1\n1 2 1 1 1 1\n1 1 5 6 2 1\n1 1 1 1 1 1\n-1 1 2 
 const BASE: &str = "--legend 7=start --legend 8=goal --legend 6=station --capacity 1e7";
 
 /// Each rule's name in a message, and the flags that bring it. Unequal sides come with the map.
-const RULES: [(&str, &str); 23] = [
+const RULES: [(&str, &str); 26] = [
     ("--deadline", "--deadline 0"),
     ("--gap", "--gap 0.1"),
     ("--max-cost", "--max-cost 1e8"),
@@ -32,6 +32,9 @@ const RULES: [(&str, &str); 23] = [
     ("unequal sides", ""),
     ("--cells", "--cells"),
     ("--draw", "--draw picture.svg"),
+    ("--links", "--links links.csv"),
+    ("--floor", "--floor MAP"),
+    ("--wrap", "--wrap cols"),
 ];
 
 #[test]
@@ -40,6 +43,7 @@ fn any_two_rules_work_together_or_are_refused_by_name() {
         ("square.asc", &format!("{HEADER}cellsize 1\n{COSTS}")),
         ("oblong.asc", &format!("{HEADER}dx 1\ndy 1.5\n{COSTS}")),
         ("places.csv", "1,4\n2,3\n"),
+        ("links.csv", "1,4,2,3,0.5\n"),
         ("layer.csv", &"0.1,0.2,0.1,0.3,0.2,0.1\n".repeat(5)),
         ("mask.txt", &format!(".....#\n{}", "......\n".repeat(4))),
     ]);
@@ -47,7 +51,8 @@ fn any_two_rules_work_together_or_are_refused_by_name() {
     for (number, (one, first)) in RULES.into_iter().enumerate() {
         for (other, second) in RULES.into_iter().skip(number + 1) {
             let map = if first.is_empty() || second.is_empty() { "oblong" } else { "square" };
-            let ran = desk.run(&format!("route {map}.asc {BASE} {first} {second} --json"));
+            let words = format!("route MAP {BASE} {first} {second} --json");
+            let ran = desk.run(&words.replace("MAP", &format!("{map}.asc")));
             if ran.code == 2 {
                 ran.says(one).says(other);
                 refused.push(format!("{one} {other}"));
@@ -64,11 +69,18 @@ fn any_two_rules_work_together_or_are_refused_by_name() {
         "--via --nearest",
         "--vias --nearest",
         "--nearest --end-safe",
+        "--drain-map --floor",
+        "--keepout --floor",
         "--radius degrees",
+        "--radius --wrap",
         "--inflation-radius degrees",
+        "--inflation-radius --wrap",
         "--diagonal degrees",
         "--diagonal unequal sides",
         "--elevation --cells",
+        "--elevation --floor",
+        "degrees --floor",
+        "--floor --wrap",
     ];
     assert_eq!(refused, expected);
 }

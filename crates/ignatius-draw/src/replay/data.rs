@@ -8,13 +8,16 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use colorous::Color;
 use ignatius::{Cell, Drain, Moves, ReachClass, memory};
 use ignatius_maps::Format;
+use ignatius_maps::internal::Floor;
 use serde_json::{Value, json};
 
 use crate::palette::{self, Closed, FLOOR, Painter, SAFE, STRANDED, Span, cells, hex};
-use crate::{Course, Scene, Shading};
+use crate::{Course, Scene, Shading, Stride};
 
 /// A cell of a layer is one byte, and the first few bytes are for cells with no value.
 const FIRST_VALUE: u8 = 3;
+/// In place of a step's direction, where it takes a link or crosses a seam.
+const JUMP: u8 = 4;
 const MOST_VALUES: usize = 256 - FIRST_VALUE as usize;
 
 impl Scene<'_> {
@@ -32,8 +35,11 @@ impl Scene<'_> {
         let colour = |cost| palette::terrain(span.logarithmic(cost));
         let mut ground = self.layer(&levels, Closed::ALL.map(Closed::colour), colour, code)?;
 
-        let is_length =
-            self.frame.is_some() && span.low == 1.0 && span.high == 1.0 && !grid.has_elevation();
+        let is_length = self.frame.is_some()
+            && span.low == 1.0
+            && span.high == 1.0
+            && !grid.has_elevation()
+            && grid.links().is_empty();
         let length = if self.format == Format::Ros && self.frame.is_some() { "m" } else { "" };
         let (measure, unit) = match self.format.is_contest() && rules.moves == Moves::Four {
             true => ("Time", if self.format == Format::Poj2312 { "" } else { "s" }),
@@ -50,13 +56,20 @@ impl Scene<'_> {
             ("cols", json!(cols)),
             ("stations", json!(self.places(&self.stations))),
             ("stationTint", json!(tints.then(|| palette::STATION_AREA.into_array()))),
+            ("floors", self.panes().iter().map(floor_data).collect()),
+            ("hasFloors", json!(!self.floors.is_empty())),
+            ("hex", json!(rules.hex.map(|hex| hex.to_string()))),
+            ("size", json!(rules.size)),
             (
-                "frame",
-                json!(
-                    self.frame.map(|it| json!({ "origin": it.origin(), "sides": [it.cell_size(), it.cell_height()] }))
-                ),
+                "links",
+                grid.links().iter().map(|link| json!([link.from, link.to, link.one_way])).collect(),
             ),
-            ("shadows", self.bytes_if(grid.has_elevation(), |cell| (255.0 * palette::shadow(self.planner, cell)) as u8)?),
+            (
+                "shadows",
+                self.bytes_if(grid.has_elevation(), |cell| {
+                    (255.0 * palette::shadow(self.planner, cell)) as u8
+                })?,
+            ),
             ("arrows", self.bytes_if(grid.has_arrows(), |cell| grid.one_way(cell) as u8)?),
             ("fights", json!(self.fights())),
             ("measure", json!(measure)),
@@ -170,9 +183,18 @@ impl Scene<'_> {
 
     fn route_data(&self, course: &Course) -> Value {
         let rules = self.planner.rules();
-        let mut steps: Vec<u8> = (course.path.windows(2))
-            .map(|step| (3 * (1 + step[1].0 - step[0].0) + 1 + step[1].1 - step[0].1) as u8)
-            .collect();
+        let (mut steps, mut jumps) = (Vec::new(), Vec::new());
+        for (arrival, step) in (1..).zip(course.path.windows(2)) {
+            steps.push(match course.stride(self.planner, arrival) {
+                Stride::Step(_) => {
+                    (3 * (1 + step[1].0 - step[0].0) + 1 + step[1].1 - step[0].1) as u8
+                }
+                _ => {
+                    jumps.push(step[1]);
+                    JUMP
+                }
+            });
+        }
         course.refills.iter().for_each(|&stop| steps[stop] |= 0x10);
         let level = |refill: usize| match (rules.refill_rate, rules.capacity) {
             (None, Some(capacity)) => capacity,
@@ -189,11 +211,18 @@ impl Scene<'_> {
             "drains": series(drains), "initial": course.left.first(),
             "capacity": rules.capacity, "reserve": rules.reserve, "refillTime": rules.refill_time,
             "refillRate": rules.refill_rate, "levels": series((0..course.refills.len()).map(level)),
-            "vias": course.vias, "waypoints": course.waypoints,
+            "jumps": jumps, "links": course.links, "vias": course.vias, "waypoints": course.waypoints,
             "stopsShort": !self.goals.is_empty() && !self.goals.contains(&course.path[steps.len()]),
             "shades": if course.left.is_empty() { vec![hex(palette::ROUTE)] } else { shades },
         })
     }
+}
+
+fn floor_data(Floor { window, frame, .. }: &Floor) -> Value {
+    let frame = frame
+        .as_ref()
+        .map(|it| json!({ "origin": it.origin(), "sides": [it.cell_size(), it.cell_height()] }));
+    json!({ "top": window.rows.start, "rows": window.rows.len(), "cols": window.cols.len(), "frame": frame })
 }
 
 /// The values that a layer's bytes stand for, in order.

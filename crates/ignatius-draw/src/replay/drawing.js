@@ -10,12 +10,16 @@ import { clamp, short } from "./page.js";
  * @typedef {{corners?: number[][], fill: string, stroke?: string, label?: string, ink?: string}} Look
  */
 
-export const [INK, GOAL, STATION] = ["#1c2330", "#c44e00", "#007a5a"];
+export const [INK, GOAL, STATION, LINK] = ["#1c2330", "#c44e00", "#007a5a", "#5b4fc4"];
 const DIAMOND = [[0, -1.2], [1.2, 0], [0, 1.2], [-1.2, 0]];
 const SQUARE = [[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]];
 const HEXAGON = [[-1.1, 0], [-0.55, -0.95], [0.55, -0.95], [1.1, 0], [0.55, 0.95], [-0.55, 0.95]];
 /** With more refills, their amounts would hide the map. */
 const MOST_AMOUNTS = 40;
+/** The same for the lines of links. */
+const MOST_LINES = 60;
+/** Smaller hexagons look like any other cell. */
+const LEAST_HEXAGON = 6;
 
 /** @type {Record<string, Look>} */
 export const LOOKS = {
@@ -26,25 +30,76 @@ export const LOOKS = {
   start: { fill: INK, label: "S" },
 };
 
+/** The colours of the floor's cells, from `image`, which `pixels` holds too. It may have fewer pixels than there are cells.
+ * @param {Pen} pen @param {Camera} camera @param {import("./ground.js").Ground} ground
+ * @param {ImageData} image @param {HTMLCanvasElement} pixels */
+export function drawGround(pen, camera, ground, image, pixels) {
+  const [across, down] = [image.width / ground.cols, image.height / ground.rows];
+  if (!camera.hex || camera.side < LEAST_HEXAGON) {
+    const [width, height] = camera.extent.map((cells) => Math.max(cells * camera.side, 2));
+    pen.imageSmoothingEnabled = camera.side * devicePixelRatio < 1;
+    pen.drawImage(pixels, 0, camera.top * down, camera.cols * across, camera.rows * down, camera.x, camera.y, width, height);
+    return;
+  }
+  const { outline } = camera;
+  for (const [row, col] of camera.cellsInSight()) {
+    const byte = 4 * (Math.floor(row * down) * image.width + Math.floor(col * across));
+    pen.fillStyle = `rgb(${image.data.subarray(byte, byte + 3)})`;
+    trace(pen, camera.point(row, col), outline);
+    pen.fill();
+  }
+}
+
+/** @param {Pen} pen @param {number[]} centre @param {number[][]} corners */
+function trace(pen, [x, y], corners) {
+  pen.beginPath();
+  corners.forEach(([dx, dy]) => pen.lineTo(x + dx, y + dy));
+  pen.closePath();
+}
+
 /** Lines between the cells, and numbers in them, where there is room.
  * @param {Pen} pen @param {Camera} camera
  * @param {import("./ground.js").Ground} ground @param {import("./ground.js").Shading | null} shading */
 export function drawCells(pen, camera, ground, shading) {
-  const { side } = camera;
+  const { side, outline, hex } = camera;
   if (side < 14) return;
-  const [[top, first], [bottom, end]] = [camera.cell([0, 0]), camera.cell([camera.width, camera.height])];
   const layer = shading?.kind === "field" ? shading : ground;
-  Object.assign(pen, { strokeStyle: `${INK}14`, font: `${Math.max(9, side / 5)}px sans-serif` });
-  for (let row = Math.max(top, 0); row <= Math.min(bottom, ground.rows - 1); row++) {
-    for (let col = Math.max(first, 0); col <= Math.min(end, ground.cols - 1); col++) {
-      const [x, y, code] = [camera.x + col * side, camera.y + row * side, layer.cells[row * ground.cols + col]];
-      pen.strokeRect(x, y, side, side);
-      const value = layer.values[code - FIRST_VALUE];
-      if (side < 22 || code < FIRST_VALUE || layer.rounded || (layer === ground && value === 1)) continue;
-      pen.fillStyle = layer.colours[code][1] < 140 ? "white" : `${INK}c0`;
-      pen.fillText(short(layer === ground && ground.fights ? value - 1 : value), x + 3, y + side - 4, side - 6);
-    }
+  Object.assign(pen, { strokeStyle: `${INK}14`, font: `${Math.max(9, side / 5)}px sans-serif`, textAlign: hex ? "center" : "start" });
+  for (const [row, col] of camera.cellsInSight()) {
+    const [[x, y], code] = [camera.point(row, col), layer.cells[row * ground.cols + col]];
+    trace(pen, [x, y], outline);
+    pen.stroke();
+    const value = layer.values[code - FIRST_VALUE];
+    if (side < 22 || code < FIRST_VALUE || layer.rounded || (layer === ground && value === 1)) continue;
+    pen.fillStyle = layer.colours[code][1] < 140 ? "white" : `${INK}c0`;
+    pen.fillText(short(layer === ground && ground.fights ? value - 1 : value), hex ? x : x - side / 2 + 3, y + side / 2 - 4, side - 6);
   }
+}
+
+/** A ring at each end of a link, and a dashed line where both are on the floor.
+ * @param {Pen} pen @param {Camera} camera @param {import("./ground.js").Ground} ground */
+export function drawLinks(pen, camera, { links }) {
+  const radius = Math.max(0.38 * camera.side, links.length > MOST_LINES ? 2 : 6);
+  Object.assign(pen, { strokeStyle: LINK, lineWidth: clamp(radius / 4, 1.2, 3) });
+  for (const [from, to] of links) {
+    const ends = [camera.point(...from), camera.point(...to)];
+    for (const end of ends.filter((end) => camera.sees(end))) {
+      pen.beginPath();
+      pen.arc(...end, radius, 0, 2 * Math.PI);
+      pen.stroke();
+    }
+    if (links.length <= MOST_LINES) drawDashes(pen, ends, 1.3);
+  }
+}
+
+/** @param {Pen} pen @param {[number, number][]} ends @param {number} lineWidth */
+function drawDashes(pen, ends, lineWidth) {
+  pen.save();
+  Object.assign(pen, { lineWidth, lineCap: "butt" }).setLineDash([2 * lineWidth + 2]);
+  pen.beginPath();
+  ends.forEach((end) => pen.lineTo(...end));
+  pen.stroke();
+  pen.restore();
 }
 
 /** Where cells are too small for an arrow each, a square of them shows its first.
@@ -68,13 +123,17 @@ export function drawArrows(pen, camera, { arrows, cols }) {
 /** Where the line passes a place during a step. A route that crosses itself keeps right, so both passes show.
  * @param {Camera} camera @param {Timeline} route @param {number} step @param {number} row @param {number} col
  * @returns {[number, number]} */
-function linePoint(camera, { rows, cols, last, crossesItself }, step, row, col) {
+function linePoint(camera, route, step, row, col) {
+  const { rows, cols, last, crossesItself } = route;
   const [x, y] = camera.point(row, col);
-  if (!crossesItself || step >= last) return [x, y];
-  const heading = (/** @type {number} */ step) => Math.atan2(rows[step + 1] - rows[step], cols[step + 1] - cols[step]);
+  if (!crossesItself || step >= last || route.jumpsAt(step)) return [x, y];
+  const heading = (/** @type {number} */ step) => {
+    const [from, to] = [step, step + 1].map((arrival) => camera.point(rows[arrival], cols[arrival]));
+    return Math.atan2(to[1] - from[1], to[0] - from[0]);
+  };
   // Two steps meet in a mitre, unless the route turns back.
   const other = row === rows[step] && col === cols[step] ? step - 1 : row === rows[step + 1] && col === cols[step + 1] ? step + 1 : step;
-  const turn = other >= 0 && other < last ? heading(other) - heading(step) : 0;
+  const turn = other >= 0 && other < last && !route.jumpsAt(other) ? heading(other) - heading(step) : 0;
   const half = Math.cos(turn) < -0.1 ? 0 : Math.asin(Math.sin(turn)) / 2;
   const gap = Math.max(2.5, 0.13 * camera.side) / Math.cos(half);
   return [x - Math.sin(heading(step) + half) * gap, y + Math.cos(heading(step) + half) * gap];
@@ -94,10 +153,15 @@ export function drawSteps(pen, camera, route, first, end, colour) {
   const paths = route.shades.map(() => new Path2D());
   const stride = Math.max(1, Math.floor(1 / camera.side));
   let previous = /** @type {{path: Path2D, to: [number, number]} | null} */ (null);
-  for (let step = first; step < end; step += stride) {
-    const next = Math.min(step + stride, end);
+  for (let step = first, next = first; step < end; step = next) {
+    next = step + 1;
+    while (next < Math.min(step + stride, end) && !route.jumpsAt(step) && !route.jumpsAt(next)) next++;
     const from = linePoint(camera, route, step, rows[step], cols[step]);
-    if (!camera.sees(from)) {
+    if (route.links.has(next)) {
+      linePen(pen, camera, route, colour ?? route.shades[route.shadeOf(route.left[next])]);
+      drawDashes(pen, [from, camera.point(rows[next], cols[next])], pen.lineWidth / 2);
+    }
+    if (!camera.sees(from) || route.jumpsAt(step)) {
       previous = null;
       continue;
     }
@@ -111,10 +175,11 @@ export function drawSteps(pen, camera, route, first, end, colour) {
 }
 
 /** A thin line from dot to dot. @param {Pen} pen @param {Camera} camera @param {Timeline} route */
-export function drawWaypoints(pen, camera, { waypoints, rows, cols }) {
+export function drawWaypoints(pen, camera, route) {
+  const { waypoints, rows, cols } = route;
   const points = waypoints.map((arrival) => camera.point(rows[arrival], cols[arrival]));
   Object.assign(pen, { fillStyle: "white", strokeStyle: INK, lineWidth: 1.5, lineJoin: "round" }).beginPath();
-  points.forEach((point) => pen.lineTo(...point));
+  points.forEach((point, number) => (route.jumpsAt(waypoints[number] - 1) ? pen.moveTo(...point) : pen.lineTo(...point)));
   pen.stroke();
   for (const point of points.filter((point) => camera.sees(point))) {
     pen.beginPath();
@@ -125,11 +190,11 @@ export function drawWaypoints(pen, camera, { waypoints, rows, cols }) {
 }
 
 /** The more marks there are, the smaller each is. Those with no label are numbered.
- * @param {Pen} pen @param {Camera} camera @param {number[]} places @param {Look} look */
-export function drawMarks(pen, camera, places, { corners, fill, stroke = "white", label, ink = "white" }) {
+ * @param {Pen} pen @param {Camera} camera @param {number} cols The grid's. @param {number[]} places @param {Look} look */
+export function drawMarks(pen, camera, cols, places, { corners, fill, stroke = "white", label, ink = "white" }) {
   const radius = Math.max(0.3 * camera.side, places.length > 200 ? 3 : places.length > 30 ? 6 : 9);
   for (const [number, at] of places.entries()) {
-    const [x, y] = camera.point(Math.floor(at / camera.cols), at % camera.cols);
+    const [x, y] = camera.point(Math.floor(at / cols), at % cols);
     if (!camera.sees([x, y])) continue;
     pen.beginPath();
     if (corners) corners.forEach(([dx, dy]) => pen.lineTo(x + dx * radius, y + dy * radius));
@@ -168,7 +233,7 @@ export function drawTraveller(pen, camera, route, { arrival, row, col, left, bus
   const [radius, colour] = [Math.max(7, 0.17 * camera.side), route.shades[route.shadeOf(left)]];
   pen.save();
   linePen(pen, camera, route, colour).beginPath();
-  for (const step of [Math.max(arrival - 1, 0), arrival]) {
+  for (const step of route.jumpsAt(arrival) ? [] : [Math.max(arrival - 1, 0), arrival]) {
     pen.lineTo(...linePoint(camera, route, step, route.rows[arrival], route.cols[arrival]));
   }
   pen.lineTo(x, y);

@@ -5,6 +5,7 @@ import { inflate, short, t } from "./page.js";
 /**
  * @typedef {[number, number]} Cell
  * @typedef {{origin: number[], sides: number[]}} Frame
+ * @typedef {{top: number, rows: number, cols: number, frame: Frame | null}} Floor Its rows begin at `top` in the grid.
  *
  * @typedef {object} Layer A byte for each cell. From `FIRST_VALUE` on, it stands for one of the values.
  * @property {Uint8Array} cells
@@ -19,7 +20,11 @@ import { inflate, short, t } from "./page.js";
  * @property {number} cols
  * @property {number[]} stations
  * @property {number[] | null} stationTint Set where stations are too many for markers.
- * @property {Frame | null} frame
+ * @property {Floor[]} floors The whole map is the only one, unless it `hasFloors`.
+ * @property {boolean} hasFloors
+ * @property {"odd-r" | "even-r" | "odd-q" | "even-q" | null} hex
+ * @property {number} size The cells that the traveller covers each way.
+ * @property {[Cell, Cell, boolean][]} links The two ends of each, and whether it is one way.
  * @property {Uint8Array | null} shadows How much darker each cell is for its slope, out of 255.
  * @property {Uint8Array | null} arrows 0 for none, and then up, down, left and right.
  * @property {boolean} fights
@@ -33,8 +38,11 @@ import { inflate, short, t } from "./page.js";
 export const FIRST_VALUE = 3;
 export const ARROW_SIGNS = " ↑↓←→";
 
-/** What a closed cell is, by its byte. */
-export const closedWords = () => [t("wall"), t("within the radius"), t("keep-out")];
+/** What a closed cell is, by its byte. @param {Ground} ground */
+export const closedWords = ({ size }) => [t("wall"), size > 1 ? t("no room") : t("within the radius"), t("keep-out")];
+
+/** The number of the floor that a row of the grid is on. @param {Ground} ground @param {number} row */
+export const floorOf = ({ floors }, row) => floors.findLastIndex(({ top }) => top <= row);
 
 /** The indices of the set bits. @param {string} base64 */
 export async function inflatePlaces(base64) {
@@ -57,11 +65,16 @@ export const unpackShading = async (packed) => packed && { ...packed, cells: awa
 
 /** A position as a user would give it, with enough digits to tell it from its neighbours.
  * @param {Ground} ground @param {number} row @param {number} col */
-export function cellName({ frame, rows }, row, col) {
-  if (!frame) return `${row},${col}`;
-  const digits = Math.min(Math.max(3, 1 - Math.floor(Math.log10(Math.min(...frame.sides)))), 100);
-  const steps = [col + 0.5, rows - row - 0.5];
-  return frame.origin.map((origin, axis) => +(origin + steps[axis] * frame.sides[axis]).toFixed(digits)).join(",");
+export function cellName(ground, row, col) {
+  const number = floorOf(ground, row);
+  const { top, rows, frame } = ground.floors[number];
+  let parts = [row - top, col];
+  if (frame) {
+    const digits = Math.min(Math.max(3, 1 - Math.floor(Math.log10(Math.min(...frame.sides)))), 100);
+    const steps = [col + 0.5, top + rows - row - 0.5];
+    parts = frame.origin.map((origin, axis) => +(origin + steps[axis] * frame.sides[axis]).toFixed(digits));
+  }
+  return ground.hasFloors ? t("{0} on floor {1}", parts.join(","), number) : parts.join(",");
 }
 
 /** @param {Ground} ground @param {Shading | null} shading @param {Cell} cell */
@@ -70,11 +83,16 @@ export function describe(ground, shading, [row, col]) {
   const amount = (/** @type {Layer} */ layer) => (layer.rounded ? "≈" : "") + short(layer.values[layer.cells[at] - FIRST_VALUE]);
   const code = ground.cells[at];
   const words = [];
-  if (code < FIRST_VALUE) words.push(closedWords()[code]);
+  if (code < FIRST_VALUE) words.push(closedWords(ground)[code]);
   else if (!ground.fights) words.push(t("cost {0}", amount(ground)));
   else words.push(ground.values[code - FIRST_VALUE] > 1 ? t("monster {0}", short(ground.values[code - FIRST_VALUE] - 1)) : t("floor"));
   if (ground.arrows?.[at]) words.push(`${t("one way")} ${ARROW_SIGNS[ground.arrows[at]]}`);
   if (ground.stations.includes(at)) words.push(t("station"));
+  const isHere = (/** @type {Cell} */ cell) => cell[0] === row && cell[1] === col;
+  for (const [from, to, isOneWay] of ground.links) {
+    if (isHere(from)) words.push(t("link to {0}", cellName(ground, ...to)));
+    else if (isHere(to)) words.push(isOneWay ? t("link from {0}", cellName(ground, ...from)) : t("link to {0}", cellName(ground, ...from)));
+  }
   if (shading?.kind === "field" && shading.cells[at] >= FIRST_VALUE) words.push(t("least cost {0}", amount(shading)));
   return `${cellName(ground, row, col)}: ${words.join(", ")}`;
 }

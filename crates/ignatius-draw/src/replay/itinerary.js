@@ -87,7 +87,7 @@ export class Itinerary {
       const [fight, refills] = [route.fight(arrival), route.refillsAt(arrival)];
       const vias = route.viasAt(arrival).map((number) => t("via {0}", number));
       const refill = refills ? `${t("refill")} +${short(route.refilled(arrival))}` : "";
-      const what = [route.place(arrival), ...vias, fight ? t("fight {0}", short(fight)) : "", refill];
+      const what = [route.place(arrival), route.links.has(arrival) ? t("link") : "", ...vias, fight ? t("fight {0}", short(fight)) : "", refill];
       const texts = [short(route.elapsed[arrival]), what.filter(Boolean).join(" · "), route.hasBudget ? short(route.left[arrival]) : ""];
       texts.forEach((text, column) => {
         if (row.children[column].textContent !== text) row.children[column].textContent = text;

@@ -30,6 +30,7 @@ export function showKey({ ground, shading, route, starts, goals, vias, fault }) 
   if (used.size) mark("station used", t("refill"));
   if (route) swatch(route.shades, route.hasBudget ? t("budget left {0}", span([0, route.capacity])) : t("route"));
   if (route?.waypoints.length) mark("waypoint", t("waypoints"));
+  if (ground.links.length) mark("link", t("link"));
   if (ground.arrows) mark("arrow", t("one way"), "→");
   if (shading?.kind === "allocation") swatch(shading.colours.slice(FIRST_VALUE, FIRST_VALUE + 3), t("a colour for each end"));
   if (fault) mark("fault", t("the wrong step"));
@@ -46,5 +47,5 @@ export function showKey({ ground, shading, route, starts, goals, vias, fault }) 
   } else if (ground.values.length > 1) {
     swatch(ground.colours.slice(FIRST_VALUE), t("cost {0}", span(ground.values)));
   }
-  closedWords().forEach((words, code) => ground.cells.includes(code) && swatch([ground.colours[code]], words));
+  closedWords(ground).forEach((words, code) => ground.cells.includes(code) && swatch([ground.colours[code]], words));
 }

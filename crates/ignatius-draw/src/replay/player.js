@@ -56,8 +56,7 @@ export class Player {
     if (!this.route) return;
     this.time = clamp(time, 0, this.route.cost);
     const moment = (this.#view.moment = this.#showReadings(this.route));
-    this.#view.camera.keepInSight(moment.row, moment.col);
-    this.#view.redraw();
+    this.#view.follow(moment.row, moment.col);
   }
 
   /** @param {number} time */

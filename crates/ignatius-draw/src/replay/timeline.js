@@ -14,6 +14,9 @@ import { inflate, t } from "./page.js";
  * @property {{share: number, isFight: boolean}} [busy] How far a fight or a refill has got.
  */
 
+/** In place of a step's direction, where it takes a link or crosses a seam. */
+const JUMP = 4;
+
 /** @param {{values: number[] | null, bytes: string}} series */
 async function inflateSeries({ values, bytes }) {
   const raw = await inflate(bytes);
@@ -45,6 +48,7 @@ export class Timeline {
     /** @type {number} */ this.refillTime = route.refillTime;
     /** @type {number | null} */ this.refillRate = route.refillRate;
     /** The arrival at each via. @type {number[]} */ this.vias = route.vias;
+    /** The arrivals by a link. @type {Set<number>} */ this.links = new Set(route.links);
     /** @type {number[]} */ this.waypoints = route.waypoints;
     /** @type {number} */ this.cost = route.cost;
     /** @type {boolean} */ this.stopsShort = route.stopsShort;
@@ -60,9 +64,11 @@ export class Timeline {
 
     const { rows, cols, elapsed, left } = this;
     [rows[0], cols[0], left[0]] = [route.start[0], route.start[1], route.initial];
+    const landings = route.jumps.values();
     steps.forEach((step, i) => {
       rows[i + 1] = rows[i] + Math.floor((step & 15) / 3) - 1;
       cols[i + 1] = cols[i] + ((step & 15) % 3) - 1;
+      if (this.jumpsAt(i)) [rows[i + 1], cols[i + 1]] = landings.next().value;
       elapsed[i + 1] = Math.min(elapsed[i] + times[i], this.cost);
       if (this.refillsAt(i)) this.levels.set(i, this.refillRate ? levels[this.levels.size] : this.capacity);
       const remains = this.leftOnLeaving(i) - drains[i];
@@ -78,6 +84,11 @@ export class Timeline {
   /** @param {number} arrival */
   refillsAt(arrival) {
     return this.steps[arrival] > 15;
+  }
+
+  /** Whether the step from an arrival takes a link or crosses a seam. @param {number} arrival */
+  jumpsAt(arrival) {
+    return (this.steps[arrival] & 15) === JUMP;
   }
 
   /** What a refill adds. @param {number} arrival */
@@ -158,14 +169,15 @@ export class Timeline {
     const [spent, full, there] = [time - leaves, this.leftOnLeaving(arrival), this.place(next)];
     const share = spent / (elapsed[next] - leaves);
     const moved = this.ground.fights ? Math.min(spent, 1) : share;
+    const along = this.jumpsAt(arrival) ? Math.round(moved) : moved;
     const moving = {
       arrival,
       nearest: moved < 0.5 ? arrival : next,
-      row: still.row + moved * (rows[next] - still.row),
-      col: still.col + moved * (cols[next] - still.col),
+      row: still.row + along * (rows[next] - still.row),
+      col: still.col + along * (cols[next] - still.col),
       left: full + share * (left[next] - full),
     };
-    if (moved < 1) return { ...moving, doing: t("Going to {0}", there) };
+    if (moved < 1) return { ...moving, doing: this.links.has(next) ? t("Taking a link to {0}", there) : t("Going to {0}", there) };
     if (spent === 1) return { ...moving, doing: t("At {0}", there) };
     return { ...moving, busy: { share: (spent - 1) / this.fight(next), isFight: true }, doing: t("Fighting at {0}", there) };
   }

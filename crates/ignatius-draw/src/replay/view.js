@@ -1,10 +1,10 @@
 // The map on its canvas, which people pan, zoom and point at.
 
 import { Camera } from "./camera.js";
-import { drawAmounts, drawArrows, drawBox, drawCells, drawMarks, drawSteps, drawTraveller, drawWaypoints, LOOKS } from "./drawing.js";
-import { describe, paintGround } from "./ground.js";
+import { drawAmounts, drawArrows, drawBox, drawCells, drawGround, drawLinks, drawMarks, drawSteps, drawTraveller, drawWaypoints, LOOKS } from "./drawing.js";
+import { describe, floorOf, paintGround } from "./ground.js";
 import { showKey } from "./key.js";
-import { cleared, element, find, penOf } from "./page.js";
+import { cleared, element, find, penOf, t } from "./page.js";
 
 /**
  * @typedef {import("./ground.js").Cell} Cell
@@ -37,6 +37,8 @@ export class View {
 
   /** @type {number[] | null} */
   #pointer = null;
+  #floors = find("floors", HTMLSelectElement);
+  #image = new ImageData(1, 1);
   #pixels = document.createElement("canvas");
   // While the camera stands still, a frame only adds the newest steps to what is already drawn.
   #below = document.createElement("canvas");
@@ -53,6 +55,7 @@ export class View {
       this.camera.pan(-40 * way[1], -40 * way[0]);
       this.redraw();
     };
+    this.#floors.onchange = () => this.#showFloor(this.#floors.selectedIndex);
     element("zoom-in").onclick = () => this.zoom(1.5);
     element("zoom-out").onclick = () => this.zoom(1 / 1.5);
     element("zoom-fit").onclick = () => this.fit();
@@ -67,15 +70,36 @@ export class View {
 
   /** @param {Scene} scene */
   show(scene) {
-    const { rows, cols } = scene.ground;
+    const { floors, hasFloors, hex } = scene.ground;
     if (scene.ground !== this.scene?.ground || scene.shading !== this.scene.shading) {
-      const image = paintGround(scene.ground, scene.shading);
+      const image = (this.#image = paintGround(scene.ground, scene.shading));
       penOf(Object.assign(this.#pixels, { width: image.width, height: image.height })).putImageData(image, 0, 0);
     }
-    if (rows !== this.camera.rows || cols !== this.camera.cols) Object.assign(this.camera, { rows, cols }).fit();
     this.scene = scene;
+    this.#floors.hidden = !hasFloors;
+    this.#floors.replaceChildren(...floors.map((_, number) => new Option(t("Floor {0}", number))));
+    this.camera.hex = hex;
+    this.camera.isFitted ||= floors[0].rows !== this.camera.rows || floors[0].cols !== this.camera.cols;
     this.#drawn.camera = "";
+    this.#showFloor(floorOf(scene.ground, Math.floor((scene.starts[0] ?? scene.goals[0] ?? 0) / scene.ground.cols)));
     showKey(scene);
+  }
+
+  /** Keeps a place in sight, on whichever floor it is. @param {number} row @param {number} col */
+  follow(row, col) {
+    if (this.scene && !this.camera.holds([row, col])) this.#showFloor(floorOf(this.scene.ground, row));
+    this.camera.keepInSight(row, col);
+    this.redraw();
+  }
+
+  /** @param {number} number */
+  #showFloor(number) {
+    if (!this.scene) return;
+    const { top, rows, cols } = this.scene.ground.floors[number];
+    Object.assign(this.camera, { top, rows, cols });
+    if (this.camera.isFitted) this.camera.fit();
+    else this.camera.pan(0, 0);
+    this.#floors.selectedIndex = number;
     this.redraw();
   }
 
@@ -117,18 +141,18 @@ export class View {
     const steps = moment?.arrival ?? route?.last ?? 0;
     if (this.#drawn.camera !== JSON.stringify(camera) || this.#drawn.steps > steps) {
       const [below, above] = [this.#below, this.#above].map((canvas) => cleared(canvas, camera.width, camera.height));
-      below.imageSmoothingEnabled = camera.side * devicePixelRatio < 1;
-      below.drawImage(this.#pixels, camera.x, camera.y, Math.max(ground.cols * camera.side, 2), Math.max(ground.rows * camera.side, 2));
+      drawGround(below, camera, ground, this.#image, this.#pixels);
       drawCells(below, camera, ground, scene.shading);
       drawArrows(below, camera, ground);
+      drawLinks(below, camera, ground);
       if (route) drawSteps(below, camera, route, 0, route.last, "#8793aa");
       if (route) drawWaypoints(above, camera, route);
-      if (!ground.stationTint) drawMarks(above, camera, ground.stations, LOOKS.station);
-      drawMarks(above, camera, route?.stops.map((stop) => route.rows[stop] * ground.cols + route.cols[stop]) ?? [], LOOKS.refill);
+      if (!ground.stationTint) drawMarks(above, camera, ground.cols, ground.stations, LOOKS.station);
+      drawMarks(above, camera, ground.cols, route?.stops.map((stop) => route.rows[stop] * ground.cols + route.cols[stop]) ?? [], LOOKS.refill);
       if (route) drawAmounts(above, camera, route);
-      drawMarks(above, camera, scene.vias, LOOKS.via);
-      drawMarks(above, camera, scene.goals, LOOKS.goal);
-      drawMarks(above, camera, scene.starts, LOOKS.start);
+      drawMarks(above, camera, ground.cols, scene.vias, LOOKS.via);
+      drawMarks(above, camera, ground.cols, scene.goals, LOOKS.goal);
+      drawMarks(above, camera, ground.cols, scene.starts, LOOKS.start);
       this.#drawn = { camera: JSON.stringify(camera), steps: 0 };
     }
     if (route && steps > this.#drawn.steps) drawSteps(penOf(this.#below), camera, route, Math.max(this.#drawn.steps - 1, 0), steps);

@@ -4,6 +4,7 @@ use colorous::Color;
 use ignatius::OneWay;
 
 use super::ground::arrow;
+use super::links::ring;
 use super::marks::Mark;
 use super::track::waypoint_line;
 use super::{put, text_width};
@@ -20,6 +21,7 @@ enum Key {
     Swatch(Color),
     Mark(Mark),
     Line,
+    Link,
     Arrow,
     Scale(Span, fn(f64) -> Color),
 }
@@ -92,9 +94,10 @@ fn entries(scene: &Scene, painter: &Painter) -> Vec<(Key, &'static str)> {
     };
     add(on_terrain && costs.is_spread(), Key::Scale(costs, palette::terrain), label);
     add(scene.planner.grid().has_arrows(), Key::Arrow, "one way");
+    add(!scene.planner.grid().links().is_empty(), Key::Link, "link");
     add(true, Key::Swatch(WALL), "wall");
     add(scene.planner.grid().has_keepout(), Key::Swatch(KEEPOUT), "keep-out");
-    add(rules.radius > 0.0, Key::Swatch(CLOSED), "within the radius");
+    add(rules.radius > 0.0 || rules.size > 1, Key::Swatch(CLOSED), scene.closed_words());
     entries
 }
 
@@ -121,6 +124,10 @@ impl Key {
             }
             Self::Arrow => {
                 arrow([8.0, 8.0], OneWay::Right, 16.0, &mut svg);
+                text(&mut svg, 21.0, label)
+            }
+            Self::Link => {
+                ring([8.0, 8.0], 6.0, false, &mut svg);
                 text(&mut svg, 21.0, label)
             }
             Self::Line => {

@@ -67,19 +67,19 @@ impl Mark {
 }
 
 /// The more markers there are, the smaller each is, but never smaller than its cell allows.
-fn radius(view: View, count: usize) -> f64 {
+fn radius(view: &View, count: usize) -> f64 {
     let roomy = (view.size[0] * view.size[1] / count.max(1) as f64).sqrt() / 12.0;
     (view.side() * 0.28).max(roomy.clamp(2.0, 10.0))
 }
 
-pub(super) fn stations(scene: &Scene, painter: &Painter, view: View, svg: &mut String) {
+pub(super) fn stations(scene: &Scene, painter: &Painter, view: &View, svg: &mut String) {
     if !painter.tints_stations {
         let radius = 0.85 * radius(view, scene.stations.len());
         scene.stations.iter().for_each(|&cell| Mark::Station.draw(view.centre(cell), radius, svg));
     }
 }
 
-pub(super) fn stops_and_ends(scene: &Scene, view: View, svg: &mut String) {
+pub(super) fn stops_and_ends(scene: &Scene, view: &View, svg: &mut String) {
     if let Some(course) = scene.course {
         refills(&course, view, svg);
     }
@@ -91,7 +91,7 @@ pub(super) fn stops_and_ends(scene: &Scene, view: View, svg: &mut String) {
     }
 }
 
-fn refills(course: &Course, view: View, svg: &mut String) {
+fn refills(course: &Course, view: &View, svg: &mut String) {
     // Refills cell after cell, on a stretch of stations, are marked once where they begin.
     let runs: Vec<&[usize]> = course.refills.chunk_by(|a, b| a + 1 == *b).collect();
     let (radius, mut before) = (radius(view, 2 * runs.len()), 0);
@@ -115,7 +115,7 @@ fn refills(course: &Course, view: View, svg: &mut String) {
 }
 
 /// A via stands beside any other marker of its cell.
-fn vias(scene: &Scene, view: View, svg: &mut String) {
+fn vias(scene: &Scene, view: &View, svg: &mut String) {
     let refills = scene.course.iter().flat_map(|it| it.refills.iter().map(|&stop| it.path[stop]));
     let others = scene.starts.iter().chain(&scene.goals).copied().chain(refills);
     let mut taken: HashMap<_, _> =

@@ -2,12 +2,14 @@
 
 mod ground;
 mod legend;
+mod links;
 mod marks;
 mod track;
+mod view;
 
 use std::io;
 
-use ignatius::Cell;
+use view::View;
 
 use crate::Scene;
 use crate::palette::{INK, Painter, hex};
@@ -25,48 +27,13 @@ macro_rules! put {
 }
 use put;
 
-/// The map's size in the picture.
-#[derive(Clone, Copy)]
-struct View {
-    /// A cell's width and height. They differ only where a map is too thin to see otherwise.
-    cell: [f64; 2],
-    size: [f64; 2],
-}
-
-impl View {
-    fn new((rows, cols): (usize, usize)) -> Self {
-        let (rows, cols) = (rows as f64, cols as f64);
-        let fitted = (1024.0 / cols).min(1024.0 / rows).min(64.0).min((720.0 / rows).max(1.0));
-        // A whole number of pixels a cell keeps all cells the same size.
-        let side = if fitted >= 1.0 {
-            (fitted * PIXELS_PER_UNIT).floor() / PIXELS_PER_UNIT
-        } else {
-            fitted
-        };
-        let size = [(side * cols).max(24.0), (side * rows).max(24.0)];
-        Self { cell: [size[0] / cols, size[1] / rows], size }
-    }
-
-    fn side(self) -> f64 {
-        self.cell[0].min(self.cell[1])
-    }
-
-    /// Whether cells are large enough for lines between them and numbers in them.
-    fn is_close(self) -> bool {
-        self.side() >= 22.0
-    }
-
-    fn centre(self, (row, col): Cell) -> [f64; 2] {
-        [(col as f64 + 0.5) * self.cell[0], (row as f64 + 0.5) * self.cell[1]]
-    }
-}
-
 impl Scene<'_> {
     /// The picture as an SVG document.
     pub fn svg(&self) -> io::Result<String> {
-        let (view, painter) = (View::new(self.planner.grid().shape()), Painter::new(self));
+        let (view, painter) = (&View::new(self), Painter::new(self));
         let mut map = ground::draw(self, &painter, view)?;
-        let left = MARGIN + ground::axes(self, view, &mut map);
+        let left = MARGIN + ground::axes(view, &mut map);
+        links::draw(self, view, &mut map);
         marks::stations(self, &painter, view, &mut map);
         track::draw(self, view, &mut map);
         marks::stops_and_ends(self, view, &mut map);

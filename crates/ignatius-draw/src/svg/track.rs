@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{View, put};
+use super::{View, links, put};
 use crate::palette::{self, hex};
-use crate::{Course, Scene};
+use crate::{Course, Scene, Stride};
 
 /// How many colours the budget is drawn in.
 const SHADES: f64 = 24.0;
@@ -17,12 +17,30 @@ struct Corner {
     colour: [u8; 3],
 }
 
-pub(super) fn draw(scene: &Scene, view: View, svg: &mut String) {
+pub(super) fn draw(scene: &Scene, view: &View, svg: &mut String) {
     let Some(course) = scene.course.filter(|course| course.path.len() > 1) else { return };
     // A line that would cover its own map is drawn thinner.
     let room = view.size[0] * view.size[1] / (course.path.len() as f64 * view.side());
     let width = (view.side() * 0.17).clamp(3.5, 9.0).min(room / 4.0).max(0.5);
-    let corners = corners(scene, &course, view, width);
+    let lines = lines(scene, &course, view, width, svg);
+    lines.iter().for_each(|corners| stroke(corners, width, svg));
+    if width >= 2.0 {
+        let length = lines
+            .iter()
+            .flat_map(|it| it.windows(2))
+            .map(|two| distance(two[0].at, two[1].at))
+            .sum();
+        lines.iter().for_each(|corners| arrowheads(corners, length, view, width, svg));
+    }
+    let is_joined =
+        |_: &usize, &next: &usize| matches!(course.stride(scene.planner, next), Stride::Step(_));
+    for waypoints in course.waypoints.chunk_by(is_joined) {
+        let points = waypoints.iter().map(|&index| view.centre(course.path[index]));
+        waypoint_line(&Vec::from_iter(points), svg);
+    }
+}
+
+fn stroke(corners: &[Corner], width: f64, svg: &mut String) {
     let line = |corners: &[Corner]| {
         corners
             .iter()
@@ -37,7 +55,7 @@ pub(super) fn draw(scene: &Scene, view: View, svg: &mut String) {
         put!(
             svg,
             r#"<polyline points="{}" stroke="white" stroke-width="{:.1}"/>"#,
-            line(&corners),
+            line(corners),
             width + 2.4
         );
     }
@@ -52,13 +70,6 @@ pub(super) fn draw(scene: &Scene, view: View, svg: &mut String) {
         first += run.len();
     }
     put!(svg, "</g>");
-    if width >= 2.0 {
-        arrowheads(&corners, view, width, svg);
-    }
-    if !course.waypoints.is_empty() {
-        let points = course.waypoints.iter().map(|&index| view.centre(course.path[index]));
-        waypoint_line(&Vec::from_iter(points), svg);
-    }
 }
 
 /// A thin line from dot to dot.
@@ -81,7 +92,14 @@ impl Corner {
     }
 }
 
-fn corners(scene: &Scene, course: &Course, view: View, width: f64) -> Vec<Corner> {
+/// The corners of each unbroken part of the route. It draws the links between them.
+fn lines(
+    scene: &Scene,
+    course: &Course,
+    view: &View,
+    width: f64,
+    svg: &mut String,
+) -> Vec<Vec<Corner>> {
     let capacity = scene.planner.rules().capacity;
     let colour = |arrival: usize| match (course.left.get(arrival), capacity) {
         (Some(left), Some(capacity)) => {
@@ -95,10 +113,25 @@ fn corners(scene: &Scene, course: &Course, view: View, width: f64) -> Vec<Corner
     let has_stops = !(course.refills.is_empty() && course.vias.is_empty());
     let crosses = has_stops && !course.path.iter().all(|cell| seen.insert(cell));
     let mut passes = HashMap::new();
-    let mut corners: Vec<Corner> = Vec::new();
+    let (mut lines, mut corners) = (Vec::new(), Vec::<Corner>::new());
     let mut shift_before: Option<Point> = None;
     for (number, step) in course.path.windows(2).enumerate() {
         let (from, to) = (view.centre(step[0]), view.centre(step[1]));
+        let (stride, colour) = (course.stride(scene.planner, number + 1), colour(number + 1));
+        if !matches!(stride, Stride::Step(_)) {
+            lines.push(std::mem::take(&mut corners));
+            shift_before = None;
+            let corner = |at| Corner { at, colour };
+            if let Stride::Seam([down, across]) = stride {
+                // Half the step is at each edge.
+                let half = [across as f64 * view.cell[0] / 2.0, down as f64 * view.cell[1] / 2.0];
+                lines.push(vec![corner(from), corner(moved(from, half, 1.0))]);
+                lines.push(vec![corner(moved(to, half, -1.0)), corner(to)]);
+            } else {
+                links::line([from, to], &corner(to).hex(), width / 2.0, svg);
+            }
+            continue;
+        }
         let lane = if crosses {
             *passes.entry(step).and_modify(|lane| *lane += 2.0).or_insert(1.0)
         } else {
@@ -107,7 +140,6 @@ fn corners(scene: &Scene, course: &Course, view: View, width: f64) -> Vec<Corner
         let (along, gap) =
             (direction(from, to), lane * (0.5 * width + 1.0).max(0.15 * view.side()));
         let shift = [-along[1] * gap, along[0] * gap];
-        let colour = colour(number + 1);
         match (shift_before.replace(shift), corners.last_mut()) {
             (Some(before), _) if before == shift => {}
             // Round a turn of a right angle or less, the two lanes meet in one corner.
@@ -128,12 +160,13 @@ fn corners(scene: &Scene, course: &Course, view: View, width: f64) -> Vec<Corner
         }
         corners.push(next);
     }
-    corners
+    lines.push(corners);
+    lines.retain(|corners| !corners.is_empty());
+    lines
 }
 
-/// Spaces arrowheads along the line, each in the middle of a straight piece.
-fn arrowheads(corners: &[Corner], view: View, width: f64, svg: &mut String) {
-    let length: f64 = corners.windows(2).map(|pair| distance(pair[0].at, pair[1].at)).sum();
+/// Spaces arrowheads along a line, each in the middle of a straight piece. `length` is the whole route's.
+fn arrowheads(corners: &[Corner], length: f64, view: &View, width: f64, svg: &mut String) {
     let spacing = if view.is_close() { 0.6 * view.side() } else { 110.0 }.max(length / 300.0);
     let (size, mut since) = (width * 0.8 + 3.0, spacing / 2.0);
     for pair in corners.windows(2) {

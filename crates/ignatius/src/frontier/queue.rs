@@ -46,7 +46,8 @@ impl Ties {
     /// Where drains are apart from costs and lengths, equally cheap routes differ in use. Taking the
     /// newest label first would improve on them one at a time.
     pub fn for_labels(board: &Board) -> Self {
-        let uses_differ = board.model.features.intersects(Features::OWN_DRAINS | Features::CLIMBS);
+        let apart = Features::OWN_DRAINS | Features::CLIMBS | Features::LINK_DRAINS;
+        let uses_differ = board.model.features.intersects(apart);
         if uses_differ { Self::LeastValue } else { Self::Newest }
     }
 }

@@ -65,7 +65,10 @@ fn handles(features: Features) -> bool {
         | Features::WIDE_COSTS
         | Features::MEAN
         | Features::VANISHING
-        | Features::UNEQUAL_SIDES;
+        | Features::UNEQUAL_SIDES
+        | Features::LINKS
+        | Features::WRAP
+        | Features::HEXAGONS;
     handled.contains(features)
 }
 

@@ -2,12 +2,13 @@
 //! the lower row, then the lower column.
 //!
 //! A few cells look outward in rings. Once that has cost as much as a pass over the grid, the rest
-//! share one such pass, so the work is never much more than linear. On the Earth, all use rings.
+//! share one such pass, so the work is never much more than linear. On the Earth, across a seam, on
+//! hexagons and among panels, all use rings.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use crate::frontier::Watch;
-use crate::model::{Cell, Error, Index, Layout, Lengths, memory};
+use crate::model::{Cell, Error, Index, Layers, Lengths, Window, memory};
 
 /// A member, and the bits of its squared distance, which sort as it does. Indices rise with the row and then the column, so the least
 /// of these is the one that wins.
@@ -18,7 +19,7 @@ pub(crate) struct Closest {
 }
 
 pub(crate) struct Set<'a, F> {
-    pub layout: Layout,
+    pub layers: &'a Layers,
     pub lengths: &'a Lengths,
     pub contains: F,
     /// Members at a greater squared distance do not count.
@@ -33,9 +34,10 @@ impl<F: Fn(Index) -> bool> Set<'_, F> {
         cells: &[Index],
         mut report: impl FnMut(Index, Closest),
     ) -> Result<(), Error> {
+        let is_one_plane = self.lengths.are_euclidean() && self.layers.panels.is_empty();
         let mut looked_at = 0;
         for (number, &at) in cells.iter().enumerate() {
-            if looked_at > self.layout.cells() && self.lengths.is_flat() {
+            if looked_at > self.layers.layout.cells() && is_one_plane {
                 return self.by_rows(&cells[number..], report);
             }
             self.watch.check()?;
@@ -69,34 +71,32 @@ impl<F: Fn(Index) -> bool> Set<'_, F> {
         looked_at: &mut usize,
         mut hear: impl FnMut(Closest) -> u64,
     ) -> Result<(), Error> {
-        let (layout, mut reach) = (self.layout, self.reach.to_bits());
-        let (row, col) = layout.cell(at);
-        for ring in 0..layout.rows.max(layout.cols) {
-            if self.lengths.squared_beyond((row, col), ring).to_bits() > reach {
+        let (layout, mut reach) = (self.layers.layout, self.reach.to_bits());
+        let from = layout.cell(at);
+        let Some(Window { rows, cols }) = self.layers.panel_of(from) else { return Ok(()) };
+        let wraps = self.lengths.wrap.axes();
+        let (rows, cols) = (Axis::new(from.0, rows, wraps[0]), Axis::new(from.1, cols, wraps[1]));
+        for ring in 0..=rows.furthest().max(cols.furthest()) {
+            if self.lengths.squared_beyond(from, ring as usize).to_bits() > reach {
                 break;
             } else if ring % 64 == 63 {
                 self.watch.check()?;
             }
-            let cols = col.saturating_sub(ring)..=(col + ring).min(layout.cols - 1);
-            let mut consider = |cell: Cell| {
+            let mut consider = |down, across| {
+                let cell = (rows.line(down), cols.line(across));
                 *looked_at += 1;
                 if (self.contains)(layout.index(cell)) {
-                    let other = self.measure((row, col), cell);
+                    let other = self.measure(from, cell);
                     if other.squared <= reach {
                         reach = hear(other);
                     }
                 }
             };
-            let has_sides = ring <= col || col + ring < layout.cols;
-            let rows = row.saturating_sub(ring)..=(row + ring).min(layout.rows - 1);
-            for other in [row.wrapping_sub(ring), row + ring] {
-                if rows.contains(&other) {
-                    cols.clone().for_each(|col| consider((other, col)));
-                }
+            for down in rows.at_distance(ring) {
+                cols.within(ring).for_each(|across| consider(down, across));
             }
-            for other in rows.take_while(|_| has_sides) {
-                consider((other, *cols.start()));
-                consider((other, *cols.end()));
+            for across in cols.at_distance(ring) {
+                rows.within(ring).for_each(|down| consider(down, across));
             }
         }
         Ok(())
@@ -108,7 +108,7 @@ impl<F: Fn(Index) -> bool> Set<'_, F> {
         cells: &[Index],
         mut report: impl FnMut(Index, Closest),
     ) -> Result<(), Error> {
-        let layout = self.layout;
+        let layout = self.layers.layout;
         let mut columns = memory::filled(Column::default(), layout.cols)?;
         let mut candidates = memory::with_room(layout.cols)?;
         for cells in cells.chunk_by(|&a, &b| layout.cell(a).0 == layout.cell(b).0) {
@@ -137,7 +137,7 @@ impl<F: Fn(Index) -> bool> Set<'_, F> {
     ) {
         let (left, rest) = cells.split_at(cells.len() / 2);
         let Some((&middle, right)) = rest.split_first() else { return };
-        let cell = self.layout.cell(middle);
+        let cell = self.layers.layout.cell(middle);
         let ranked = among.clone().map(|number| (self.measure(cell, candidates[number]), number));
         let Some((closest, number)) = ranked.min() else { return };
         if closest.squared <= self.reach.to_bits() {
@@ -148,7 +148,45 @@ impl<F: Fn(Index) -> bool> Set<'_, F> {
     }
 
     fn measure(&self, from: Cell, to: Cell) -> Closest {
-        Closest { squared: self.lengths.squared(from, to).to_bits(), at: self.layout.index(to) }
+        Closest {
+            squared: self.lengths.squared(from, to).to_bits(),
+            at: self.layers.layout.index(to),
+        }
+    }
+}
+
+/// The rows, or the columns, that can be looked at from a cell, as offsets from its own.
+struct Axis {
+    own: isize,
+    least: isize,
+    most: isize,
+    /// One past the last of them.
+    end: isize,
+}
+
+impl Axis {
+    fn new(own: usize, all: Range<usize>, wraps: bool) -> Self {
+        let [own, start, end] = [own, all.start, all.end].map(|line| line as isize);
+        let (least, most) = if wraps { (-end / 2, end / 2) } else { (start - own, end - 1 - own) };
+        Self { own, least, most, end }
+    }
+
+    fn furthest(&self) -> isize {
+        self.most.max(-self.least)
+    }
+
+    fn within(&self, distance: isize) -> RangeInclusive<isize> {
+        self.least.max(-distance)..=self.most.min(distance)
+    }
+
+    fn at_distance(&self, distance: isize) -> impl Iterator<Item = isize> {
+        [-distance, distance].into_iter().filter(|offset| (self.least..=self.most).contains(offset))
+    }
+
+    #[inline]
+    fn line(&self, offset: isize) -> usize {
+        let line = self.own + offset;
+        (if (0..self.end).contains(&line) { line } else { line.rem_euclid(self.end) }) as usize
     }
 }
 
@@ -188,13 +226,15 @@ mod tests {
     use std::collections::BTreeMap;
 
     use super::*;
-    use crate::model::Rules;
+    use crate::model::{Grid, Rules};
 
     #[test]
     fn rings_and_rows_agree_with_trying_every_member_and_take_linear_work() {
         let mut rng = fastrand::Rng::with_seed(1);
         for _ in 0..300 {
-            let layout = Layout::new(rng.usize(1..30), rng.usize(1..30)).unwrap();
+            let (rows, cols) = (rng.usize(1..30), rng.usize(1..30));
+            let layers = &*Grid::from_u8(rows, cols, &vec![1; rows * cols]).unwrap().layers;
+            let layout = layers.layout;
             let (rarity, looks) = (rng.u8(2..150), Cell::new(0));
             let cells: Vec<Index> = layout.indices().filter(|_| rng.u8(..4) > 0).collect();
             let members: Vec<Index> = layout.indices().filter(|_| rng.u8(..rarity) == 0).collect();
@@ -204,11 +244,9 @@ mod tests {
             };
             let watch = &Watch::new(None, None);
             let rules = Rules::new().cell_height([1.0, 1.0, 0.5, 3.0][rng.usize(..4)]);
-            let (lengths, reach) = (
-                &Lengths::new(&rules, layout.rows).unwrap(),
-                [5.0, 25.0, f64::MAX][rng.usize(..3)],
-            );
-            let set = Set { layout, lengths, contains, reach, watch };
+            let (lengths, reach) =
+                (&Lengths::new(&rules, &layout).unwrap(), [5.0, 25.0, f64::MAX][rng.usize(..3)]);
+            let set = Set { layers, lengths, contains, reach, watch };
             let mut found = BTreeMap::new();
             set.closest_to(&cells, |at, closest| _ = found.insert(at, closest)).unwrap();
             for at in cells {

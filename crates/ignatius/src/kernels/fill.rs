@@ -9,10 +9,10 @@ use std::collections::VecDeque;
 use super::Trip;
 use crate::frontier::{Lease, Reusable, Table};
 use crate::model::{
-    Costs, Error, Features, Index, OutOfMemory, memory, open_bits, runs_down, runs_up,
+    Board, Costs, Error, Features, Index, OutOfMemory, memory, open_bits, runs_down, runs_up,
 };
 
-/// Each move must be to a neighbour.
+/// It takes a link as if it went both ways, and hexagons as if they had eight neighbours.
 pub(crate) fn handles(features: Features) -> bool {
     let handled = Features::DIAGONALS
         | Features::CUT_CORNERS
@@ -26,7 +26,9 @@ pub(crate) fn handles(features: Features) -> bool {
         | Features::DRAIN_BY_LENGTH
         | Features::OWN_DRAINS
         | Features::MIXED_DRAINS
-        | Features::RELIEF;
+        | Features::RELIEF
+        | Features::CROSSINGS
+        | Features::HEXAGONS;
     handled.contains(features)
 }
 
@@ -44,8 +46,7 @@ pub(crate) enum Verdict {
 }
 
 pub(crate) struct Fill<'a> {
-    costs: &'a Costs,
-    stride: isize,
+    board: Board<'a>,
     /// Whether a step may pass between two walls. Any other diagonal has a way round.
     squeezes: bool,
     memory: Lease<Memory>,
@@ -71,8 +72,7 @@ impl<'a> Fill<'a> {
         memory.filled.reset(board.layout.len().div_ceil(64))?;
         memory.queues.iter_mut().for_each(VecDeque::clear);
         let squeezes = board.model.diagonal.is_some() && board.model.most_walls == 2;
-        let mut fill =
-            Self { costs: board.costs, stride: board.layout.stride as isize, squeezes, memory };
+        let mut fill = Self { board: *board, squeezes, memory };
         fill.seed(Side::Starts, starts)?;
         fill.seed(Side::Goals, goals)?;
         Ok(fill)
@@ -108,7 +108,7 @@ impl<'a> Fill<'a> {
             let Some((word, seeds)) = queues[side as usize].pop_front() else {
                 return Ok(self.conclude(side));
             };
-            let open = open_word(self.costs, word) & !filled.values[word][side as usize];
+            let open = open_word(self.board.costs, word) & !filled.values[word][side as usize];
             let new = runs_up(open, seeds) | runs_down(open, seeds);
             if new == 0 {
                 continue;
@@ -117,15 +117,32 @@ impl<'a> Fill<'a> {
             }
             filled.values[word][side as usize] |= new;
             filled.note([word as u32]);
-            let first = 64 * word as isize;
+            let (first, stride) = (64 * word as isize, self.board.layout.stride as isize);
             self.offer(side, first - 1, new & 1)?;
             self.offer(side, first + 1, new & 1 << 63)?;
             for aside in -isize::from(self.squeezes)..=isize::from(self.squeezes) {
-                self.offer(side, first - self.stride + aside, new)?;
-                self.offer(side, first + self.stride + aside, new)?;
+                self.offer(side, first - stride + aside, new)?;
+                self.offer(side, first + stride + aside, new)?;
+            }
+            if self.board.features.intersects(Features::CROSSINGS) {
+                self.cross(side, 64 * word, new)?;
             }
         }
         Ok(None)
+    }
+
+    /// Queues what links and seams join to some cells, where the lowest bit stands for `first`.
+    fn cross(&mut self, side: Side, first: Index, bits: u64) -> Result<(), OutOfMemory> {
+        let Board { layout, far_moves, relief, .. } = self.board;
+        let crossings = far_moves.crossings.within(first..first + 64);
+        for at in crossings.filter(|at| bits >> (at - first) & 1 == 1) {
+            let around = layout.neighbours(at, relief.lengths.wrap);
+            let beside = around.into_iter().take(if self.squeezes { 8 } else { 4 });
+            for other in beside.chain(far_moves.links.ends_at(at).map(|end| end.other)) {
+                self.offer(side, other as isize, 1)?;
+            }
+        }
+        Ok(())
     }
 
     /// For a side with nothing left to do. The other may have yet to take a cell that it began with.

@@ -3,97 +3,139 @@
 //! A backward wave gives each cell's cost to the goals. A step is *tight* if that cost falls by just
 //! what the step costs, and the cheapest routes are those of tight steps from a cheapest start. This is
 //! breadth-first search over straight runs of them: each round goes as far as it can in every direction
-//! from the cells that the round before was first to reach.
+//! from the cells that the round before was first to reach. A link counts no turn, so the cell that it
+//! leads to joins the round that is under way.
+
+use std::collections::VecDeque;
 
 use super::{Trip, Wave};
 use crate::frontier::{Lease, ROOT, Table};
 use crate::model::tolerance::TIGHT;
-use crate::model::{Error, Index, memory};
+use crate::model::{Error, Features, Index, Move, Path, Step, memory};
 
 /// A cell's low byte has a bit for each direction in which a run has left it.
 const REACHED: u16 = 1 << 8;
+/// It is a start, or a link has led to it, so leaving it is no turn.
+const FREE: u16 = 1 << 9;
 
-/// A cell, and the one at which the run that first reached it began.
+/// A cell, and the run or link that reached it: where that began, and its move.
 #[derive(Clone, Copy)]
 struct Reached {
     at: u32,
     parent: u32,
+    by: Move,
 }
 
-/// Every move must be to a neighbour. `to_go` must have settled every cell of the cheapest routes. `None` if it has reached no start, or
-/// if rounding hides their steps.
-pub(crate) fn fewest(trip: &Trip, to_go: &Wave) -> Result<Option<Vec<u32>>, Error> {
+struct Search<'a> {
+    trip: &'a Trip<'a>,
+    to_go: &'a Wave<'a>,
+    marks: Lease<Table<u16>>,
+    reached: Vec<Reached>,
+    /// Places in `reached`, those of the fewest turns first.
+    waiting: VecDeque<u32>,
+    /// The first goal that was reached.
+    end: Option<usize>,
+}
+
+/// There must be no leaps. `to_go` must have settled every cell of the cheapest routes. `None` if it has
+/// reached no start, or if rounding hides their steps.
+pub(crate) fn fewest(trip: &Trip, to_go: &Wave) -> Result<Option<Path>, Error> {
     let (board, mut marks) = (&trip.board, Lease::<Table<u16>>::new());
     marks.reset(board.layout.len())?;
-    let tie = if board.scale.exact { 1.0 } else { 1.0 + TIGHT };
-    let at_most = |cost: f64| cost * tie + board.scale.slack();
+    let mut search =
+        Search { trip, to_go, marks, reached: Vec::new(), waiting: VecDeque::new(), end: None };
     let least = trip.starts.iter().map(|&start| to_go.amount(start)).fold(f64::MAX, f64::min);
-    let mut reached = memory::with_room(trip.starts.len())?;
-    for &start in trip.starts.iter().filter(|&&start| to_go.amount(start) <= at_most(least)) {
-        marks.values[start] = REACHED;
-        marks.note([start as u32]);
-        reached.push(Reached { at: start as u32, parent: ROOT });
-        if trip.goal(start).is_some() {
-            return Ok(Some(vec![start as u32]));
-        }
+    let most = search.at_most(least);
+    for &start in trip.starts.iter().filter(|&&start| to_go.amount(start) <= most) {
+        search.reach(Reached { at: start as u32, parent: ROOT, by: Move::NONE })?;
     }
-
-    let mut next = 0;
-    while let Some(&Reached { at, .. }) = reached.get(next) {
-        if next % 1024 == 1023 {
+    while search.end.is_none()
+        && let Some(parent) = search.waiting.pop_front()
+    {
+        if parent % 1024 == 1023 {
             trip.watch.check()?;
         }
-        let (from, most) = (at as Index, at_most(to_go.amount(at as Index)));
-        let runs_before = marks.values[from];
-        let is_new = |direction: usize| runs_before & 1 << direction == 0;
-        for (direction, mut step) in
-            board.neighbour_steps(from, |_| true).with_directions().filter(|it| is_new(it.0))
-        {
-            let mut most = most;
-            loop {
-                let rest = to_go.amount(step.to);
-                if step.cost + rest > most {
-                    break;
-                }
-                marks.values[step.from] |= 1 << direction;
-                if marks.values[step.to] == 0 {
-                    marks.values[step.to] = REACHED;
-                    marks.note([step.to as u32]);
-                    memory::push(
-                        &mut reached,
-                        Reached { at: step.to as u32, parent: next as u32 },
-                    )?;
-                    if rest == 0.0 && trip.goal(step.to).is_some() {
-                        return trace(trip, &reached).map(Some);
-                    }
-                }
-                match board.step_towards(step.to, direction) {
-                    Some(further) if marks.values[step.to] & 1 << direction == 0 => {
-                        (step, most) = (further, at_most(rest));
-                    }
-                    _ => break,
-                }
-            }
+        let from = search.reached[parent as usize].at as Index;
+        for (direction, step) in board.neighbour_steps(from, |_| true).with_directions() {
+            search.run(parent, direction, step)?;
         }
-        next += 1;
     }
-    Ok(None)
+    search.end.map(|end| search.path(end)).transpose()
 }
 
-/// The cells from a start to the last one reached.
-fn trace(trip: &Trip, reached: &[Reached]) -> Result<Vec<u32>, Error> {
-    let (layout, mut end) = (&trip.board.layout, reached[reached.len() - 1]);
-    let mut cells = vec![end.at];
-    while let Some(&corner) = reached.get(end.parent as usize) {
-        let (mut here, there) = (layout.cell(end.at as Index), layout.cell(corner.at as Index));
-        let nearer =
-            |from: usize, to: usize| from + usize::from(to > from) - usize::from(to < from);
-        while here != there {
-            here = (nearer(here.0, there.0), nearer(here.1, there.1));
-            memory::push(&mut cells, layout.index(here) as u32)?;
-        }
-        end = corner;
+impl Search<'_> {
+    fn at_most(&self, cost: f64) -> f64 {
+        let scale = self.trip.board.scale;
+        cost * if scale.exact { 1.0 } else { 1.0 + TIGHT } + scale.slack()
     }
-    cells.reverse();
-    Ok(cells)
+
+    fn is_tight(&self, step: Step) -> bool {
+        step.cost + self.to_go.amount(step.to) <= self.at_most(self.to_go.amount(step.from))
+    }
+
+    /// Goes straight on from a first step, up to where another run has gone the same way.
+    fn run(&mut self, parent: u32, direction: usize, mut step: Step) -> Result<(), Error> {
+        while self.marks.values[step.from] & 1 << direction == 0 && self.is_tight(step) {
+            self.marks.values[step.from] |= 1 << direction;
+            if self.marks.values[step.to] == 0 {
+                self.reach(Reached { at: step.to as u32, parent, by: step.by })?;
+            }
+            let Some(further) = self.trip.board.step_towards(step.to, direction) else { break };
+            step = further;
+        }
+        Ok(())
+    }
+
+    /// Queues a cell, and all that tight links lead to from there.
+    fn reach(&mut self, first: Reached) -> Result<(), Error> {
+        let (board, mut next) = (&self.trip.board, self.reached.len());
+        self.add(first)?;
+        while board.features.contains(Features::LINKS) && next < self.reached.len() {
+            let from = self.reached[next].at as Index;
+            for step in board.steps(from, |step| step.by.is_link()) {
+                if self.marks.values[step.to] & FREE == 0 && self.is_tight(step) {
+                    self.add(Reached { at: step.to as u32, parent: next as u32, by: step.by })?;
+                }
+            }
+            next += 1;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, cell: Reached) -> Result<(), Error> {
+        let (at, number) = (cell.at as Index, self.reached.len());
+        memory::push(&mut self.reached, cell)?;
+        memory::reserve(&mut self.waiting, 1)?;
+        self.marks.note([cell.at]);
+        if cell.by.is_to_neighbour() {
+            self.marks.values[at] |= REACHED;
+            self.waiting.push_back(number as u32);
+        } else {
+            self.marks.values[at] |= REACHED | FREE;
+            self.waiting.push_front(number as u32);
+        }
+        if self.end.is_none() && self.to_go.amount(at) == 0.0 && self.trip.goal(at).is_some() {
+            self.end = Some(number);
+        }
+        Ok(())
+    }
+
+    fn path(&self, end: usize) -> Result<Path, Error> {
+        let (board, mut last) = (&self.trip.board, self.reached[end]);
+        let mut arrivals = Vec::new();
+        while let Some(&corner) = self.reached.get(last.parent as usize) {
+            let mut at = last.at as Index;
+            while at != corner.at as Index {
+                memory::push(&mut arrivals, (at, last.by))?;
+                at = if last.by.is_link() {
+                    corner.at as Index
+                } else {
+                    let back = Move::to_neighbour(last.by.0 as usize, true);
+                    board.layout.neighbours(at, board.relief.lengths.wrap)[back.0 as usize]
+                };
+            }
+            last = corner;
+        }
+        Ok(Path::traced(board, arrivals.into_iter().chain([(last.at as Index, Move::NONE)]))?)
+    }
 }

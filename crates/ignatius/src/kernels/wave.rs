@@ -98,10 +98,7 @@ impl<'a> Wave<'a> {
     /// The path between a start and a cell that has its least amount, in the direction of travel. All
     /// starts must have begun at 0.
     pub fn path(&self, end: Index) -> Result<Path, Error> {
-        match self {
-            Self::Sweep(sweep) => Ok(sweep.trip.path(sweep.trace(end)?)?),
-            Self::AStar(search) => search.path(end),
-        }
+        either!(self, kernel => kernel.path(end))
     }
 }
 

@@ -1,14 +1,16 @@
 //! A grid under a step model, as one search sees it: in one direction, and by one metric.
 
+use super::links::Summary;
 use super::tolerance::WIDEST_RATIO;
 use super::{
-    Costs, FarMoves, Features, Index, Layers, Layout, Metric, Relief, Scale, StepModel, is_whole,
+    Body, Costs, FarMoves, Features, Index, Layers, Layout, Metric, Relief, Scale, StepModel,
+    is_whole,
 };
 
 #[derive(Clone, Copy)]
 pub(crate) struct Board<'a> {
     pub layout: Layout,
-    /// The grid's costs, after the radius and inflation.
+    /// The grid's costs and drains, as the traveller's body has them.
     pub costs: &'a Costs,
     /// NaN where a cell has no drain of its own, and empty if none has.
     pub drains: &'a [f64],
@@ -33,21 +35,21 @@ impl<'a> Board<'a> {
     #[inline]
     pub fn new(
         layers: &'a Layers,
-        costs: &'a Costs,
+        body: Option<&'a Body>,
         relief: &'a Relief,
         far_moves: &'a FarMoves,
         model: &'a StepModel,
     ) -> Self {
         let board = Self {
             layout: layers.layout,
-            costs,
-            drains: &layers.drains,
+            costs: &body.map_or(&layers.ground, |body| &body.ground).costs,
+            drains: body.and_then(Body::drains).unwrap_or(&layers.drains),
             layers,
             relief,
             far_moves,
             model,
             features: Features::empty(),
-            scale: Scale { least: 1.0, most: 1.0, typical: 1.0, exact: true, has_halves: false },
+            scale: Scale::ONES,
             metric: Metric::COST,
             backward: false,
             shares: model.shares,
@@ -84,8 +86,10 @@ impl<'a> Board<'a> {
         let whole = (metric == Metric::COST && cost.spread.whole)
             || (metric == Metric::DRAIN && drain.spread.whole);
         let weigh = |cost, drain| metric.weigh(cost, drain) * self.cell_size;
-        let scale = Scale {
-            least: weigh(cost.spread.least, drain.spread.least),
+        let least = weigh(cost.spread.least, drain.spread.least);
+        let mut scale = Scale {
+            least,
+            finest: least,
             most: weigh(cost.spread.most, drain.spread.most) * self.model.stretch,
             typical: weigh(cost.spread.typical, drain.spread.typical),
             // The mean of two whole costs may end in a half, which binary holds exactly too.
@@ -95,9 +99,20 @@ impl<'a> Board<'a> {
                 && diagonal.is_none_or(is_whole),
             has_halves: cost.features.contains(Features::MEAN),
         };
-        // A key is a route plus a heuristic, of steps up to 4 straight ones long.
         let cliffs = if metric.drain > 0.0 { 1.0 } else { self.model.cliffs };
-        let greatest_key = 8.0 * scale.most / cliffs * self.layout.cells() as f64;
+        let mut mean_step = scale.most / cliffs;
+        if cost.features.contains(Features::LINKS) {
+            let Summary { costs, drains, .. } = self.model.links;
+            let heaviest = self.rescaled(metric.weigh(costs.most, drains.most));
+            (scale.most, mean_step) = (scale.most.max(heaviest), mean_step.max(heaviest));
+            // A part that does not count gives 0, or NaN.
+            for part in [metric.cost * costs.least, metric.drain * drains.least] {
+                scale.finest =
+                    scale.finest.min(if part > 0.0 { self.rescaled(part) } else { least });
+            }
+        }
+        // A key is a route plus a heuristic, of steps up to 4 straight ones long.
+        let greatest_key = 8.0 * mean_step * self.layout.cells() as f64;
         let features = cost.features.when(metric.cost > 0.0)
             | drain.features.when(metric.drain > 0.0)
             | Features::OTHER_METRIC.when(metric != Metric::COST)
@@ -108,11 +123,18 @@ impl<'a> Board<'a> {
     /// The board with straight steps of a whole length, or of twice that to cancel the halves of a mean,
     /// so that whole costs give whole weights. Also what a weight of 1 then stands for.
     pub fn unscaled(self, straight: u32) -> (Self, f64) {
-        if self.has_relief() || self.has_far_moves() {
+        if self.has_relief() || self.features.contains(Features::LEAPS) {
             return (self, 1.0);
         }
         let cell_size = f64::from(straight << u32::from(self.features.contains(Features::MEAN)));
         (Self { cell_size, ..self }.weighing(self.metric), self.cell_size / cell_size)
+    }
+
+    /// A link's cost or drain, on a board that may be [unscaled](Self::unscaled).
+    #[inline]
+    pub(super) fn rescaled(&self, amount: f64) -> f64 {
+        let own_size = self.model.cell_size;
+        if self.cell_size == own_size { amount } else { amount / own_size * self.cell_size }
     }
 
     /// Open cells from all over the map, in an order that jumps about. It soon ends if they are rare.

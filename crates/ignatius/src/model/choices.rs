@@ -107,6 +107,45 @@ choice! {
     }
 }
 
+choice! {
+    /// How the rows or columns of a map of hexagons are staggered. Positions stay `(row, col)`.
+    Hex, "hex", "odd-r, even-r, odd-q or even-q" {
+        /// The odd rows lie half a cell to the right.
+        #[default]
+        OddR = "odd-r",
+        /// The even rows do.
+        EvenR = "even-r",
+        /// The odd columns lie half a cell lower.
+        OddQ = "odd-q",
+        /// The even columns do.
+        EvenQ = "even-q",
+    }
+}
+
+choice! {
+    /// Which edges of a map are joined.
+    Wrap, "wrap", "cols, rows, both or none" {
+        /// None are.
+        #[default]
+        None = "none",
+        /// The last column neighbours the first.
+        Cols = "cols",
+        /// The last row neighbours the first.
+        Rows = "rows",
+        /// Both pairs are, as on a torus.
+        Both = "both",
+    }
+}
+
+impl Wrap {
+    /// Whether the rows go round, and whether the columns do.
+    #[doc(hidden)]
+    #[inline]
+    pub fn axes(self) -> [bool; 2] {
+        [matches!(self, Self::Rows | Self::Both), matches!(self, Self::Cols | Self::Both)]
+    }
+}
+
 impl OneWay {
     /// Every choice, in the order in which `as u8` numbers them.
     #[doc(hidden)]

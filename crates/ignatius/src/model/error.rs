@@ -70,11 +70,14 @@ pub enum Error {
         what: &'static str,
     },
     /// Two rules, or a rule and the grid, do not go together.
-    #[error("{cause}")]
+    #[error("{}", conflict(cause, *other, &|setting| setting.into()))]
     #[non_exhaustive]
     Conflict {
+        /// With an `other`, the first of the two.
         #[doc(hidden)]
         cause: &'static str,
+        #[doc(hidden)]
+        other: Option<&'static str>,
     },
     /// The query does not fit the question that it was used for.
     #[error("{cause}")]
@@ -142,9 +145,22 @@ impl From<OutOfMemory> for Error {
 pub enum Remedy {
     RaiseMemoryLimit,
     AllowGap,
+    /// One of two that are refused together, by its name.
+    Drop(&'static str),
 }
 
 impl Error {
+    #[cold]
+    pub(crate) fn conflict(cause: &'static str) -> Self {
+        Self::Conflict { cause, other: None }
+    }
+
+    /// For two things that are refused together. One word is the name of a setting.
+    #[cold]
+    pub(crate) fn mix(one: &'static str, other: &'static str) -> Self {
+        Self::Conflict { cause: one, other: Some(other) }
+    }
+
     /// Says what any memory that was refused was for.
     #[cold]
     pub(crate) fn needed_for(self, purpose: &'static str) -> Self {
@@ -156,11 +172,25 @@ impl Error {
 
     /// The message, with each remedy as `spell` gives it.
     #[doc(hidden)]
-    pub fn worded(&self, spell: impl Fn(Remedy) -> &'static str) -> String {
+    pub fn worded(&self, spell: impl Fn(Remedy) -> String) -> String {
+        if let Self::Conflict { cause, other } = *self {
+            return conflict(cause, other, &|setting| spell(Remedy::Drop(setting)));
+        }
         let Self::MemoryLimit { mib, gap_helps } = *self else { return self.to_string() };
         let message = format!("{}: {}", limit_reached(mib), spell(Remedy::RaiseMemoryLimit));
         if gap_helps { format!("{message}, or {}", spell(Remedy::AllowGap)) } else { message }
     }
+}
+
+fn conflict(
+    cause: &'static str,
+    other: Option<&'static str>,
+    spell: &dyn Fn(&'static str) -> String,
+) -> String {
+    let Some(other) = other else { return cause.into() };
+    let [one, other] =
+        [cause, other].map(|part| if part.contains(' ') { part.into() } else { spell(part) });
+    format!("{one} cannot go with {other}: drop one of the two")
 }
 
 fn limit_reached(mib: usize) -> String {

@@ -5,13 +5,15 @@ use super::{Board, Drain, Index, Move, SlopeCost, Step};
 
 impl Board<'_> {
     /// The legal leaps and links from an open cell that are `wanted`.
-    #[cold]
+    #[inline(never)]
     pub(super) fn far_steps(&self, from: Index, wanted: &dyn Fn(Step) -> bool) -> Vec<Step> {
         let leaps = self.far_moves.each_leap(self.backward);
         let leaps = leaps.filter_map(|(by, leap)| Some((by, self.landing(from, leap)?)));
-        let links = self.far_moves.links_at(from, self.backward);
+        let links = self.far_moves.links.ends_at(from);
+        let links = links
+            .filter(|end| end.ways[usize::from(self.backward)] && self.costs.is_open(end.other));
         leaps
-            .chain(links.filter(|&(_, to)| self.costs.is_open(to)))
+            .chain(links.map(|end| (Move::by_link(end.number), end.other)))
             .map(|(by, to)| self.far_step(from, to, by))
             .filter(|&step| step.cost < f64::INFINITY && wanted(step))
             .collect()
@@ -29,8 +31,10 @@ impl Board<'_> {
     #[cold]
     pub(super) fn far_step(&self, from: Index, to: Index, by: Move) -> Step {
         match self.far_moves.kind(by) {
-            MoveKind::Neighbour => self.neighbour_step(from, to),
-            MoveKind::Link(link) => Step { from, to, by, cost: link.cost, length: 0.0 },
+            MoveKind::Neighbour => self.near_step(from, to, by),
+            MoveKind::Link { cost, .. } => {
+                Step { from, to, by, cost: self.rescaled(cost), length: 0.0 }
+            }
             MoveKind::Leap(leap) => {
                 let length = self.relief.lengths.of_offset(leap.offset);
                 let origin = if self.backward { to } else { from };
@@ -53,7 +57,7 @@ impl Board<'_> {
             Drain::Distance => step.length,
         };
         match self.far_moves.kind(step.by) {
-            MoveKind::Link(link) => link.drain,
+            MoveKind::Link { drain, .. } => self.rescaled(drain),
             MoveKind::Leap(leap) if !self.drains.is_empty() => {
                 let origin = if self.backward { step.to } else { step.from };
                 let own = |at: Index| self.drains[at] * step.length;

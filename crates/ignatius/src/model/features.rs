@@ -54,6 +54,12 @@ bitflags::bitflags! {
         const LINKS = 1 << 19;
         /// Some link drains other than it costs.
         const LINK_DRAINS = 1 << 20;
+        /// Some link may be taken in one direction only.
+        const ONE_WAY_LINKS = 1 << 21;
+        /// Steps cross a *seam*, from one edge of the grid to the opposite one.
+        const WRAP = 1 << 22;
+        /// Each cell has only two of its diagonal steps.
+        const HEXAGONS = 1 << 23;
     }
 }
 
@@ -66,6 +72,10 @@ impl Features {
 
     /// With none of these, every move is to a neighbour.
     pub const FAR_MOVES: Self = Self::LEAPS.union(Self::LINKS);
+
+    /// All that links and seams can add.
+    pub const CROSSINGS: Self =
+        Self::LINKS.union(Self::LINK_DRAINS).union(Self::ONE_WAY_LINKS).union(Self::WRAP);
 
     /// Those that bear on refills. All the others are about steps, so a search that takes its steps
     /// and its lower bounds from the board handles them.

@@ -4,8 +4,8 @@ use std::f64::consts::SQRT_2;
 
 use geographiclib_rs::{Geodesic, InverseGeodesic};
 
-use super::tolerance::{ALLOWANCE, RATIO_SLACK, SQUARE};
-use super::{Cell, Error, Geodesy, Point, Rules, memory, require};
+use super::tolerance::{ALLOWANCE, RATIO_SLACK};
+use super::{Cell, Error, Geodesy, Hex, Layout, Point, Rules, Wrap, memory, require};
 
 /// The steps along a row, and from it to the next.
 #[derive(Clone, Copy)]
@@ -27,6 +27,10 @@ pub(crate) struct Lengths {
     /// On the Earth, one for each row.
     parallels: Vec<Parallel>,
     globe: Globe,
+    pub hex: Option<Hex>,
+    pub wrap: Wrap,
+    /// The rows and the columns after which the grid repeats. Infinite along an axis that does not wrap.
+    periods: [f64; 2],
 }
 
 /// Where a grid's rows lie on an ellipsoid.
@@ -55,7 +59,7 @@ impl Globe {
 
     /// The square of the chord between two circles, so many columns apart.
     fn squared_chord(&self, a: Circle, b: Circle, cols: f64) -> f64 {
-        // A map does not wrap round, so further east is never nearer.
+        // The columns are counted the way that a route can go, so more of them are never nearer.
         let half_angle = (cols * self.width.to_radians()).min(std::f64::consts::PI) / 2.0;
         (a.radius - b.radius).powi(2)
             + (a.height - b.height).powi(2)
@@ -78,23 +82,29 @@ struct Circle {
 
 impl Lengths {
     #[inline]
-    pub fn new(rules: &Rules, rows: usize) -> Result<Self, Error> {
+    pub fn new(rules: &Rules, &Layout { rows, cols, .. }: &Layout) -> Result<Self, Error> {
+        let by_default = if goes_round_the_earth(rules, cols) { Wrap::Cols } else { Wrap::None };
+        let wrap = rules.wrap.unwrap_or(by_default);
+        let period = |wraps, len| if wraps { len as f64 } else { f64::INFINITY };
+        let periods = [period(wrap.axes()[0], rows), period(wrap.axes()[1], cols)];
+        Ok(Self { hex: rules.hex, wrap, periods, ..Self::of_steps(rules, rows)? })
+    }
+
+    #[inline]
+    fn of_steps(rules: &Rules, rows: usize) -> Result<Self, Error> {
         let (across, down) = (rules.cell_size, rules.cell_height.unwrap_or(rules.cell_size));
-        let are_square = rules.south_latitude.is_none() && (down - across).abs() <= SQUARE * across;
-        if are_square {
-            return Ok(Self::flat(
-                Sides { across, down: across, diagonal: across * rules.diagonal },
-                true,
-            ));
+        if rules.south_latitude.is_none() && rules.has_equal_sides() {
+            let diagonal = if rules.hex.is_some() { across } else { across * rules.diagonal };
+            return Ok(Self::flat(Sides { across, down: across, diagonal }, true));
         } else if rules.diagonal != SQRT_2 {
-            return Err(Error::Conflict {
-                cause: "diagonal is for square cells: with unequal sides, degrees or Mercator, a step is as long as the way between its centres",
-            });
+            return Err(Error::conflict(
+                "diagonal is for square cells: with unequal sides, degrees or Mercator, a step is as long as the way between its centres",
+            ));
         }
         match rules.south_latitude {
-            Some(_) if rules.radius > 0.0 || rules.inflation_radius > 0.0 => Err(Error::Conflict {
-                cause: "a radius and inflation are for flat maps, and this one is in degrees or Mercator: project it first",
-            }),
+            Some(_) if rules.radius > 0.0 || rules.inflation_radius > 0.0 => Err(Error::conflict(
+                "a radius and inflation are for flat maps, and this one is in degrees or Mercator: project it first",
+            )),
             Some(south) => {
                 let (geodesy, width) = (rules.geodesy, rules.geodesy.longitudes(across));
                 Self::on_earth(Globe { geodesy, south, rows, width, height: down })
@@ -114,6 +124,9 @@ impl Lengths {
             proportions: whole.map_or([1.0, aspect], |sides| sides.map(f64::from)),
             parallels: Vec::new(),
             globe: Globe::default(),
+            hex: None,
+            wrap: Wrap::None,
+            periods: [f64::INFINITY; 2],
         }
     }
 
@@ -152,7 +165,7 @@ impl Lengths {
         };
         let longest =
             parallels.iter().map(|it| it.sides.diagonal.max(it.sides.across)).fold(0.0, f64::max);
-        Ok(Self { shortest, longest, are_square: false, proportions: [1.0; 2], parallels, globe })
+        Ok(Self { longest, proportions: [1.0; 2], parallels, globe, ..Self::flat(shortest, false) })
     }
 
     /// The straight line over so many rows and columns of a flat grid.
@@ -164,17 +177,27 @@ impl Lengths {
         self.parallels.is_empty()
     }
 
-    /// For a row as [`Layout::split`](super::Layout::split) counts them.
+    /// Whether distances are those of a plane, with no seam to go round and no hexagons.
+    pub fn are_euclidean(&self) -> bool {
+        self.is_flat() && self.wrap == Wrap::None && self.hex.is_none()
+    }
+
+    /// For a row as [`Layout::split`] counts them.
     #[inline(always)]
     pub fn of_row(&self, row: usize) -> &Sides {
         self.parallels.get(row.wrapping_sub(1)).map_or(&self.shortest, |parallel| &parallel.sides)
     }
 
     /// The square of the straight distance between two centres. On a flat grid it counts in cell
-    /// widths, so that with square cells it is whole. On the Earth it is the chord's, in metres.
+    /// widths, so that with square cells it is whole, and on hexagons it counts steps. On the Earth it is
+    /// the chord's, in metres.
     #[inline]
     pub fn squared(&self, from: Cell, to: Cell) -> f64 {
-        let (rows, cols) = (from.0.abs_diff(to.0) as f64, from.1.abs_diff(to.1) as f64);
+        if let Some(hex) = self.hex {
+            return (hex.steps_between(from, to) as f64).powi(2);
+        }
+        let [rows, cols] =
+            self.shorter_way([from.0.abs_diff(to.0) as f64, from.1.abs_diff(to.1) as f64]);
         if self.is_flat() {
             return self.squared_on_a_plane(rows, cols);
         }
@@ -187,11 +210,19 @@ impl Lengths {
         move |to| {
             let rows = to.0 as f64 - cell.0 as f64 - offset[0];
             let cols = to.1 as f64 - cell.1 as f64 - offset[1];
+            let [rows, cols] = self.shorter_way([rows.abs(), cols.abs()]);
             match self.parallels.get(to.0) {
-                Some(parallel) => self.globe.squared_chord(circle, parallel.circle, cols.abs()),
+                Some(parallel) => self.globe.squared_chord(circle, parallel.circle, cols),
+                None if self.hex.is_some() => self.squared(cell, to),
                 None => self.squared_on_a_plane(rows, cols),
             }
         }
+    }
+
+    /// So many rows and columns, or fewer across a seam.
+    #[inline]
+    fn shorter_way(&self, gaps: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| gaps[axis].min(self.periods[axis] - gaps[axis]))
     }
 
     #[inline]
@@ -203,7 +234,8 @@ impl Lengths {
     /// No cell that is so many rows or columns from this one has a lower [`squared`](Self::squared).
     pub fn squared_beyond(&self, (row, _): Cell, ring: usize) -> f64 {
         if self.is_flat() {
-            return self.squared((0, 0), (ring, 0)).min(self.squared((0, 0), (0, ring)));
+            let ring = ring as f64;
+            return self.squared_on_a_plane(ring, 0.0).min(self.squared_on_a_plane(0.0, ring));
         }
         let rows = [row.wrapping_sub(ring), row + ring]
             .into_iter()
@@ -228,6 +260,13 @@ impl Lengths {
     pub fn aspect(&self) -> f64 {
         self.shortest.down / self.shortest.across
     }
+}
+
+/// A file may round its cells' width, and may have the meridian of its first column as its last one too.
+#[inline]
+fn goes_round_the_earth(rules: &Rules, cols: usize) -> bool {
+    let spare_cols = || cols as f64 - 360.0 / rules.geodesy.longitudes(rules.cell_size);
+    rules.south_latitude.is_some() && (-0.5..1.5).contains(&spare_cols())
 }
 
 /// The denominator and the numerator of the first convergent of a number's continued fraction that is

@@ -44,7 +44,10 @@ impl Metric {
 #[derive(Clone, Copy)]
 pub(crate) struct Scale {
     pub least: f64,
+    /// Of links too.
     pub most: f64,
+    /// The least, or what a link weighs if that is less and above 0.
+    pub finest: f64,
     pub typical: f64,
     /// Whether sums are free of rounding.
     pub exact: bool,
@@ -53,9 +56,12 @@ pub(crate) struct Scale {
 }
 
 impl Scale {
+    pub const ONES: Self =
+        Self { least: 1.0, most: 1.0, finest: 1.0, typical: 1.0, exact: true, has_halves: false };
+
     /// Totals this close are tied: they differ by rounding alone.
     pub fn slack(&self) -> f64 {
-        if self.exact { 0.0 } else { STEP_SLACK * self.least }
+        if self.exact { 0.0 } else { STEP_SLACK * self.finest }
     }
 
     /// No total under a limit is more than this.

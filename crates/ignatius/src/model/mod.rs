@@ -1,18 +1,23 @@
 //! What a problem is: the grid, the rules, what a step costs and drains, and what a route is.
 
 mod board;
+mod body;
 mod budget;
 mod choices;
 mod clearance;
 mod error;
 mod far_steps;
 mod features;
+mod footprint;
 mod geodesy;
 mod grid;
+mod hex;
 mod lengths;
 mod line;
+mod links;
 pub mod memory;
 mod metric;
+mod mixes;
 mod moves;
 mod octile;
 mod path;
@@ -31,9 +36,9 @@ mod vias;
 mod waypoints;
 
 pub(crate) use board::Board;
+pub(crate) use body::Body;
 pub(crate) use budget::Budget;
-pub use choices::{CutCorners, Drain, Moves, OneWay, StepCost};
-pub(crate) use clearance::Clearance;
+pub use choices::{CutCorners, Drain, Hex, Moves, OneWay, StepCost, Wrap};
 pub use error::{Error, Remedy};
 pub(crate) use error::{require, require_amount};
 pub(crate) use features::Features;
@@ -41,13 +46,13 @@ pub use geodesy::{Geodesy, Mercator};
 pub(crate) use grid::{
     Bits, Costs, Ground, Index, Layers, Layout, Spread, open_bits, runs_down, runs_up,
 };
-pub use grid::{Edit, Grid};
+pub use grid::{Edit, Grid, Link, Window};
 pub(crate) use lengths::Lengths;
 pub(crate) use line::cross;
+pub(crate) use links::Links;
 pub(crate) use memory::OutOfMemory;
 pub(crate) use metric::{Metric, Scale};
-#[cfg(test)]
-pub(crate) use moves::Link;
+pub(crate) use mixes::check_mixes;
 pub(crate) use moves::{DIRECTIONS, FarMoves, Move};
 pub(crate) use octile::Octile;
 pub(crate) use path::{Path, Refill};

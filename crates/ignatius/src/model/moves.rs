@@ -1,14 +1,18 @@
 //! The moves that a traveller has: to its neighbours, and perhaps leaps and links.
 //!
 //! Every kernel knows the moves to the eight neighbours. The others set a flag in
-//! [`Features`](super::Features), so only the searches that take their steps from the board meet them.
+//! [`Features`](super::Features), so only the searches that know them, or take their steps from the board,
+//! meet them.
 
-use super::{Index, Layout};
+use super::{Bits, Grid, Index, Layout, Links, OutOfMemory, Rules, Wrap};
 
 /// The rows and the columns of each move to a neighbour: the four straight ones, then the diagonal
 /// ones.
 pub(crate) const DIRECTIONS: [[i8; 2]; 8] =
     [[-1, 0], [0, -1], [0, 1], [1, 0], [-1, -1], [-1, 1], [1, -1], [1, 1]];
+
+/// The number of the move that takes the first link.
+const FIRST_LINK: u32 = 64;
 
 /// What a step does, in the direction of travel. The [`DIRECTIONS`] are numbered first, then the
 /// leaps, and then the links.
@@ -26,30 +30,21 @@ pub(crate) struct Leap {
     pub end_share: f64,
 }
 
-/// A move from one particular cell to another, at a cost and a drain of its own. It has no length.
-#[derive(Clone, Copy)]
-pub(crate) struct Link {
-    pub from: Index,
-    pub to: Index,
-    pub cost: f64,
-    pub drain: f64,
-}
-
-/// The moves besides those to neighbours.
+/// The moves besides those to the neighbours in the array.
 #[derive(Clone, Default)]
 pub(crate) struct FarMoves {
     /// Each is beside its opposite.
     pub leaps: Vec<Leap>,
-    pub links: Vec<Link>,
-    /// The links' numbers, sorted by the cell that each leaves, and by the cell that it enters.
-    links_by_end: [Vec<(Index, u32)>; 2],
+    pub links: Links,
+    /// The cells at which a link ends, or which lie on a seam.
+    pub crossings: Bits,
 }
 
 /// What a [`Move`] stands for.
 pub(crate) enum MoveKind<'a> {
     Neighbour,
     Leap(&'a Leap),
-    Link(&'a Link),
+    Link { cost: f64, drain: f64 },
 }
 
 impl Move {
@@ -72,6 +67,15 @@ impl Move {
         Self(BY_OFFSET[(4 * row + col) % 16])
     }
 
+    pub fn by_link(number: u32) -> Self {
+        Self(FIRST_LINK + number)
+    }
+
+    #[inline]
+    pub fn is_link(self) -> bool {
+        self.0 >= FIRST_LINK
+    }
+
     #[inline(always)]
     pub fn is_to_neighbour(self) -> bool {
         (self.0 as usize) < DIRECTIONS.len()
@@ -85,11 +89,27 @@ impl Move {
 }
 
 impl FarMoves {
+    #[inline]
+    pub fn new(grid: &Grid, rules: &Rules, wrap: Wrap) -> Result<Self, OutOfMemory> {
+        if grid.links().is_empty() && wrap == Wrap::None {
+            return Ok(Self::default());
+        }
+        let (layout, links) = (grid.layers.layout, Links::new(grid, rules)?);
+        let mut crossings = Bits::with_room(layout.len())?;
+        for at in links.ends.iter().map(|end| end.at).chain(layout.seam(wrap)) {
+            crossings.set(at, true);
+        }
+        Ok(Self { leaps: Vec::new(), links, crossings })
+    }
+
     pub fn kind(&self, by: Move) -> MoveKind<'_> {
-        match (by.0 as usize).checked_sub(DIRECTIONS.len()) {
-            None => MoveKind::Neighbour,
-            Some(number) if number < self.leaps.len() => MoveKind::Leap(&self.leaps[number]),
-            Some(number) => MoveKind::Link(&self.links[number - self.leaps.len()]),
+        if by.is_to_neighbour() {
+            MoveKind::Neighbour
+        } else if by.is_link() {
+            let [cost, drain] = self.links.amounts[(by.0 - FIRST_LINK) as usize];
+            MoveKind::Link { cost, drain }
+        } else {
+            MoveKind::Leap(&self.leaps[by.0 as usize - DIRECTIONS.len()])
         }
     }
 
@@ -98,33 +118,16 @@ impl FarMoves {
         let by = move |number: usize| DIRECTIONS.len() + (number ^ usize::from(is_reversed));
         self.leaps.iter().enumerate().map(move |(number, leap)| (Move(by(number) as u32), leap))
     }
-
-    /// The links that leave a cell, or that enter it, each with its other end.
-    pub fn links_at(&self, at: Index, is_reversed: bool) -> impl Iterator<Item = (Move, Index)> {
-        let sorted = &self.links_by_end[usize::from(is_reversed)];
-        let from_here = &sorted[sorted.partition_point(|&(end, _)| end < at)..];
-        let first_move = (DIRECTIONS.len() + self.leaps.len()) as u32;
-        from_here.iter().take_while(move |&&(end, _)| end == at).map(move |&(_, number)| {
-            let link = &self.links[number as usize];
-            (Move(first_move + number), if is_reversed { link.from } else { link.to })
-        })
-    }
 }
 
-/// No rule gives such moves yet, so only tests make them.
+/// No rule gives leaps yet, so only tests make them.
 #[cfg(test)]
 impl FarMoves {
     /// Each offset stands for its opposite too. Its line must pass through no corner of a cell.
-    pub fn new(offsets: &[[i8; 2]], links: Vec<Link>) -> Self {
+    pub fn with_leaps(self, offsets: &[[i8; 2]]) -> Self {
         let both_ways =
             offsets.iter().flat_map(|&[down, across]| [[down, across], [-down, -across]]);
-        let sorted_by = |end: fn(&Link) -> Index| {
-            let mut numbers = Vec::from_iter(links.iter().map(end).zip(0..));
-            numbers.sort_unstable();
-            numbers
-        };
-        let links_by_end = [sorted_by(|link| link.from), sorted_by(|link| link.to)];
-        Self { leaps: both_ways.map(Leap::new).collect(), links, links_by_end }
+        Self { leaps: both_ways.map(Leap::new).collect(), ..self }
     }
 }
 

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    Board, Budget, Features, Index, Layout, Move, OutOfMemory, Route, Step, StepModel, inlined,
-    memory,
+    Board, Budget, DIRECTIONS, Features, Index, Layout, Move, OutOfMemory, Route, Step, StepModel,
+    inlined, memory,
 };
 
 #[derive(Default)]
@@ -83,9 +83,20 @@ impl Path {
         })
     }
 
-    /// Whether the moves into and out of a cell, which is neither the first nor the last, differ.
+    /// Whether the moves into and out of a cell, which is neither the first nor the last, differ. There is no
+    /// turn at either end of a link.
     pub fn turns_at(&self, index: usize) -> bool {
-        self.moves[index - 1] != self.moves[index]
+        let (before, after) = (self.moves[index - 1], self.moves[index]);
+        before != after && !before.is_link() && !after.is_link()
+    }
+
+    /// The indices of the cells that it reaches by a link or across a seam.
+    pub fn crossings(&self, layout: &Layout) -> impl Iterator<Item = usize> {
+        (1..self.cells.len()).filter(|&index| {
+            let (from, by) = (self.cells[index - 1] as Index, self.moves[index - 1]);
+            by.is_link()
+                || layout.shifted(from, DIRECTIONS[by.0 as usize]) != self.cells[index] as Index
+        })
     }
 
     /// Where steps pay for their charging, it includes that time.
@@ -130,10 +141,16 @@ impl Path {
             refills: None,
             refilled: None,
             vias: Vec::new(),
+            links: Vec::new(),
             waypoints: None,
             reason: None,
             lower_bound: None,
         };
+        if board.features.contains(Features::LINKS) {
+            for index in (1..self.cells.len()).filter(|index| self.moves[index - 1].is_link()) {
+                memory::push(&mut route.links, index)?;
+            }
+        }
         if let Some(budget) = budget {
             self.gauge(board, budget, &mut route)?;
         }

@@ -21,7 +21,7 @@ pub(crate) struct Relief {
 impl Relief {
     #[inline]
     pub fn new(rules: &Rules, layers: &Layers) -> Result<Self, Error> {
-        let lengths = Lengths::new(rules, layers.layout.rows)?;
+        let lengths = Lengths::new(rules, &layers.layout)?;
         let level = Self {
             lengths,
             slope_cost: SlopeCost::None,
@@ -33,9 +33,9 @@ impl Relief {
         if !layers.heights.is_empty() {
             Ok(level.with_heights(rules, layers))
         } else if rules.climb_drain > 0.0 {
-            Err(Error::Conflict { cause: "a climb drain needs heights: give an elevation" })
+            Err(Error::conflict("a climb drain needs heights: give an elevation"))
         } else if matches!(rules.slope_cost, SlopeCost::Table(_)) {
-            Err(Error::Conflict { cause: "a slope cost needs heights: give an elevation" })
+            Err(Error::conflict("a slope cost needs heights: give an elevation"))
         } else {
             Ok(level)
         }
@@ -68,6 +68,16 @@ impl Relief {
                 slopes += slope.min(1.0);
                 factors += factor(slope);
             }
+        }
+        for at in layout.seam(self.lengths.wrap) {
+            let row = layout.split(at).0;
+            let [above, here] = [row - 1, row].map(|row| self.lengths.of_row(row));
+            let neighbours = layout.neighbours(at, self.lengths.wrap);
+            let rise = neighbours.map(|other| (heights[other] - heights[at]).abs());
+            let shortest = here.across.min(here.down).min(above.down);
+            let slope = rise.into_iter().fold(0.0, f64::max) / shortest;
+            steepest = steepest.max(slope);
+            factors += factor(slope);
         }
         let cells = layout.cells() as f64;
         let (factors, mean_factor) = match slope_cost {

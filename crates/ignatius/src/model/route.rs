@@ -23,6 +23,8 @@ pub struct Route {
     /// For each of the query's [vias](crate::Query::via), in the order given, its index in `path`.
     /// That is its first visit at or after the previous via's, or in any order its first visit.
     pub vias: Vec<usize>,
+    /// The indices into `path` of the cells that it reaches by a [link](crate::Link).
+    pub links: Vec<usize>,
     /// If the query asks for [them](crate::Query::waypoints), rising indices into `path`. A traveller
     /// can go straight from each one's centre to the next.
     pub waypoints: Option<Vec<usize>>,

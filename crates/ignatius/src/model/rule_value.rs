@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CutCorners, Drain, Error, Geodesy, Moves, SlopeCost, StepCost};
+use super::{CutCorners, Drain, Error, Geodesy, Hex, Moves, SlopeCost, StepCost, Wrap};
 
 /// The value of any rule.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
@@ -59,13 +59,13 @@ impl Rule for f64 {
     }
 }
 
-impl Rule for Option<f64> {
+impl<T: Rule> Rule for Option<T> {
     fn value(&self) -> RuleValue {
-        self.map_or(RuleValue::Unset, RuleValue::Number)
+        self.as_ref().map_or(RuleValue::Unset, T::value)
     }
 
     fn read(name: &'static str, value: RuleValue) -> Result<Self, Error> {
-        (value != RuleValue::Unset).then(|| f64::read(name, value)).transpose()
+        (value != RuleValue::Unset).then(|| T::read(name, value)).transpose()
     }
 }
 
@@ -132,4 +132,4 @@ macro_rules! choices {
     )*};
 }
 
-choices!(Moves, CutCorners, StepCost, Drain);
+choices!(Moves, CutCorners, StepCost, Drain, Hex, Wrap);

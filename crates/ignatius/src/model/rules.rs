@@ -3,8 +3,10 @@
 use std::f64::consts::SQRT_2;
 
 use super::rule_value::{Rule, RuleValue};
+use super::tolerance::SQUARE;
 use super::{
-    CutCorners, Drain, Error, Geodesy, Moves, SlopeCost, StepCost, require, require_amount,
+    CutCorners, Drain, Error, Geodesy, Hex, Moves, SlopeCost, StepCost, Wrap, require,
+    require_amount,
 };
 
 /// Declares [`Rules`] from a line for each rule: its name, its type, what its setter takes if that
@@ -99,6 +101,24 @@ rules! {
     diagonal: f64 = SQRT_2;
     /// Which walls a diagonal step may brush. Default: none.
     cut_corners: CutCorners = CutCorners::Never;
+    /// Makes the cells hexagons, each with six neighbours that are one step away. It does not go with eight
+    /// moves, unequal sides, wrapping, a size, a radius, inflation, heights or arrows. Default: no.
+    ///
+    /// ```
+    /// use ignatius::{Grid, Hex, Planner, Query, Rules};
+    ///
+    /// let planner = Planner::new(Grid::from_u8(3, 3, &[1; 9])?, Rules::new().hex(Hex::OddR))?;
+    /// assert_eq!(planner.route_cost(&Query::new((0, 0), (2, 2)))?, Some(3.0));
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    hex: Option<Hex> as Hex = None;
+    /// Which edges are joined. It does not go with a size, a radius or inflation. Default: the columns of a
+    /// grid that goes right round the Earth, and else none.
+    wrap: Option<Wrap> as Wrap = None;
+    /// The traveller covers so many cells each way, and its position is the top left one. That is closed
+    /// if any of them is closed or off the grid, and has their greatest cost and drain. It does not go
+    /// with unequal sides, a radius, inflation, heights or arrows. Default: 1.
+    size: usize = 1;
     /// Which cell's cost a step pays. Default: the entered cell's.
     step_cost: StepCost = StepCost::Entered;
     /// The width of a cell, and so the length of a straight step on square cells. It is in the unit of
@@ -182,7 +202,8 @@ impl Rules {
         Self::default()
     }
 
-    /// A map's own rules, with what a user gave laid over them. An unset capacity lifts the budget.
+    /// A map's own rules, with what a user gave laid over them. An unset capacity lifts the budget, and
+    /// hexagons take the place of its moves.
     #[doc(hidden)]
     pub fn amended(mut self, changes: Vec<(String, RuleValue)>) -> Result<Self, Error> {
         let own_drain = self.drain;
@@ -190,6 +211,9 @@ impl Rules {
             changes.iter().any(|(name, value)| name == "capacity" && *value == RuleValue::Unset);
         if lifts {
             self = self.without_budget();
+        }
+        if changes.iter().any(|(name, value)| name == "hex" && *value != RuleValue::Unset) {
+            self.moves = Moves::Four;
         }
         for (name, value) in changes {
             if !self.set(&name, value)? {
@@ -204,6 +228,12 @@ impl Rules {
             return Err(Error::NeedsCapacity { what: "a drain" });
         }
         Ok(self)
+    }
+
+    #[inline]
+    pub(super) fn has_equal_sides(&self) -> bool {
+        let is_near = |height: f64| (height - self.cell_size).abs() <= SQUARE * self.cell_size;
+        self.cell_height.is_none_or(is_near)
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
@@ -223,6 +253,7 @@ impl Rules {
         if let Some(rate) = self.refill_rate {
             require(rate > 0.0 && rate.is_finite(), "refill rate", rate, "finite and above 0")?;
         }
+        require(self.size > 0, "size", 0.0, "1 or more")?;
         require(self.memory_limit > 0, "memory limit", 0.0, "1 MiB or more")?;
         let Some(capacity) = self.capacity else { return self.check_unbudgeted() };
         require_amount("capacity", capacity)?;

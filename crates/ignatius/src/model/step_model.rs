@@ -5,11 +5,12 @@
 
 use super::grid::Spread;
 use super::lengths::as_ratio;
+use super::links::{Amounts, Summary};
 use super::octile::octile_distance;
 use super::tolerance::MARGIN;
 use super::{
     Costs, CutCorners, Drain, FarMoves, Features, Ground, Layers, Lengths, Moves, Relief, Rules,
-    SlopeCost, StepCost,
+    SlopeCost, StepCost, Wrap,
 };
 
 /// What a route rises for each unit of its length, over hills. It only sizes queues.
@@ -44,6 +45,7 @@ pub(crate) struct StepModel {
     pub drain: Measure,
     /// What every step costs for each unit that it drains, if that is one number.
     pub cost_per_drain: Option<f64>,
+    pub links: Summary,
 
     pub capacity: Option<f64>,
     pub reserve: f64,
@@ -58,7 +60,7 @@ pub(crate) struct StepModel {
 /// What is known in advance of the steps' costs, or of their drains.
 #[derive(Clone, Copy)]
 pub(crate) struct Measure {
-    /// For each unit of length. A link counts as if it were as long as its ends are apart.
+    /// For each unit of length, so links count only towards whether all are whole.
     pub spread: Spread,
     pub features: Features,
 }
@@ -87,12 +89,15 @@ impl StepModel {
             cut_corners,
             step_cost,
             // These are in the relief.
+            hex: _,
+            wrap: _,
             cell_size: _,
             cell_height: _,
             south_latitude: _,
             geodesy: _,
             slope_cost: _,
-            // These are in the costs.
+            // These are in the costs and the drains.
+            size: _,
             radius: _,
             inflation_radius: _,
             inflation_decay: _,
@@ -120,12 +125,15 @@ impl StepModel {
             station_offsets: _,
             // They are walls like any other.
             keepout: _,
+            // No step joins two of them.
+            panels: _,
         } = *layers;
 
         let Relief { lengths, slope_cost, pace: _, factors, mean_factor, steepest } = relief;
         let (sides, has_slopes) = (lengths.shortest, *slope_cost != SlopeCost::None);
         let cell_size = sides.across.min(sides.down).min(sides.diagonal);
         let diagonal = match moves {
+            _ if lengths.hex.is_some() => Some(1.0),
             Moves::Four => None,
             Moves::Eight if lengths.are_square => Some(diagonal),
             Moves::Eight => Some(sides.diagonal / cell_size),
@@ -134,6 +142,7 @@ impl StepModel {
         let aslant = diagonal.unwrap_or(f64::INFINITY).min(down + across);
         let shortest = [down.min(aslant), across.min(aslant), aslant];
         let most_walls = match cut_corners {
+            _ if lengths.hex.is_some() => 2,
             CutCorners::Never => 0,
             CutCorners::OneSide => 1,
             CutCorners::Always => 2,
@@ -144,7 +153,9 @@ impl StepModel {
             | Features::SCALED.when(cell_size != 1.0)
             | Features::UNEQUAL_SIDES.when(!lengths.are_square)
             | Features::ONE_WAY.when(arrow_count > 0)
-            | Features::SLOPES.when(has_slopes);
+            | Features::SLOPES.when(has_slopes)
+            | Features::WRAP.when(lengths.wrap != Wrap::None)
+            | Features::HEXAGONS.when(lengths.hex.is_some());
 
         let (shares, mean) = match step_cost {
             StepCost::Entered => ([0.0, 1.0], false),
@@ -163,6 +174,7 @@ impl StepModel {
             _ if has_slopes || arrow_count > 0 => Symmetry::Unrelated,
             _ if mean || uniform => Symmetry::Same,
             None if lengths.are_square => Symmetry::ButForEnds,
+            _ if lengths.hex.is_some() => Symmetry::ButForEnds,
             _ => Symmetry::Unrelated,
         };
 
@@ -204,6 +216,7 @@ impl StepModel {
             cost,
             drain,
             cost_per_drain,
+            links: far_moves.links.summary,
             capacity,
             reserve,
             refill_time,
@@ -218,7 +231,7 @@ impl StepModel {
             model.add_leaps(far_moves, lengths);
         }
         if !far_moves.links.is_empty() {
-            model.add_links(far_moves, layers);
+            model.add_links();
         }
         model
     }
@@ -231,33 +244,28 @@ impl StepModel {
             factor = factor.min(lengths.of_offset(leap.offset) / apart);
         }
         self.shortest = self.shortest.map(|length| length * factor);
-        self.add_moves(Features::LEAPS);
-    }
-
-    /// Widens the spreads until they hold each link too.
-    fn add_links(&mut self, far_moves: &FarMoves, Layers { layout, heights, .. }: &Layers) {
-        for link in &far_moves.links {
-            let (from, to) = (layout.split(link.from), layout.split(link.to));
-            let apart = self.distance([from.0.abs_diff(to.0) as i32, from.1.abs_diff(to.1) as i32]);
-            self.cost.spread.include(link.cost / apart);
-            self.drain.spread.include(link.drain / apart);
-            if self.climb_drain > 0.0 {
-                let climb = (heights[link.to] - heights[link.from]).max(0.0);
-                self.drain.spread.include((link.drain + self.climb_drain * climb) / apart);
-            }
-            self.drain.features |= Features::LINK_DRAINS.when(link.drain != link.cost);
-            self.cost_per_drain = self.cost_per_drain.filter(|cost| cost * link.drain == link.cost);
-        }
-        self.add_moves(Features::LINKS);
-    }
-
-    fn add_moves(&mut self, kind: Features) {
         for measure in [&mut self.cost, &mut self.drain] {
-            measure.features |= kind;
+            measure.features |= Features::LEAPS;
             measure.spread.whole = false;
         }
-        self.features |= self.drain.features;
+        self.features |= Features::LEAPS;
         self.symmetry = Symmetry::Unrelated;
+    }
+
+    fn add_links(&mut self) {
+        let Summary { costs, drains, cost_per_drain, drain_their_costs, has_one_way } = self.links;
+        for (measure, Amounts { whole, .. }) in [(&mut self.cost, costs), (&mut self.drain, drains)]
+        {
+            measure.features |= Features::LINKS | Features::ONE_WAY_LINKS.when(has_one_way);
+            measure.spread.whole &= whole;
+        }
+        self.drain.features |= Features::LINK_DRAINS.when(!drain_their_costs);
+        self.features |= self.drain.features;
+        let [least, most] = cost_per_drain;
+        self.cost_per_drain = self.cost_per_drain.filter(|&usual| usual <= least && most <= usual);
+        if has_one_way || self.symmetry == Symmetry::ButForEnds {
+            self.symmetry = Symmetry::Unrelated;
+        }
     }
 
     /// The octile distance over so many rows and columns.
@@ -291,7 +299,8 @@ impl StepModel {
     /// No step costs less than this for each unit that it drains.
     pub fn least_cost_per_drain(&self) -> f64 {
         // Where nothing costs or drains, the quotient is NaN, which `max` passes over.
-        let least = (self.cost.spread.least / self.drain.spread.most).max(0.0) + self.charging_time;
+        let on_the_ground = (self.cost.spread.least / self.drain.spread.most).max(0.0);
+        let least = on_the_ground.min(self.links.cost_per_drain[0]) + self.charging_time;
         self.cost_per_drain.unwrap_or(least).min(f64::MAX)
     }
 }

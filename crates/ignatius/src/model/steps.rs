@@ -1,6 +1,9 @@
 //! The one definition of when a step is legal, and of what it costs, drains and weighs.
 
-use super::{Board, DIRECTIONS, Drain, Features, Index, Move, SlopeCost, inlined};
+use super::{Board, DIRECTIONS, Drain, Features, Index, Metric, Move, SlopeCost, Wrap, inlined};
+
+/// A bit for each of the [`DIRECTIONS`].
+const ALL_DIRECTIONS: u32 = 0xff;
 
 /// A move from one cell. A backward search takes it against the direction of travel.
 #[derive(Clone, Copy)]
@@ -76,30 +79,56 @@ impl Board<'_> {
     /// `wanted` may also be asked about steps into walls, so that nothing here branches on the map.
     #[inline(always)]
     pub fn steps(&self, from: Index, wanted: impl Fn(Step) -> bool) -> Steps {
-        let far = if self.has_far_moves() { self.far_steps(from, &wanted) } else { Vec::new() };
+        let has_far_steps = self.has_far_moves()
+            && (self.features.contains(Features::LEAPS) || self.far_moves.crossings.contains(from));
+        let far = if has_far_steps { self.far_steps(from, &wanted) } else { Vec::new() };
         Steps { near: self.neighbour_steps(from, wanted), far }
     }
 
-    /// The same for the moves to neighbours alone, for a kernel that handles no others.
+    /// Of those, the ones that take a link or cross a seam. There must be no leaps.
+    pub fn crossings(&self, from: Index) -> impl Iterator<Item = Step> + use<> {
+        let seams = self.layout.seams_at(from, self.relief.lengths.wrap);
+        let past_edge = [0b0011_0001, 0b0101_0010, 0b1010_0100, 0b1100_1000];
+        let directions =
+            (0..4).fold(0, |all, edge| all | (past_edge[edge] * u32::from(seams[edge])));
+        let near = (directions != 0).then(|| self.irregular_steps(from, directions, &|_| true));
+        near.into_iter().flatten().chain(self.far_steps(from, &|_| true))
+    }
+
+    /// Like [`steps`](Self::steps) for the moves to neighbours alone, for a kernel that handles no others.
     #[inline(always)]
     pub fn neighbour_steps(&self, from: Index, wanted: impl Fn(Step) -> bool) -> NeighbourSteps {
-        if self.features.intersects(Features::IRREGULAR) {
-            self.irregular_steps(from, &wanted)
+        if self.features.intersects(Features::IRREGULAR | Features::WRAP | Features::HEXAGONS) {
+            self.irregular_steps(from, ALL_DIRECTIONS, &wanted)
         } else {
-            self.regular_steps(from, wanted)
+            self.regular_steps(from, self.layout.neighbours(from, Wrap::None), wanted)
         }
     }
 
     #[inline(never)]
-    fn irregular_steps(&self, from: Index, wanted: &dyn Fn(Step) -> bool) -> NeighbourSteps {
-        let open = self.regular_steps(from, |_| true);
+    fn irregular_steps(
+        &self,
+        from: Index,
+        mut directions: u32,
+        wanted: &dyn Fn(Step) -> bool,
+    ) -> NeighbourSteps {
+        let lengths = &self.relief.lengths;
+        if let Some(hex) = lengths.hex {
+            directions &= hex.directions(self.layout.cell(from));
+        }
+        let mut open =
+            self.regular_steps(from, self.layout.neighbours(from, lengths.wrap), |_| true);
+        open.chosen &= directions;
         let mut steps = NeighbourSteps { chosen: 0, ..open };
-        for (direction, Step { to, by, .. }) in open.with_directions() {
-            let step = self.irregular_step(from, to, by);
-            let is_legal = step.cost < f64::INFINITY
-                && self.obeys(from, direction)
-                && self.obeys(to, direction);
-            (steps.costs[direction], steps.lengths[direction]) = (step.cost, step.length);
+        for (direction, mut step) in open.with_directions() {
+            let mut is_legal = true;
+            if self.features.intersects(Features::IRREGULAR) {
+                step = self.irregular_step(from, step.to, step.by);
+                is_legal = step.cost < f64::INFINITY
+                    && self.obeys(from, direction)
+                    && self.obeys(step.to, direction);
+                (steps.costs[direction], steps.lengths[direction]) = (step.cost, step.length);
+            }
             steps.chosen |= u32::from(is_legal && wanted(step)) << direction;
         }
         steps
@@ -115,9 +144,9 @@ impl Board<'_> {
     /// Its cost is infinite if its slope bars it.
     fn irregular_step(&self, from: Index, to: Index, by: Move) -> Step {
         let sides = self.relief.lengths.of_row(self.layout.split(from.min(to)).0);
-        let length = match from.abs_diff(to) {
-            1 => sides.across,
-            gap if gap == self.layout.stride => sides.down,
+        let length = match DIRECTIONS[by.0 as usize % 8] {
+            [0, _] => sides.across,
+            [_, 0] => sides.down,
             _ => sides.diagonal,
         };
         let mut cost = self.cost_per_length(self.costs.get(from), self.costs.get(to)) * length;
@@ -136,8 +165,12 @@ impl Board<'_> {
 
     /// The steps as they are with square cells on level ground, and no arrows.
     #[inline(always)]
-    fn regular_steps(&self, from: Index, wanted: impl Fn(Step) -> bool) -> NeighbourSteps {
-        let (above, below) = (from - self.layout.stride, from + self.layout.stride);
+    fn regular_steps(
+        &self,
+        from: Index,
+        [above, left, right, below, corners @ ..]: [Index; 8],
+        wanted: impl Fn(Step) -> bool,
+    ) -> NeighbourSteps {
         let here = self.costs.get(from);
         let mut steps = NeighbourSteps {
             from,
@@ -164,12 +197,11 @@ impl Board<'_> {
                 costs
             },
         );
-        let sides = consider(0, [above, from - 1, from + 1, below], [true; 4], self.cell_size);
+        let sides = consider(0, [above, left, right, below], [true; 4], self.cell_size);
         if let Some(diagonal) = self.model.diagonal {
             let [up, left, right, down] = sides.map(|cost| u8::from(cost == 0.0));
             let allowed = [up + left, up + right, down + left, down + right]
                 .map(|walls| walls <= self.model.most_walls);
-            let corners = [above - 1, above + 1, below - 1, below + 1];
             consider(1, corners, allowed, self.cell_size * diagonal);
         }
         steps
@@ -192,15 +224,8 @@ impl Board<'_> {
         }
     }
 
-    /// The step between two neighbours, which is known to be legal.
-    #[inline]
-    pub fn neighbour_step(&self, from: Index, to: Index) -> Step {
-        let (first, last) = if self.backward { (to, from) } else { (from, to) };
-        self.near_step(from, to, Move::between_neighbours(&self.layout, first, last))
-    }
-
     #[inline(always)]
-    fn near_step(&self, from: Index, to: Index, by: Move) -> Step {
+    pub(super) fn near_step(&self, from: Index, to: Index, by: Move) -> Step {
         if self.features.intersects(Features::IRREGULAR) {
             return self.irregular_step(from, to, by);
         }
@@ -212,7 +237,7 @@ impl Board<'_> {
         Step { from, to, by, cost, length }
     }
 
-    /// For two neighbours.
+    /// For two neighbours in the array.
     #[inline]
     pub fn is_diagonal(&self, from: Index, to: Index) -> bool {
         let gap = from.abs_diff(to);
@@ -261,9 +286,14 @@ impl Board<'_> {
     /// [has a relief](Self::has_relief).
     pub fn coefficients(&self) -> [Coefficients; 2] {
         let drain_shares = if self.backward { [1.0, 0.0] } else { [0.0, 1.0] };
+        let Metric { mut cost, mut drain } = self.metric;
+        // Only links may then set the drains apart from the costs.
+        if self.drains.is_empty() && self.model.usual_drain == Drain::Cost {
+            (cost, drain) = (cost + drain, 0.0);
+        }
         [0, 1].map(|end| Coefficients {
-            per_cost: self.metric.cost * self.shares[end] * self.cell_size,
-            per_drain: self.metric.drain * drain_shares[end] * self.cell_size,
+            per_cost: cost * self.shares[end] * self.cell_size,
+            per_drain: drain * drain_shares[end] * self.cell_size,
         })
     }
 }

@@ -4,26 +4,7 @@
 //! vertical distance to a wall. Along a row, the squared distance to each such wall is a parabola, and
 //! the nearest wall's is the lowest. The work is linear in the cells.
 
-use std::ops::Range;
-
-use super::{Cell, Layers, OutOfMemory, memory};
-
-/// A rectangle of cells.
-#[derive(Clone)]
-pub(super) struct Window {
-    pub rows: Range<usize>,
-    pub cols: Range<usize>,
-}
-
-impl Window {
-    /// With so many more cells all round, as far as the grid goes.
-    pub fn grown(&self, by: usize, (rows, cols): (usize, usize)) -> Self {
-        let grow = |range: &Range<usize>, len: usize| {
-            range.start.saturating_sub(by)..range.end.saturating_add(by).min(len)
-        };
-        Self { rows: grow(&self.rows, rows), cols: grow(&self.cols, cols) }
-    }
-}
+use super::{Cell, Layers, OutOfMemory, Window, memory};
 
 /// Working memory for windows up to some size.
 pub(super) struct Transform {

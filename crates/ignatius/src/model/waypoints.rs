@@ -8,14 +8,18 @@
 use super::tolerance::ALLOWANCE;
 use super::{Board, Index, OutOfMemory, Path, cross, memory};
 
-/// Rising indices into a path's cells: the ends, the sorted `stops`, and others of which none can be
-/// dropped. Every move must be to a neighbour.
+/// Rising indices into a path's cells: the ends, the `stops`, both ends of each link and each step across a
+/// seam, and others of which none can be dropped. There must be no leaps.
 pub(crate) fn waypoints(
     board: &Board,
     path: &Path,
-    stops: &[usize],
+    mut stops: Vec<usize>,
 ) -> Result<Vec<usize>, OutOfMemory> {
     let cells = &path.cells;
+    for index in path.crossings(&board.layout) {
+        memory::extend(&mut stops, &[index - 1, index])?;
+    }
+    stops.sort_unstable();
     let (line, mut kept) = (Lines { board, cells }, vec![0]);
     for &stop in stops.iter().chain([&(cells.len() - 1)]) {
         let (fixed, first) = (kept.len(), kept[kept.len() - 1]);

@@ -1,7 +1,7 @@
 //! What every question refuses, before any search.
 
 use super::{Query, Uses};
-use crate::model::{Error, Grid, Relief, Rules, require, require_amount};
+use crate::model::{Error, FarMoves, Grid, Relief, Rules, require, require_amount};
 
 pub(super) fn check_query(query: &Query, uses: Uses, rules: &Rules) -> Result<(), Error> {
     require_amount("snap", query.snap)?;
@@ -35,6 +35,8 @@ pub(super) fn check_query(query: &Query, uses: Uses, rules: &Rules) -> Result<()
         Err(Error::Query { cause: "a gap is for routes: a field or a reach is always exact" })
     } else if !query.vias.is_empty() && uses != Uses::Both {
         Err(Error::Query { cause: "vias are for routes: a field or a reach passes none" })
+    } else if rules.hex.is_some() && (query.fewest_turns || query.waypoints) {
+        Err(Error::mix("hex", if query.waypoints { "waypoints" } else { "fewest_turns" }))
     } else if unbudgeted && query.initial.is_some() {
         Err(Error::NeedsCapacity { what: "an initial budget" })
     } else if unbudgeted && query.end_safe {
@@ -53,6 +55,7 @@ pub(super) fn check_totals(
     grid: &Grid,
     rules: &Rules,
     relief: &Relief,
+    far_moves: &FarMoves,
     largest: f64,
     vias: usize,
 ) -> Result<(), Error> {
@@ -68,6 +71,8 @@ pub(super) fn check_totals(
     if rules.inflation_radius > 0.0 {
         step *= 1.0 + rules.inflation_weight;
     }
+    let links = far_moves.links.summary;
+    step = step.max(links.costs.most).max(links.drains.most);
     if let Some((rate, capacity)) = rules.refill_rate.zip(rules.capacity) {
         step += (step + capacity / steps) / rate;
     }

@@ -1,9 +1,9 @@
-//! Changing a planner's cells.
+//! Changing a planner's cells and links.
 
 use std::sync::Arc;
 
-use super::{Planner, check_totals};
-use crate::model::{Cell, Clearance, Edit, Error, Index, memory};
+use super::{Planner, check_totals, largest_value};
+use crate::model::{Body, Cell, Edit, Error, FarMoves, Index, Link, OneWay, check_mixes, memory};
 
 impl Planner {
     /// Changes one cell, for this planner only. It keeps what it can of the index of
@@ -41,8 +41,36 @@ impl Planner {
             let drain = edit.drain.filter(|drain| drain.is_finite());
             largest = largest.max(edit.cost.unwrap_or(0.0)).max(drain.unwrap_or(0.0));
         }
-        check_totals(&self.grid, &self.rules, &self.relief, largest, 0)?;
+        self.check_totals(largest, 0)?;
+        let sets_arrow =
+            |(_, edit): &(Cell, Edit)| edit.one_way.unwrap_or_default() != OneWay::None;
+        check_mixes(&self.rules, &self.grid.layers, edits.iter().any(sets_arrow))?;
         self.apply(edits)?;
+        self.renew_model();
+        Ok(())
+    }
+
+    /// Replaces the links, for this planner only. It drops the index of [`prepare`](Self::prepare).
+    ///
+    /// ```
+    /// use ignatius::{Grid, Link, Planner, Query, Rules};
+    ///
+    /// let mut planner = Planner::new(Grid::from_u8(1, 9, &[1; 9])?, Rules::new())?;
+    /// planner.set_links([Link::new((0, 1), (0, 8), 0.0).one_way(true)])?;
+    /// assert_eq!(planner.route_cost(&Query::new((0, 0), (0, 7)))?, Some(2.0));
+    /// assert_eq!(planner.route_cost(&Query::new((0, 7), (0, 0)))?, Some(7.0));
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Grid::with_links`](crate::Grid::with_links), or if a route's total could overflow. Nothing
+    /// changes then.
+    pub fn set_links(&mut self, links: impl IntoIterator<Item = Link>) -> Result<(), Error> {
+        let grid = self.grid.clone().with_links(links)?;
+        let far_moves = FarMoves::new(&grid, &self.rules, self.wrap())?;
+        check_totals(&grid, &self.rules, &self.relief, &far_moves, largest_value(&grid), 0)?;
+        (self.grid, self.far_moves) = (grid, far_moves);
+        (self.range_memo, self.prepared) = Default::default();
         self.renew_model();
         Ok(())
     }
@@ -50,11 +78,13 @@ impl Planner {
     fn apply(&mut self, edits: &[(Cell, Edit)]) -> Result<(), Error> {
         let layout = self.grid.layers.layout;
         let changes_costs = edits.iter().any(|(_, edit)| edit.cost.is_some());
-        let mut clearance = None;
-        if let Some(shared) = self.clearance.as_mut().filter(|_| changes_costs) {
-            let own = memory::unshared(shared, Clearance::try_clone)?;
+        let mut body = None;
+        if let Some(shared) = &mut self.body
+            && edits.iter().any(|(_, edit)| shared.follows(edit))
+        {
+            let own = memory::unshared(shared, Body::try_clone)?;
             let rework = own.plan(&self.grid.layers, edits)?;
-            clearance = Some((own, rework));
+            body = Some((own, rework));
         }
         let layers = self.grid.ready_for(edits)?;
         (self.range_memo, self.snapped) = Default::default();
@@ -82,12 +112,12 @@ impl Planner {
             let at = layout.index(*cell);
             let before = layers.ground.costs.get(at);
             layers.apply(at, edit);
-            if clearance.is_none() {
+            if body.is_none() {
                 follow(at, before, layers.ground.costs.get(at));
             }
         }
-        if let Some((clearance, rework)) = clearance {
-            clearance.update(layers, rework, follow);
+        if let Some((body, rework)) = body {
+            body.update(layers, rework, follow);
         }
         Ok(())
     }

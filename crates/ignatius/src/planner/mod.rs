@@ -27,8 +27,8 @@ use crate::kernels::Trip;
 use crate::kernels::jump::JumpMap;
 use crate::model::tolerance::{ALLOWANCE, GREATEST_EXACT};
 use crate::model::{
-    Board, Budget, Cell, Clearance, Costs, Error, FarMoves, Grid, Ground, Index, Relief, Rules,
-    StepModel, Vias, memory,
+    Board, Body, Budget, Cell, Costs, Error, FarMoves, Grid, Ground, Index, Relief, Rules,
+    StepModel, Vias, Wrap, check_mixes, memory,
 };
 use crate::solve::{Problem, RangeMemo};
 
@@ -54,7 +54,7 @@ pub struct Planner {
     relief: Relief,
     far_moves: FarMoves,
     model: StepModel,
-    clearance: Option<Arc<Clearance>>,
+    body: Option<Arc<Body>>,
     jump_map: OnceLock<Arc<JumpMap>>,
     range_memo: RangeMemo,
     snapped: SnappedStations,
@@ -71,7 +71,7 @@ enum Uses {
 
 impl Planner {
     /// Joins a grid and rules. It takes constant time, or a few passes over the grid with a radius,
-    /// inflation or heights.
+    /// inflation, a size or heights.
     ///
     /// # Errors
     /// If a rule is out of its range or conflicts with another or with the grid, if a route's total
@@ -79,18 +79,19 @@ impl Planner {
     #[inline]
     pub fn new(grid: Grid, rules: Rules) -> Result<Self, Error> {
         rules.check()?;
+        check_mixes(&rules, &grid.layers, grid.has_arrows())?;
         let relief = Relief::new(&rules, &grid.layers)?;
-        check_totals(&grid, &rules, &relief, largest_value(&grid), 0)?;
-        let clearance = Clearance::new(&grid.layers, &rules, &relief.lengths)?.map(Arc::new);
-        let far_moves = FarMoves::default();
-        let ground = clearance.as_ref().map_or(&grid.layers.ground, |clearance| &clearance.ground);
+        let far_moves = FarMoves::new(&grid, &rules, relief.lengths.wrap)?;
+        check_totals(&grid, &rules, &relief, &far_moves, largest_value(&grid), 0)?;
+        let body = Body::new(&grid.layers, &rules, &relief.lengths)?.map(Arc::new);
+        let ground = body.as_ref().map_or(&grid.layers.ground, |body| &body.ground);
         Ok(Self {
             model: StepModel::new(&rules, &grid.layers, &relief, ground, &far_moves),
             grid,
             rules,
             relief,
             far_moves,
-            clearance,
+            body,
             jump_map: OnceLock::new(),
             range_memo: RangeMemo::default(),
             snapped: SnappedStations::default(),
@@ -98,7 +99,7 @@ impl Planner {
         })
     }
 
-    /// The grid, with this planner's edits and without its radius or inflation.
+    /// The grid, with this planner's edits and without its radius, inflation or size.
     pub fn grid(&self) -> &Grid {
         &self.grid
     }
@@ -108,15 +109,22 @@ impl Planner {
         &self.rules
     }
 
-    /// Whether a traveller may stand on a cell: it is in the grid, no wall, and clear of the radius.
+    /// Whether a traveller may stand on a cell: it is in the grid, no wall, and has room for its radius
+    /// or size.
     pub fn is_open(&self, cell: Cell) -> bool {
         self.grid.index(cell).is_some_and(|at| self.costs().is_open(at))
     }
 
-    /// What a cell costs after the radius and inflation; `None` if it is closed.
+    /// What a cell costs after the radius, inflation and size; `None` if it is closed.
     #[doc(hidden)]
     pub fn cost(&self, cell: Cell) -> Option<f64> {
         Some(self.costs().get(self.grid.index(cell)?)).filter(|&cost| cost > 0.0)
+    }
+
+    /// The edges that are joined, whether by a rule or by default.
+    #[doc(hidden)]
+    pub fn wrap(&self) -> Wrap {
+        self.relief.lengths.wrap
     }
 
     /// What the ground rises for each unit of length, down the rows and across the columns.
@@ -129,9 +137,9 @@ impl Planner {
         Some([down / (2.0 * sides.down), across / (2.0 * sides.across)])
     }
 
-    /// After the radius and inflation.
+    /// As the traveller's body has it.
     fn ground(&self) -> &Ground {
-        self.clearance.as_ref().map_or(&self.grid.layers.ground, |clearance| &clearance.ground)
+        self.body.as_ref().map_or(&self.grid.layers.ground, |body| &body.ground)
     }
 
     fn costs(&self) -> &Costs {
@@ -144,12 +152,18 @@ impl Planner {
     }
 
     pub(crate) fn board(&self) -> Board<'_> {
-        Board::new(&self.grid.layers, self.costs(), &self.relief, &self.far_moves, &self.model)
+        Board::new(
+            &self.grid.layers,
+            self.body.as_deref(),
+            &self.relief,
+            &self.far_moves,
+            &self.model,
+        )
     }
 
     #[cfg(test)]
-    pub(crate) fn with_far_moves(mut self, far_moves: FarMoves) -> Self {
-        self.far_moves = far_moves;
+    pub(crate) fn with_leaps(mut self, offsets: &[[i8; 2]]) -> Self {
+        self.far_moves = self.far_moves.with_leaps(offsets);
         self.renew_model();
         self
     }
@@ -220,6 +234,10 @@ impl Planner {
         answer(&problem).map_err(|error| error.needed_for("the search"))
     }
 
+    fn check_totals(&self, largest: f64, vias: usize) -> Result<(), Error> {
+        check_totals(&self.grid, &self.rules, &self.relief, &self.far_moves, largest, vias)
+    }
+
     /// The query's vias as [`Vias`] holds them. `None` if one is closed.
     fn open_vias(&self, query: &Query, watch: &Watch) -> Result<Option<Vec<Index>>, Error> {
         let mut given = memory::with_room(query.vias.len())?;
@@ -232,7 +250,7 @@ impl Planner {
                 cause: "any order takes up to 12 different vias: fix their order, or split the trip",
             });
         }
-        check_totals(&self.grid, &self.rules, &self.relief, largest_value(&self.grid), count)?;
+        self.check_totals(largest_value(&self.grid), count)?;
         let snapped = self.snapped_vias(query, watch)?;
         Ok((snapped.len() == query.vias.len()).then(|| distinct(snapped, query.any_order)))
     }

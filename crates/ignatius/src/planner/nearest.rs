@@ -10,7 +10,8 @@ use crate::solve::{Problem, nearest};
 impl Planner {
     /// The [`route`](Self::route), or else the cheapest route to the reachable cell nearest a
     /// goal in a straight line, with its [`reason`](Route::reason) set. A tie goes to the cheaper
-    /// route, then the lower row, then the lower column. `None` only if every start is closed.
+    /// route, then the lower row, then the lower column. `None` only if every start is closed, or no goal's floor
+    /// can be reached.
     /// With a [max cost](Query::max_cost), only the cells within it count as reachable. With a gap
     /// or a deadline, the end is as near as any, and a tie may go to any.
     ///

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Planner, Query, Uses};
 use crate::frontier::{Clock, Watch};
-use crate::model::{Error, Path, Route, memory, visits, waypoints};
+use crate::model::{Error, Features, Path, Route, memory, visits, waypoints};
 use crate::solve::deadline::Deadline;
 use crate::solve::straighten::straighten;
 use crate::solve::{Problem, strategy};
@@ -70,8 +70,8 @@ impl Planner {
             route.vias = visits(&path.cells, &vias, query.any_order)?;
             Ok::<_, Error>(route)
         };
-        if (query.fewest_turns || query.waypoints) && board.has_far_moves() {
-            let cause = "the fewest turns and waypoints are for moves between neighbours";
+        if (query.fewest_turns || query.waypoints) && board.features.contains(Features::LEAPS) {
+            let cause = "the fewest turns and waypoints are for links and moves between neighbours";
             return Err(Error::Query { cause });
         }
         if query.fewest_turns {
@@ -82,7 +82,7 @@ impl Planner {
             route.lower_bound = Some(path.lower_bound.unwrap_or(route.cost).min(route.cost));
         }
         if query.waypoints {
-            route.waypoints = Some(waypoints(board, &path, &stops(&route)?)?);
+            route.waypoints = Some(waypoints(board, &path, stops(&route)?)?);
         }
         Ok(route)
     }

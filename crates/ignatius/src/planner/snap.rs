@@ -143,9 +143,9 @@ impl Planner {
     }
 
     fn open_cells<'a>(&'a self, reach: f64, watch: &'a Watch) -> Set<'a, impl Fn(Index) -> bool> {
-        let (layout, costs) = (self.grid.layers.layout, self.costs());
+        let (layers, costs) = (&self.grid.layers, self.costs());
         let contains = |at| costs.is_open(at);
-        Set { layout, contains, lengths: &self.relief.lengths, reach, watch }
+        Set { layers, contains, lengths: &self.relief.lengths, reach, watch }
     }
 
     /// The open cells that the vias stand for, in the order given, up to the first that stays closed.

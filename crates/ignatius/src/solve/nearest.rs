@@ -79,11 +79,14 @@ fn nearest_reachable(problem: &Problem, goals: &[Index]) -> Result<Vec<Index>, E
 
 fn nearest_of_few(board: &Board, goals: &[Index], cells: &Bits) -> Result<Vec<Index>, Error> {
     let (layout, lengths) = (board.layout, &board.relief.lengths);
+    let panel = |at| board.layers.panel_of(layout.cell(at));
     let gap = |at: Index| {
-        let gaps = goals.iter().map(|&goal| lengths.squared(layout.cell(goal), layout.cell(at)));
-        gaps.fold(f64::MAX, f64::min)
+        let in_panel = goals.iter().filter(|&&goal| panel(goal) == panel(at));
+        let gaps = in_panel.map(|&goal| lengths.squared(layout.cell(goal), layout.cell(at)));
+        gaps.fold(f64::INFINITY, f64::min)
     };
-    let reach = as_near_as(lengths, cells.iter().map(gap).fold(f64::MAX, f64::min));
+    let reach =
+        as_near_as(lengths, cells.iter().map(gap).fold(f64::INFINITY, f64::min)).min(f64::MAX);
     let mut members = memory::with_room(cells.count())?;
     members.extend(cells.iter().filter(|&at| gap(at) <= reach));
     Ok(members)
@@ -102,12 +105,13 @@ fn nearest_members(
 ) -> Result<Vec<Index>, Error> {
     let (layout, mut gaps) = (board.layout, memory::with_room(goals.len())?);
     let lengths = &board.relief.lengths;
-    let set = Set { layout, lengths, contains: &contains, reach: f64::MAX, watch };
+    let set = Set { layers: board.layers, lengths, contains: &contains, reach: f64::MAX, watch };
     set.closest_to(goals, |goal, closest| gaps.push((f64::from_bits(closest.squared), goal)))?;
     let Some(least) = gaps.iter().map(|gap| gap.0).reduce(f64::min) else { return Ok(Vec::new()) };
     // A goal may have several members at that distance. With square cells, few offsets can give it.
     let reach = as_near_as(lengths, least);
-    let is_whole = lengths.are_square && reach == least;
+    let is_one_plane = lengths.are_euclidean() && board.layers.panels.is_empty();
+    let is_whole = lengths.are_square && is_one_plane && reach == least;
     let (tied, mut members) = (Set { reach, ..set }, Vec::new());
     let offsets = if is_whole { circle(least as u64, layout.rows) } else { Vec::new() };
     for &(_, goal) in gaps.iter().filter(|gap| gap.0 <= reach) {

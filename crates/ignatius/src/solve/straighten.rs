@@ -16,7 +16,7 @@ const MOST_ROUNDS: usize = 8;
 /// A part that is dear on purpose is tried in halves, down to so many steps.
 const SHORTEST_PIECE: usize = 32;
 
-/// Every move must be to a neighbour. `stops_of` gives the indices of a path's vias and refills, sorted.
+/// There must be no leaps. `stops_of` gives the indices of a path's vias and refills, sorted.
 pub(crate) fn straighten(
     problem: &Problem,
     mut path: Path,
@@ -86,8 +86,7 @@ fn straightest(trip: &Trip, known: &Path) -> Result<Option<Path>, Error> {
     let most = known.cost(&trip.board) * (1.0 + ALLOWANCE);
     let mut wave = plain::wave(trip.reversed())?;
     wave.run(most, None)?;
-    let path = turns::fewest(trip, &wave)?.map(|cells| trip.path(cells)).transpose()?;
-    Ok(path.filter(|path| path.cost(&trip.board) <= most))
+    Ok(turns::fewest(trip, &wave)?.filter(|path| path.cost(&trip.board) <= most))
 }
 
 /// A part may drain less, unless a refill's amount was reckoned from it.

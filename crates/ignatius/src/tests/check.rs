@@ -141,13 +141,16 @@ pub fn nearest(world: &World, planner: &Planner, max_cost: f64) -> &'static str 
     let gap = |cell| goals.iter().map(|&goal| world.distance(cell, goal)).fold(f64::MAX, f64::min);
     let arrivals = slow.arrivals(&slow.starts, slow.budget());
     let ranked = arrivals.iter().map(|(&cell, ways)| (gap(cell), ways[0].0, cell));
-    let ranked = ranked.filter(|&(_, cost, _)| within(cost));
+    let ranked = ranked.filter(|&(gap, cost, _)| within(cost) && gap < f64::MAX);
     let better = |a: (f64, f64, Cell), b: (f64, f64, Cell)| {
         let is_as_near = (a.0 - b.0).abs() <= 1e-14 * a.0;
         let is_better = if is_as_near { b.1 < a.1 && !close(a.1, b.1) } else { b.0 < a.0 };
         if is_better { b } else { a }
     };
-    let (_, cost, end) = ranked.reduce(better).unwrap();
+    let Some((_, cost, end)) = ranked.reduce(better) else {
+        assert_eq!(nearest, None);
+        return "on another floor";
+    };
     let route = nearest.unwrap();
     slow.replay(&route);
     assert!(close(route.cost, cost));
@@ -167,6 +170,17 @@ pub fn field(world: &World, planner: &Planner, max_cost: f64) -> &'static str {
         assert!(close(field[cell], cost.unwrap_or(f64::INFINITY)), "at {cell:?}");
     }
     if arrivals.values().all(|ways| within(&ways[0].0)) { "whole" } else { "cut off" }
+}
+
+pub fn matrix(world: &World, planner: &Planner) {
+    let (matrix, mut slow) = (planner.matrix(&world.query()).unwrap(), Slow::new(world));
+    for (row, &start) in world.starts.iter().enumerate() {
+        for (col, &goal) in world.goals.iter().enumerate() {
+            [slow.starts, slow.goals] = [start, goal].map(|end| Vec::from_iter(slow.snap(end)));
+            let cost = slow.cheapest(slow.budget()).unwrap_or(f64::INFINITY);
+            assert!(close(matrix[(row, col)], cost), "from {start:?} to {goal:?}");
+        }
+    }
 }
 
 pub fn reach(world: &World, planner: &Planner) -> &'static str {

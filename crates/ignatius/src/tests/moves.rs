@@ -1,5 +1,7 @@
-//! Links and a knight's moves, mixed with all the other rules. No quick kernel knows them, so whichever
-//! is forced, each question must fall to a search that does.
+//! Links, seams, hexagons, sizes, floors and a knight's moves, mixed with all the other rules. Whichever
+//! kernel is forced, each question must fall to a search that knows them.
+
+use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
@@ -8,15 +10,17 @@ use super::slow::{Slow, close};
 use super::trips::{roomy, trip};
 use super::world::{World, pick};
 use super::{check, each_world, expect_often, small, wide};
-use crate::Planner;
 use crate::model::Metric;
 use crate::solve::kernel::{Kernel, Survey};
 use crate::solve::probe::Event;
+use crate::{Planner, Rules};
 
-const QUICK: [Kernel; 5] =
-    [Kernel::Hierarchy, Kernel::JumpPoints, Kernel::Sweeps, Kernel::Bitboards, Kernel::Countdown];
+/// They know only the neighbours in the array.
+const LOCAL: [Kernel; 4] =
+    [Kernel::Hierarchy, Kernel::JumpPoints, Kernel::Bitboards, Kernel::Countdown];
 
-const GENERAL: [Kernel; 10] = [
+const GENERAL: [Kernel; 11] = [
+    Kernel::Sweeps,
     Kernel::AStar,
     Kernel::Stops(Survey::Guessed),
     Kernel::Stops(Survey::Remembered),
@@ -30,20 +34,32 @@ const GENERAL: [Kernel; 10] = [
 ];
 
 fn any(rng: &mut Rng) -> World {
-    let world = match rng.u8(..16) {
+    let mut world = match rng.u8(..16) {
         0 => wide(rng),
         1..=4 => small(rng),
         5..=7 => budgeted(rng),
         8..=10 => roomy(rng),
-        11 | 12 => roomy(rng).with_relief(rng),
+        11 => roomy(rng).with_relief(rng),
+        12 => World::free(rng, 9, 10).with_relief(rng),
         _ => trip(rng),
     };
-    // The slow solver's amounts of charge are halves, which a knight's length is not.
-    let mut world = match rng.u8(..3) {
-        0 if world.rules.refill_rate.is_none() => world.with_knights_moves(),
-        1 if world.rules.refill_rate.is_none() => world.with_knights_moves().with_links(rng),
-        _ => world.with_links(rng),
+    let are_plain = world.rules.cell_height.is_none();
+    world = match rng.u8(..8) {
+        0 | 1 if are_plain => world.with_hexagons(rng),
+        2 if are_plain => world.with_size(rng),
+        3 | 4 => world.with_wrap(rng),
+        _ => world,
     };
+    if world.rules.wrap.is_none() && rng.u8(..4) == 0 {
+        world = world.with_floors(rng);
+    }
+    // The slow solver's amounts of charge are halves, which a knight's length is not.
+    if world.rules.refill_rate.is_none() && rng.u8(..4) == 0 {
+        world = world.with_knights_moves();
+    }
+    if rng.u8(..3) > 0 {
+        world = world.with_links(rng);
+    }
     // Sums of huge costs are too coarse for the checks of ties.
     world.costs.iter_mut().flatten().for_each(|cost| *cost = cost.min(1e3));
     world
@@ -51,6 +67,7 @@ fn any(rng: &mut Rng) -> World {
 
 fn every_question(world: &World, planner: &Planner, rng: &mut Rng) {
     check::route(world, planner);
+    check::matrix(&World { vias: vec![], ..world.clone() }, planner);
     let world = &World { vias: vec![], end_safe: false, ..world.clone() };
     check::field(world, planner, world.max_cost(rng));
     check::nearest(world, planner, world.max_cost(rng));
@@ -63,7 +80,7 @@ fn every_question(world: &World, planner: &Planner, rng: &mut Rng) {
 
 #[test]
 fn every_question_with_each_kernel_forced() {
-    for kernel in QUICK.into_iter().chain(GENERAL) {
+    for kernel in LOCAL.into_iter().chain(GENERAL) {
         let mut tally = Tally::default();
         each_world(600, any, |world, rng| {
             let mut planner = world.planner();
@@ -71,11 +88,13 @@ fn every_question_with_each_kernel_forced() {
             if rng.bool() {
                 planner.prepare();
             }
-            if world.has_knights_moves || !world.links.is_empty() {
-                tally.force(kernel, || every_question(world, &planner, rng));
-            }
+            let are_local = (world.rules.hex, world.rules.wrap) == (None, None)
+                && !world.has_knights_moves
+                && world.links.is_empty();
+            let counted = if are_local { &mut Tally::default() } else { &mut tally };
+            counted.force(kernel, || every_question(world, &planner, rng));
         });
-        if QUICK.contains(&kernel) {
+        if LOCAL.contains(&kernel) {
             tally.expect_never(Event::Ran(kernel));
         } else {
             tally.expect(Event::Ran(kernel), 15);
@@ -84,30 +103,107 @@ fn every_question_with_each_kernel_forced() {
 }
 
 #[test]
-fn routes_take_links_and_leaps() {
-    let (mut by_links, mut by_leaps) = (0, 0);
-    each_world(3000, any, |world, _| {
+fn routes_need_each_kind_of_move() {
+    let mut met = BTreeMap::<&str, usize>::new();
+    each_world(6000, any, |world, rng| {
         check::route(world, &world.planner());
         let cost = |world: &World| Slow::new(world).cheapest(Slow::new(world).budget());
-        let gains_on = |without: World| match (cost(world), cost(&without)) {
+        let differs_from = |other: World| match (cost(world), cost(&other)) {
             (Some(with), Some(without)) => !close(with, without),
             (with, _) => with.is_some(),
         };
-        by_links += usize::from(gains_on(World { links: vec![], ..world.clone() }));
-        by_leaps += usize::from(gains_on(World { has_knights_moves: false, ..world.clone() }));
+        let under = |rules| World { rules, ..world.clone() };
+        let route = world.planner().route(&world.query()).unwrap();
+        let refills_beyond_link = route.is_some_and(|route| {
+            let last_refill = route.refills.and_then(|refills| refills.last().copied());
+            route.links.first().zip(last_refill).is_some_and(|(&link, refill)| link <= refill)
+        });
+        let alone = &World { vias: vec![], end_safe: false, ..world.clone() };
+        let partial = check::nearest(alone, &world.planner(), world.max_cost(rng));
+        for (case, is_met) in [
+            ("a link", differs_from(World { links: vec![], ..world.clone() })),
+            ("a leap", differs_from(World { has_knights_moves: false, ..world.clone() })),
+            ("a seam", differs_from(under(Rules { wrap: None, ..world.rules.clone() }))),
+            ("hexagons", differs_from(under(Rules { hex: None, ..world.rules.clone() }))),
+            ("a size", differs_from(under(world.rules.clone().size(1)))),
+            ("a refill beyond a link", refills_beyond_link),
+            ("a goal on a floor out of reach", partial == "on another floor"),
+        ] {
+            *met.entry(case).or_default() += usize::from(is_met);
+        }
     });
-    expect_often("a route that needs a link", by_links, 150);
-    expect_often("a route that needs a leap", by_leaps, 150);
+    met.into_iter().for_each(|(case, times)| expect_often(case, times, 40));
+}
+
+/// Many tiles each way, with links by the dozen, and new links in place of the old.
+#[test]
+fn sweeps_cross_from_tile_to_tile() {
+    let roomy = |rng: &mut Rng| {
+        let (rows, cols) = (rng.usize(14..48), rng.usize(14..48));
+        let mut world = World::free(rng, rows, cols);
+        world.costs.iter_mut().flatten().for_each(|cost| *cost = cost.min(255.0));
+        match rng.u8(..6) {
+            0 | 1 => world.with_hexagons(rng),
+            2 => world.with_relief(rng).with_wrap(rng),
+            3 => world.with_wrap(rng),
+            4 => world.with_inflation(rng).with_floors(rng),
+            _ => world.with_size(rng).with_floors(rng),
+        }
+    };
+    let mut tally = Tally::default();
+    each_world(500, roomy, |world, rng| {
+        let mut planner = world.planner();
+        for rounds in [0, 1, 8] {
+            world.links.clear();
+            (0..rounds).for_each(|_| *world = world.clone().with_links(rng));
+            planner.set_links(world.links.clone()).unwrap();
+            (0..rng.usize(..3)).for_each(|_| world.edit(rng, &mut planner));
+            world.move_ends(rng);
+            tally.count(None, || every_question(world, &planner, rng));
+            planner.prepare();
+            tally.count(None, || check::route(world, &planner));
+        }
+    });
+    tally.expect(Event::Ran(Kernel::Sweeps), 1500);
+    tally.expect(Event::UsedLandmarks, 5);
+}
+
+/// Long legs, as the planner itself chooses to search them.
+#[test]
+fn budgets_on_smooth_ground() {
+    let smooth = |rng: &mut Rng| {
+        let world = World::smooth(rng, 34);
+        let world = match rng.u8(..4) {
+            0 => world.with_hexagons(rng),
+            1 => world.with_wrap(rng),
+            2 => world.with_floors(rng),
+            _ => world.with_vias(rng, 1),
+        };
+        World { end_safe: false, ..world.with_links(rng) }
+    };
+    let mut tally = Tally::default();
+    each_world(150, smooth, |world, rng| {
+        let (slow, mut planner) = (Slow::new(world), world.planner());
+        if rng.bool() {
+            planner.prepare();
+        }
+        let cheapest = slow.cheapest(slow.budget());
+        for gap in [0.0, 0.05] {
+            let route = || planner.route(&world.query().gap(gap)).unwrap();
+            tally.count(None, || check::within_gap(&slow, route(), gap, cheapest));
+        }
+    });
+    tally.expect(Event::LegOverdrew, 10);
 }
 
 /// On a map so large that a fill would run beside the search, and find the goal walled in.
 #[test]
-fn a_link_leads_into_a_closed_room() {
+fn a_link_or_a_seam_leads_into_a_closed_room() {
     let parted = |rng: &mut Rng| {
         let mut world = World::free(rng, 70, 70);
         world.costs[35].fill(0.0);
         (world.starts, world.goals) = (vec![(2, 2)], vec![(66, 66)]);
-        world.with_links(rng).with_links(rng)
+        if rng.bool() { world.with_wrap(rng) } else { world.with_links(rng).with_links(rng) }
     };
     let mut found = 0;
     each_world(60, parted, |world, _| {

@@ -3,7 +3,7 @@
 use geographiclib_rs::{Geodesic, InverseGeodesic};
 
 use super::world::World;
-use crate::{Cell, Geodesy, Mercator};
+use crate::{Cell, Geodesy, Hex, Mercator};
 
 impl World {
     fn sides(&self) -> [f64; 2] {
@@ -33,8 +33,41 @@ impl World {
         Some((up.map(latitude), (east / per_radian).to_degrees()))
     }
 
-    /// In a straight line.
+    /// A hexagon's centre, where neighbours' centres are 1 apart.
+    pub fn centre(hex: Hex, (row, col): Cell) -> [f64; 2] {
+        let (line, along, parity) = match hex {
+            Hex::OddR => (row, col, 1),
+            Hex::EvenR => (row, col, 0),
+            Hex::OddQ => (col, row, 1),
+            Hex::EvenQ => (col, row, 0),
+        };
+        [line as f64 * 0.75_f64.sqrt(), along as f64 + if line % 2 == parity { 0.5 } else { 0.0 }]
+    }
+
+    /// In a straight line, across a seam if that is shorter. On hexagons it counts steps, and between floors
+    /// it is infinite.
     pub fn distance(&self, a: Cell, b: Cell) -> f64 {
+        if self.floor(a) != self.floor(b) {
+            return f64::INFINITY;
+        }
+        if let Some(hex) = self.rules.hex {
+            let [a, b] = [a, b].map(|cell| Self::centre(hex, cell));
+            let (lines, along) = ((a[0] - b[0]) / 0.75_f64.sqrt(), a[1] - b[1]);
+            let axes = [lines, along + lines / 2.0, along - lines / 2.0];
+            return axes.map(f64::abs).into_iter().fold(0.0, f64::max).round()
+                * self.rules.cell_size;
+        }
+        let (shape, wraps) = (self.shape(), self.rules.wrap.unwrap_or_default().axes());
+        let nearest_copy = |a: usize, b: usize, len: usize, wraps: bool| match a.abs_diff(b) {
+            gap if wraps && 2 * gap > len => (0, len - gap),
+            _ => (a, b),
+        };
+        let rows = nearest_copy(a.0, b.0, shape.0, wraps[0]);
+        let cols = nearest_copy(a.1, b.1, shape.1, wraps[1]);
+        self.straight((rows.0, cols.0), (rows.1, cols.1))
+    }
+
+    fn straight(&self, a: Cell, b: Cell) -> f64 {
         let Some(([north, other], east)) = self.on_earth(a, b) else {
             let [height, width] = self.sides();
             let rows = a.0.abs_diff(b.0) as f64 * (height / width);
@@ -52,9 +85,13 @@ impl World {
         (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f64>().sqrt()
     }
 
-    /// Of a step between neighbours.
-    pub fn length(&self, a: Cell, b: Cell) -> f64 {
+    /// Of a step from a cell in some direction.
+    pub fn length(&self, (row, _): Cell, [down, across]: [isize; 2]) -> f64 {
+        // Only on the Earth does the row matter, and there rows do not wrap.
+        let row = if self.rules.south_latitude.is_some() { row } else { 1 };
+        let (a, b) = ((row, 1), (row.wrapping_add_signed(down), (1 + across) as usize));
         match self.on_earth(a, b) {
+            None if self.rules.hex.is_some() => self.rules.cell_size,
             Some(([north, other], east)) => {
                 let Geodesy { radius, flattening, .. } = self.rules.geodesy;
                 Geodesic::new(radius, flattening).inverse(north, 0.0, other, east)
@@ -62,7 +99,7 @@ impl World {
             None if self.rules.cell_height.is_none() && a.0 != b.0 && a.1 != b.1 => {
                 self.rules.cell_size * self.rules.diagonal
             }
-            None => self.distance(a, b),
+            None => self.straight(a, b),
         }
     }
 }

@@ -26,18 +26,39 @@ fn open(rng: &mut Rng) -> World {
         world.rules.inflation_radius = pick(rng, &[1.0, 2.0]) * world.rules.cell_size;
     }
     if world.rules.refill_rate.is_none() && rng.u8(..4) == 0 {
-        world.with_relief(rng)
-    } else {
-        world
+        world = world.with_relief(rng);
+    } else if rng.u8(..8) == 0 {
+        return world.with_size(rng);
     }
+    // On a narrower map, two cells would not tell which way a step went.
+    if world.shape().0.min(world.shape().1) > 2 && rng.u8(..5) == 0 {
+        world = world.with_wrap(rng);
+    }
+    if rng.u8(..4) == 0 { world.with_links(rng) } else { world }
 }
 
-fn heading(from: Cell, to: Cell) -> (usize, usize) {
-    (1 + to.0 - from.0, 1 + to.1 - from.1)
+/// The rows and columns of a step, the short way round.
+fn heading(from: Cell, to: Cell) -> [isize; 2] {
+    let gaps = [to.0 as isize - from.0 as isize, to.1 as isize - from.1 as isize];
+    gaps.map(|gap| if gap.abs() > 1 { -gap.signum() } else { gap })
 }
 
-fn turns(path: &[Cell]) -> usize {
-    path.windows(3).filter(|it| heading(it[0], it[1]) != heading(it[1], it[2])).count()
+/// Those between two of a route's indices.
+fn turns(route: &Route, first: usize, last: usize) -> usize {
+    let is_turn = |&at: &usize| {
+        let [before, here, after] = [at - 1, at, at + 1].map(|index| route.path[index]);
+        let is_at_link = route.links.contains(&at) || route.links.contains(&(at + 1));
+        !is_at_link && heading(before, here) != heading(here, after)
+    };
+    (first + 1..last).filter(is_turn).count()
+}
+
+/// Both ends of each link, and of each step across a seam.
+fn crossings(route: &Route) -> Vec<usize> {
+    let is_far = |a: Cell, b: Cell| a.0.abs_diff(b.0).max(a.1.abs_diff(b.1)) > 1;
+    let crosses =
+        |&at: &usize| route.links.contains(&at) || is_far(route.path[at - 1], route.path[at]);
+    (1..route.path.len()).filter(crosses).flat_map(|at| [at - 1, at]).collect()
 }
 
 /// The ends, vias and refills.
@@ -47,10 +68,6 @@ fn stops(route: &Route) -> Vec<usize> {
     stops.sort_unstable();
     stops.dedup();
     stops
-}
-
-fn parts(route: &Route) -> Vec<&[Cell]> {
-    stops(route).windows(2).map(|two| &route.path[two[0]..=two[1]]).collect()
 }
 
 /// Keeps every cost and count of turns at a cell and heading that no other beats in both.
@@ -68,9 +85,12 @@ fn fewest_turns(slow: &Slow, starts: &[Cell], goals: &[Cell]) -> usize {
         if goals.contains(&at) {
             best = Some(best.map_or((cost, turns), |(least, fewest)| (least, fewest.min(turns))));
         }
-        for (to, price, _) in slow.steps(at) {
-            let turns = turns + usize::from(way.is_some_and(|way| way != heading(at, to)));
-            heap.push(Reverse(((cost + price).to_bits(), turns, to, Some(heading(at, to)))));
+        for (direction, to, price, _) in slow.walks(at) {
+            let turns = turns + usize::from(way.is_some_and(|way| way != direction));
+            heap.push(Reverse(((cost + price).to_bits(), turns, to, Some(direction))));
+        }
+        for (to, price, _) in slow.links(at) {
+            heap.push(Reverse(((cost + price).to_bits(), turns, to, None)));
         }
     }
     best.expect("a route").1
@@ -85,8 +105,8 @@ fn the_fewest_turns_at_the_same_cost() {
         let route = planner.route(&world.query().fewest_turns(true)).unwrap().unwrap();
         slow.replay(&route);
         assert!(close(route.cost, usual.cost) && slow.goals.contains(route.path.last().unwrap()));
-        let [before, after] =
-            [&usual, &route].map(|it| parts(it).into_iter().map(turns).sum::<usize>());
+        let [before, after] = [&usual, &route]
+            .map(|it| stops(it).windows(2).map(|two| turns(it, two[0], two[1])).sum::<usize>());
         assert!(after <= before);
         if world.rules.capacity.is_none() && world.vias.is_empty() {
             assert_eq!(after, fewest_turns(&slow, &slow.starts, &slow.goals));
@@ -94,11 +114,13 @@ fn the_fewest_turns_at_the_same_cost() {
             return;
         }
         gains_with_stops += usize::from(after < before);
-        let has_drains =
-            world.drains.iter().flatten().any(Option::is_some) || world.rules.climb_drain > 0.0;
+        let has_drains = world.drains.iter().flatten().any(Option::is_some)
+            || world.rules.climb_drain > 0.0
+            || world.links.iter().any(|link| link.drain.is_some());
         if world.rules.capacity.is_none() || (world.rules.drain == Drain::Cost && !has_drains) {
-            for part in parts(&route) {
-                assert_eq!(turns(part), fewest_turns(&slow, &part[..1], &part[part.len() - 1..]));
+            for two in stops(&route).windows(2) {
+                let fewest = fewest_turns(&slow, &[route.path[two[0]]], &[route.path[two[1]]]);
+                assert_eq!(turns(&route, two[0], two[1]), fewest);
             }
         }
     });
@@ -141,13 +163,14 @@ fn measure(
         }
         let (length, cost) = (share * world.distance(from, to), slow.costs[row][col]);
         let usual = if world.rules.drain == Drain::Cost { cost } else { 1.0 };
-        let drain = world.rules.capacity.map_or(0.0, |_| world.drains[row][col].unwrap_or(usual));
+        let drain = world.rules.capacity.map_or(0.0, |_| slow.drains[row][col].unwrap_or(usual));
         totals = [totals[0] + length * cost, totals[1] + length * drain];
     }
     Some(totals)
 }
 
-fn is_allowed(world: &World, slow: &Slow, steps: &[Cell]) -> bool {
+fn is_allowed(world: &World, slow: &Slow, route: &Route, [first, last]: [usize; 2]) -> bool {
+    let steps = &route.path[first..=last];
     let by_steps = |which: usize| -> f64 {
         steps
             .windows(2)
@@ -157,7 +180,7 @@ fn is_allowed(world: &World, slow: &Slow, steps: &[Cell]) -> bool {
     let has_arrows = world.arrows.values().any(|&arrow| arrow != OneWay::None);
     let is_plain = world.heights.is_empty() && !has_arrows && world.rules.south_latitude.is_none();
     let line = measure(world, slow, steps[0], steps[steps.len() - 1], true).filter(|_| is_plain);
-    turns(steps) == 0
+    turns(route, first, last) == 0
         || line.is_some_and(|line| (0..2).all(|it| line[it] <= by_steps(it) * (1.0 + 5e-10)))
 }
 
@@ -169,7 +192,8 @@ fn waypoints_have_allowed_lines_and_none_to_spare() {
         let Some(route) = world.planner().route(&query.clone().waypoints(true)).unwrap() else {
             return;
         };
-        let (points, stops) = (route.waypoints.clone().unwrap(), stops(&route));
+        let points = route.waypoints.clone().unwrap();
+        let stops = [stops(&route), crossings(&route)].concat();
         assert_eq!(
             world.planner().route(&query).unwrap(),
             Some(Route { waypoints: None, ..route.clone() })
@@ -178,11 +202,11 @@ fn waypoints_have_allowed_lines_and_none_to_spare() {
             points.is_sorted_by(|a, b| a < b) && stops.iter().all(|stop| points.contains(stop))
         );
         for two in points.windows(2) {
-            assert!(is_allowed(world, &slow, &route.path[two[0]..=two[1]]), "{two:?} of {route:?}");
-            shortcuts += usize::from(turns(&route.path[two[0]..=two[1]]) > 0);
+            assert!(is_allowed(world, &slow, &route, [two[0], two[1]]), "{two:?} of {route:?}");
+            shortcuts += usize::from(turns(&route, two[0], two[1]) > 0);
         }
         for three in points.windows(3).filter(|three| !stops.contains(&three[1])) {
-            assert!(!is_allowed(world, &slow, &route.path[three[0]..=three[2]]), "{three:?}");
+            assert!(!is_allowed(world, &slow, &route, [three[0], three[2]]), "{three:?}");
             kept += 1;
         }
     });

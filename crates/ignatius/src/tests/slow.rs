@@ -49,8 +49,9 @@ pub fn is_hidden(from: Cell, to: Cell, is_wall: impl Fn(Cell) -> bool) -> bool {
 pub struct Slow<'a> {
     world: &'a World,
     pub open: HashSet<Cell>,
-    /// With inflation.
+    /// With inflation, or the traveller's size.
     pub costs: Vec<Vec<f64>>,
+    pub drains: Vec<Vec<Option<f64>>>,
     pub starts: Vec<Cell>,
     pub goals: Vec<Cell>,
     /// `None` for one that is closed.
@@ -78,19 +79,28 @@ fn inflated(world: &World) -> Vec<Vec<f64>> {
     costs
 }
 
+/// The cells under a traveller, if all are on the map.
+fn covered(world: &World, (top, left): Cell) -> Option<Vec<Cell>> {
+    let (size, (rows, cols)) = (world.rules.size, world.shape());
+    let square = (top..top + size).flat_map(|row| (left..left + size).map(move |col| (row, col)));
+    (top + size <= rows && left + size <= cols).then(|| square.collect())
+}
+
 impl<'a> Slow<'a> {
     pub fn new(world: &'a World) -> Self {
         let is_wall = |&(row, col): &Cell| world.costs[row][col] == 0.0;
         let reach = world.rules.radius * (1.0 + TINY);
         let walls: Vec<Cell> = world.cells().filter(|cell| reach > 0.0 && is_wall(cell)).collect();
         let clear = |&cell: &Cell| {
-            !is_wall(&cell) && walls.iter().all(|&wall| world.distance(wall, cell) > reach)
+            covered(world, cell).is_some_and(|cells| !cells.iter().any(is_wall))
+                && walls.iter().all(|&wall| world.distance(wall, cell) > reach)
         };
         let open = world.cells().filter(clear).collect();
         let mut slow = Self {
             world,
             open,
             costs: inflated(world),
+            drains: world.drains.clone(),
             starts: vec![],
             goals: vec![],
             vias: vec![],
@@ -98,6 +108,17 @@ impl<'a> Slow<'a> {
             end_safe: world.end_safe,
             rate: world.rules.refill_rate,
         };
+        for &(row, col) in slow.open.iter().filter(|_| world.rules.size > 1) {
+            let cells = covered(world, (row, col)).unwrap();
+            let greatest =
+                |value: &dyn Fn(Cell) -> f64| cells.iter().copied().map(value).fold(0.0, f64::max);
+            let cost = |(row, col): Cell| world.costs[row][col];
+            let own = |(row, col): Cell| world.drains[row][col];
+            let usual = |cell| if world.rules.drain == Drain::Cost { cost(cell) } else { 1.0 };
+            slow.costs[row][col] = greatest(&cost);
+            slow.drains[row][col] = (cells.iter().any(|&cell| own(cell).is_some()))
+                .then(|| greatest(&|cell| own(cell).unwrap_or(usual(cell))));
+        }
         slow.vias = world.vias.iter().map(|&via| slow.snap(via)).collect();
         let snapped = |cells: &[Cell]| cells.iter().filter_map(|&cell| slow.snap(cell)).collect();
         (slow.starts, slow.goals, slow.stations) =
@@ -116,33 +137,41 @@ impl<'a> Slow<'a> {
         near.min_by(|&a, &b| self.world.distance(cell, a).total_cmp(&self.world.distance(cell, b)))
     }
 
-    /// The cost and the drain of a step, if it is legal.
-    pub fn step(&self, from: Cell, to: Cell) -> Option<(f64, f64)> {
-        let (World { rules, drains, .. }, costs) = (self.world, &self.costs);
+    /// The cell in some direction, which may be off the map.
+    fn beside(&self, (row, col): Cell, [down, across]: [isize; 2]) -> Cell {
+        let (shape, wraps) = (self.world.shape(), self.world.rules.wrap.unwrap_or_default().axes());
+        let moved = |line: usize, by: isize, len: usize, wraps: bool| {
+            let line = line as isize + by;
+            (if wraps { line.rem_euclid(len as isize) } else { line }) as usize
+        };
+        (moved(row, down, shape.0, wraps[0]), moved(col, across, shape.1, wraps[1]))
+    }
+
+    /// The cost and the drain of the step in some direction, if it is legal.
+    fn step(&self, from: Cell, direction @ [down, across]: [isize; 2]) -> Option<(f64, f64)> {
+        let (rules, costs, drains) = (&self.world.rules, &self.costs, &self.drains);
+        let to = self.beside(from, direction);
         let walls = [(from.0, to.1), (to.0, from.1)]
             .iter()
             .filter(|cell| !self.open.contains(cell))
             .count();
-        let length = match (
-            from.0.abs_diff(to.0),
-            from.1.abs_diff(to.1),
-            rules.moves,
-            rules.cut_corners,
-            walls,
-        ) {
-            _ if !self.open.contains(&to) => return None,
-            (0, 1, ..)
-            | (1, 0, ..)
-            | (1, 1, Moves::Eight, _, 0)
-            | (1, 1, Moves::Eight, CutCorners::OneSide, 1)
-            | (1, 1, Moves::Eight, CutCorners::Always, _) => self.world.length(from, to),
-            _ => return None,
+        let is_move = match (rules.hex, down.abs(), across.abs(), rules.moves, rules.cut_corners) {
+            _ if !self.open.contains(&to) => false,
+            (Some(hex), ..) => {
+                let [a, b] = [from, to].map(|cell| World::centre(hex, cell));
+                close((a[0] - b[0]).hypot(a[1] - b[1]), 1.0)
+            }
+            (_, 0, 1, ..) | (_, 1, 0, ..) | (_, 1, 1, Moves::Eight, CutCorners::Always) => true,
+            (_, 1, 1, Moves::Eight, CutCorners::OneSide) => walls <= 1,
+            (_, 1, 1, Moves::Eight, _) => walls == 0,
+            _ => false,
         };
+        let length = is_move.then(|| self.world.length(from, direction))?;
         let is_against = |cell| match self.world.arrows.get(cell) {
-            Some(OneWay::Up) => to.0 > from.0,
-            Some(OneWay::Down) => to.0 < from.0,
-            Some(OneWay::Left) => to.1 > from.1,
-            Some(OneWay::Right) => to.1 < from.1,
+            Some(OneWay::Up) => down > 0,
+            Some(OneWay::Down) => down < 0,
+            Some(OneWay::Left) => across > 0,
+            Some(OneWay::Right) => across < 0,
             _ => false,
         };
         if is_against(&from) || is_against(&to) {
@@ -167,15 +196,17 @@ impl<'a> Slow<'a> {
 
     /// The same for a knight's move. A quarter of its line is in each of four cells.
     fn knights_move(&self, from: Cell, to: Cell) -> Option<(f64, f64)> {
-        let World { rules, drains, heights, .. } = self.world;
+        let (World { rules, heights, .. }, drains) = (self.world, &self.drains);
+        if !self.world.has_knights_moves || !self.open.contains(&to) {
+            return None;
+        }
         let middle = [(from.0 + to.0) / 2, (from.1 + to.1) / 2];
         let between = match (from.0.abs_diff(to.0), from.1.abs_diff(to.1)) {
             (1, 2) => [(from.0, middle[1]), (to.0, middle[1])],
             (2, 1) => [(middle[0], from.1), (middle[0], to.1)],
             _ => return None,
         };
-        let is_clear = [between[0], between[1], to].iter().all(|cell| self.open.contains(cell));
-        if !self.world.has_knights_moves || !is_clear {
+        if !between.iter().all(|cell| self.open.contains(cell)) {
             return None;
         }
         let mean = |first: Cell, value: &dyn Fn(Cell) -> f64| {
@@ -195,21 +226,36 @@ impl<'a> Slow<'a> {
         height(to) - height(from)
     }
 
+    /// Each legal step on the ground: its direction, cell, cost and drain.
+    pub fn walks(&self, from: Cell) -> impl Iterator<Item = ([isize; 2], Cell, f64, f64)> {
+        let reach = 1 + isize::from(self.world.has_knights_moves);
+        let all = (-reach..=reach)
+            .flat_map(move |down| (-reach..=reach).map(move |across| [down, across]));
+        all.filter_map(move |direction| {
+            let to = self.beside(from, direction);
+            let is_near = direction.iter().all(|part| part.abs() < 2);
+            let (cost, drain) =
+                if is_near { self.step(from, direction) } else { self.knights_move(from, to) }?;
+            Some((direction, to, cost, drain))
+        })
+    }
+
+    /// Each link that can be taken: its other cell, cost and drain.
+    pub fn links(&self, from: Cell) -> impl Iterator<Item = (Cell, f64, f64)> {
+        let World { links, rules, .. } = self.world;
+        let forth = links.iter().filter(move |it| it.from == from).map(|it| (it.to, it));
+        let back =
+            links.iter().filter(move |it| it.to == from && !it.one_way).map(|it| (it.from, it));
+        forth.chain(back).filter(|(to, _)| self.open.contains(to)).map(move |(to, link)| {
+            let drains_its_cost = rules.drain == Drain::Cost && !self.world.has_drain_map();
+            let drain = link.drain.unwrap_or(if drains_its_cost { link.cost } else { 0.0 });
+            (to, link.cost, drain + rules.climb_drain * self.rise(from, to).max(0.0))
+        })
+    }
+
     /// Each legal step's cell, cost and drain.
     pub fn steps(&self, from: Cell) -> impl Iterator<Item = (Cell, f64, f64)> {
-        let reach = 1 + usize::from(self.world.has_knights_moves);
-        let around = move |middle: usize| middle.saturating_sub(reach)..=middle + reach;
-        let cells = around(from.0).flat_map(move |row| around(from.1).map(move |col| (row, col)));
-        let on_the_ground = cells.filter_map(move |to| {
-            let (cost, drain) = self.step(from, to).or_else(|| self.knights_move(from, to))?;
-            Some((to, cost, drain))
-        });
-        let links =
-            self.world.links.iter().filter(move |it| it.from == from && self.open.contains(&it.to));
-        on_the_ground.chain(links.map(|link| {
-            let climb = self.world.rules.climb_drain * self.rise(link.from, link.to).max(0.0);
-            (link.to, link.cost, link.drain + climb)
-        }))
+        self.walks(from).map(|(_, to, cost, drain)| (to, cost, drain)).chain(self.links(from))
     }
 
     /// An amount of which every drain is a multiple, so that no other amount is worth taking.
@@ -330,7 +376,11 @@ impl<'a> Slow<'a> {
                         route.left.as_ref().map_or(0.0, |shown| shown[i] - (left - drain));
                     (route.elapsed[i] - (elapsed + cost)).abs() + in_left.abs()
                 };
-                let steps = self.steps(path[i - 1]).filter(|step| step.0 == cell);
+                let by_link = route.links.contains(&i);
+                let walks = self.walks(path[i - 1]).map(|(_, to, cost, drain)| (to, cost, drain));
+                let steps =
+                    walks.filter(|_| !by_link).chain(self.links(path[i - 1]).filter(|_| by_link));
+                let steps = steps.filter(|step| step.0 == cell);
                 let taken = steps.min_by(|a, b| error(a).total_cmp(&error(b)));
                 let (_, cost, drain) = taken.expect("a legal step");
                 (elapsed, left) = (elapsed + cost, left - drain);

@@ -1,11 +1,10 @@
 //! Random problems, as plain data.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::model::{FarMoves, Link};
 use crate::{
-    Cell, CutCorners, Drain, Edit, Grid, Mercator, Moves, OneWay, Planner, Query, Rules, SlopeCost,
-    StepCost,
+    Cell, CutCorners, Drain, Edit, Grid, Hex, Link, Mercator, Moves, OneWay, Planner, Query, Rules,
+    SlopeCost, StepCost, Window, Wrap,
 };
 use fastrand::Rng;
 
@@ -18,7 +17,9 @@ pub struct World {
     pub heights: Vec<Vec<f64>>,
     pub arrows: BTreeMap<Cell, OneWay>,
     pub has_knights_moves: bool,
-    pub links: Vec<Jump>,
+    pub links: Vec<Link>,
+    /// Empty for a map of one floor. All other cells are walls.
+    pub floors: Vec<Window>,
     pub stations: Vec<Cell>,
     pub rules: Rules,
     pub starts: Vec<Cell>,
@@ -28,15 +29,6 @@ pub struct World {
     pub initial: Option<f64>,
     pub end_safe: bool,
     pub snap: f64,
-}
-
-/// A link, one way.
-#[derive(Clone, Copy, Debug)]
-pub struct Jump {
-    pub from: Cell,
-    pub to: Cell,
-    pub cost: f64,
-    pub drain: f64,
 }
 
 pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
@@ -93,6 +85,7 @@ impl World {
             arrows: BTreeMap::new(),
             has_knights_moves: false,
             links: vec![],
+            floors: vec![],
             stations: vec![],
             rules,
             starts: vec![],
@@ -242,28 +235,80 @@ impl World {
         self
     }
 
-    /// Adds links: some free, some back again, and some beside a step or another link.
+    /// Adds links: some free, some one way, and some beside a step or another link.
     pub fn with_links(mut self, rng: &mut Rng) -> Self {
         let size = self.rules.cell_size;
-        let drains_its_cost = rng.bool();
-        for _ in 0..rng.usize(1..6) {
+        let (have_drains, some_go_one_way) = (rng.bool(), rng.bool());
+        let costs = pick(rng, &[[0.0, 0.5, 1.0, 3.0, 8.0], [0.0, 1.0, 1.0, 2.0, 900.0]]);
+        for _ in 0..rng.usize(1..7) {
             let (from, other) = (self.cell(rng), self.cell(rng));
             let beside = (from.0, from.1.saturating_sub(1));
             let to = pick(rng, &[other, other, other, beside]);
-            for (from, to) in
-                [(from, to), (to, from), (from, to)].into_iter().take(rng.usize(1..=3))
-            {
-                let cost = size * pick(rng, &[0.0, 0.5, 1.0, 3.0, 8.0]);
-                let drain = if drains_its_cost { cost } else { size * pick(rng, &[0.0, 1.0, 2.5]) };
-                self.links.extend((from != to).then_some(Jump { from, to, cost, drain }));
+            for _ in 0..pick(rng, &[1, 1, 2]) {
+                let mut link = Link::new(from, to, size * pick(rng, &costs));
+                link.drain = have_drains.then(|| size * pick(rng, &[0.0, 1.0, 2.5]));
+                self.links.push(link.one_way(some_go_one_way && rng.bool()));
             }
         }
         self
     }
 
-    /// Adds a knight's moves, on a flat map with no arrows.
+    /// Takes away all that hexagons and sizes are refused with.
+    fn in_plain_cells(mut self) -> Self {
+        (self.heights, self.arrows) = Default::default();
+        self.rules = Rules { climb_drain: 0.0, slope_cost: SlopeCost::Tobler, ..self.rules };
+        Self { rules: self.rules.radius(0.0).inflation_radius(0.0), ..self }
+    }
+
+    pub fn with_hexagons(self, rng: &mut Rng) -> Self {
+        let hex = pick(rng, &[Hex::OddR, Hex::EvenR, Hex::OddQ, Hex::EvenQ]);
+        Self { rules: self.rules.moves(Moves::Four).hex(hex), ..self }.in_plain_cells()
+    }
+
+    /// Also opens most walls, so that there is room.
+    pub fn with_size(mut self, rng: &mut Rng) -> Self {
+        let walls = self.costs.iter_mut().flatten().filter(|cost| **cost == 0.0);
+        walls.for_each(|cost| *cost = pick(rng, &[0.0, 1.0, 1.0, 1.0]));
+        Self { rules: self.rules.size(pick(rng, &[2, 2, 2, 3, 5])), ..self }.in_plain_cells()
+    }
+
+    pub fn with_wrap(self, rng: &mut Rng) -> Self {
+        let kinds = if self.rules.south_latitude.is_some() { 1 } else { 3 };
+        let wrap = pick(rng, &[Wrap::Cols, Wrap::Rows, Wrap::Both][..kinds]);
+        Self { rules: self.rules.radius(0.0).inflation_radius(0.0).wrap(wrap), ..self }
+    }
+
+    /// Cuts a flat map into two floors, of which one may be narrower.
+    pub fn with_floors(mut self, rng: &mut Rng) -> Self {
+        let (rows, cols) = self.shape();
+        if rows < 5 || self.rules.south_latitude.is_some() {
+            return self;
+        }
+        let upper = rng.usize(1..rows - 2);
+        let mut widths = [cols, cols - rng.usize(..cols.min(3))];
+        rng.shuffle(&mut widths);
+        self.floors = vec![
+            Window { rows: 0..upper, cols: 0..widths[0] },
+            Window { rows: upper + 2 - upper % 2..rows, cols: 0..widths[1] },
+        ];
+        for (row, col) in Vec::from_iter(self.cells().filter(|&cell| self.floor(cell).is_none())) {
+            self.costs[row][col] = 0.0;
+        }
+        self.stations =
+            self.stations.iter().copied().filter(|&at| self.floor(at).is_some()).collect();
+        self
+    }
+
+    /// `None` between floors.
+    pub fn floor(&self, (row, col): Cell) -> Option<usize> {
+        let holds = |floor: &Window| floor.rows.contains(&row) && floor.cols.contains(&col);
+        if self.floors.is_empty() { Some(0) } else { self.floors.iter().position(holds) }
+    }
+
+    /// Adds a knight's moves, on a flat map of squares with no seam and no arrows.
     pub fn with_knights_moves(self) -> Self {
-        let has_knights_moves = self.rules.south_latitude.is_none();
+        let Rules { south_latitude, hex, wrap, .. } = self.rules;
+        let has_knights_moves = (south_latitude, hex, wrap) == (None, None, None);
         Self { has_knights_moves, arrows: BTreeMap::new(), ..self }
     }
 
@@ -299,11 +344,16 @@ impl World {
     pub fn change(&mut self, rng: &mut Rng) -> (Cell, Edit) {
         let cell = self.cell(rng);
         let edit = match rng.u8(..8) {
+            _ if self.floor(cell).is_none() => Edit::new().cost(1.0),
             0 => {
                 let station = rng.bool();
                 self.stations.retain(|&other| other != cell);
                 self.stations.extend(station.then_some(cell));
                 Edit::new().station(station)
+            }
+            // A drain map differs from drains that edits have given every cell, in what a link drains.
+            1 if self.drains.iter().flatten().filter(|drain| drain.is_none()).count() == 1 => {
+                Edit::new()
             }
             1 => Edit::new().drain(*self.drains[cell.0][cell.1].insert(pick(rng, &[0.0, 2.0]))),
             3 if !self.arrows.is_empty() => {
@@ -324,36 +374,52 @@ impl World {
         (cell, edit)
     }
 
-    pub fn planner(&self) -> Planner {
-        let (rows, cols) = self.shape();
-        let grid = Grid::new(rows, cols, &self.costs.concat()).unwrap();
-        let mut grid = grid.with_stations(self.stations.clone()).unwrap();
-        if let Some(drains) = self.drains.concat().into_iter().collect::<Option<Vec<f64>>>() {
-            grid = grid.with_drain_map(&drains).unwrap();
-        } else {
-            for cell in self.cells() {
-                if let Some(drain) = self.drains[cell.0][cell.1] {
-                    grid.set_cell(cell, Edit::new().drain(drain)).unwrap();
-                }
-            }
+    pub fn has_drain_map(&self) -> bool {
+        self.drains.iter().flatten().all(Option::is_some)
+    }
+
+    fn grid(&self, window: &Window) -> Grid {
+        let values =
+            |layer: &[Vec<f64>]| Vec::from_iter(window.cells().map(|at| layer[at.0][at.1]));
+        let mut grid =
+            Grid::new(window.rows.len(), window.cols.len(), &values(&self.costs)).unwrap();
+        let has_drain_map = self.has_drain_map();
+        let drains = window.cells().map(|(row, col)| self.drains[row][col]);
+        if has_drain_map {
+            grid = grid.with_drain_map(&Vec::from_iter(drains.map(Option::unwrap))).unwrap();
         }
         if !self.heights.is_empty() {
-            grid = grid.with_elevation(&self.heights.concat()).unwrap();
+            grid = grid.with_elevation(&values(&self.heights)).unwrap();
         }
-        for (&cell, &arrow) in &self.arrows {
-            grid.set_cell(cell, Edit::new().one_way(arrow)).unwrap();
+        let stations = BTreeSet::from_iter(&self.stations);
+        let mut edits = Vec::new();
+        for cell in window.cells() {
+            let drain = self.drains[cell.0][cell.1].filter(|_| !has_drain_map);
+            let edit = Edit {
+                drain,
+                station: stations.contains(&cell).then_some(true),
+                one_way: self.arrows.get(&cell).copied(),
+                ..Edit::new()
+            };
+            edits.push(((cell.0 - window.rows.start, cell.1), edit));
         }
-        let index = |cell| grid.index(cell).unwrap();
-        let link = |&Jump { from, to, cost, drain }| Link {
-            from: index(from),
-            to: index(to),
-            cost,
-            drain,
+        grid.set_cells(&edits).unwrap();
+        grid
+    }
+
+    pub fn planner(&self) -> Planner {
+        let (rows, cols) = self.shape();
+        let grid = if self.floors.is_empty() {
+            self.grid(&Window { rows: 0..rows, cols: 0..cols })
+        } else {
+            Grid::stack(&Vec::from_iter(self.floors.iter().map(|floor| self.grid(floor)))).unwrap()
         };
+        assert_eq!(grid.panels(), self.floors);
+        let planner =
+            Planner::new(grid.with_links(self.links.clone()).unwrap(), self.rules.clone());
         let leaps =
             if self.has_knights_moves { &[[1, 2], [1, -2], [2, 1], [2, -1]][..] } else { &[] };
-        let far_moves = FarMoves::new(leaps, self.links.iter().map(link).collect());
-        Planner::new(grid, self.rules.clone()).unwrap().with_far_moves(far_moves)
+        planner.unwrap().with_leaps(leaps)
     }
 
     pub fn query(&self) -> Query {

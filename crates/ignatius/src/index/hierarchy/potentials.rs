@@ -92,13 +92,7 @@ impl Potentials {
 
     /// For a search whose keys rise by about so many steps at a time.
     pub fn scale(&self, steps: f64) -> Scale {
-        Scale {
-            least: 1.0,
-            most: f64::MAX,
-            typical: steps * self.step,
-            exact: true,
-            has_halves: false,
-        }
+        Scale { most: f64::MAX, typical: steps * self.step, ..Scale::ONES }
     }
 
     /// The potentials of the goals, given the nodes of the core that lead to them, with their weights.

@@ -65,6 +65,9 @@ impl<A: Amount> Weigher<A> {
             1 if EIGHT => tile.bar_corners::<false>(&cells.walls),
             _ => {}
         }
+        if EIGHT && let Some(hex) = board.relief.lengths.hex {
+            tile.keep_hexagons(simd, hex, corner);
+        }
         tile
     }
 

@@ -8,24 +8,28 @@
 //! the first key in the queue remains to be found. With a consistent heuristic, that key's cell has
 //! its least amount, so a tile has at most one turn for each cell on its rim. Most take one or two.
 //!
+//! Links and steps across a seam lie in no tile. After its turn, a tile takes them one by one.
+//!
 //! The narrower the type that a sweep counts in, the more cells a vector holds. So [`route`] and
 //! [`flood`] try 16 bits, then 32, and count in `f64` only if those cannot hold the answer. For a route,
 //! a diagonal's length is taken as a ratio of whole numbers.
 
+mod aim;
 mod amount;
 mod level;
+mod paths;
 mod relief;
 mod search;
 mod store;
 mod tile;
 
 use super::{Guide, Heuristic, Trip, Until};
-use crate::model::{Board, Error, Features, Index};
+use crate::model::{Board, Error, Features, Index, Path};
 use amount::Amount;
 pub(crate) use search::Sweep;
 use store::HEIGHT;
 
-/// A route is read back by going downhill, so no step may vanish in a total.
+/// A route is read back by going downhill, so no step but a link may vanish in a total.
 pub(crate) fn handles(features: Features) -> bool {
     let handled = handled_in_whole_numbers()
         | Features::WIDE_COSTS
@@ -46,18 +50,20 @@ fn handled_in_whole_numbers() -> Features {
         | Features::SCALED
         | Features::VARIED
         | Features::MEAN
+        | Features::CROSSINGS
+        | Features::HEXAGONS
 }
 
-/// The cells of a lightest route, if one weighs no more than `ceiling`.
-pub(crate) fn route(trip: &Trip, ceiling: f64, guide: Guide) -> Result<Option<Vec<u32>>, Error> {
-    if let Counted::Exactly(cells) = route_in::<u16>(trip, ceiling, guide)? {
-        return Ok(cells);
+/// A lightest path, if one weighs no more than `ceiling`.
+pub(crate) fn route(trip: &Trip, ceiling: f64, guide: Guide) -> Result<Option<Path>, Error> {
+    if let Counted::Exactly(path) = route_in::<u16>(trip, ceiling, guide)? {
+        return Ok(path);
     }
-    if let Counted::Exactly(cells) = route_in::<u32>(trip, ceiling, guide)? {
-        return Ok(cells);
+    if let Counted::Exactly(path) = route_in::<u32>(trip, ceiling, guide)? {
+        return Ok(path);
     }
     match route_in::<f64>(trip, ceiling, guide)? {
-        Counted::Exactly(cells) => Ok(cells),
+        Counted::Exactly(path) => Ok(path),
         Counted::Overflow => unreachable!("the planner refuses totals that overflow a float"),
     }
 }
@@ -73,7 +79,7 @@ fn route_in<A: Amount>(
     trip: &Trip,
     ceiling: f64,
     guide: Guide,
-) -> Result<Counted<Option<Vec<u32>>>, Error> {
+) -> Result<Counted<Option<Path>>, Error> {
     let Some(Counting { board, unit, room }) = Counting::<A>::new(&trip.board) else {
         return Ok(Counted::Overflow);
     };
@@ -89,7 +95,7 @@ fn route_in<A: Amount>(
     let mut sweep = Sweep::<A>::new(Trip { board, ..*trip })?;
     Ok(match sweep.run(Until::Goal, ceiling / unit, guide)? {
         // A goal that was reached is cheaper than any key that overflowed.
-        Some(goal) => Counted::Exactly(Some(sweep.trace(goal)?)),
+        Some(goal) => Counted::Exactly(Some(sweep.path(goal)?)),
         None if A::IS_WHOLE && !sweep.stays_below(room) => Counted::Overflow,
         None => Counted::Exactly(None),
     })
@@ -153,10 +159,9 @@ impl<'a, A: Amount> Counting<'a, A> {
             let (board, unit) = board.unscaled(1);
             return Some(Self { board, unit, room: A::FAR });
         }
-        let [straight, _] = board
-            .model
-            .whole_lengths
-            .filter(|_| handled_in_whole_numbers().contains(board.features))?;
+        let is_whole =
+            handled_in_whole_numbers().contains(board.features) && board.model.cost.spread.whole;
+        let [straight, _] = board.model.whole_lengths.filter(|_| is_whole)?;
         let (board, unit) = board.unscaled(straight);
         let most_steps = (board.layout.rows + board.layout.cols + HEIGHT + A::WIDTH) as f64;
         let dearest = board.scale.most * board.model.diagonal.unwrap_or(1.0);

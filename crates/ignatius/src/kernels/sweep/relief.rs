@@ -54,7 +54,11 @@ pub(super) fn tile<S: Simd>(simd: S, board: &Board, (top, left): Place) -> Tile<
         }
         upper = lower;
     }
-    Tile { from }
+    let mut tile = Tile { from };
+    if let Some(hex) = board.relief.lengths.hex {
+        tile.keep_hexagons(simd, hex, (top, left));
+    }
+    tile
 }
 
 impl<S: Simd> Cells<S> {
@@ -77,8 +81,8 @@ impl<S: Simd> Cells<S> {
         if !layers.heights.is_empty() {
             cells.height = load::<f64, S, _>(simd, &layers.heights[first..], |height| height);
         }
-        if !layers.drains.is_empty() {
-            cells.drain = load::<f64, S, _>(simd, &layers.drains[first..], |drain| drain);
+        if !board.drains.is_empty() {
+            cells.drain = load::<f64, S, _>(simd, &board.drains[first..], |drain| drain);
         }
         if layers.arrow_count > 0 {
             for axis in 0..2 {

@@ -2,18 +2,22 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
+use rustc_hash::FxHashMap;
 
-use super::amount::{Amount, lane_numbers};
+use super::aim::Aim;
+use super::amount::Amount;
 use super::level::Weigher;
-use super::relief;
 use super::store::{HEIGHT, Place, Store};
 use super::tile::Rows;
 use crate::frontier::{Frontier, Lease, ROOT, Reusable, Ties};
 use crate::kernels::{Guide, Heuristic, Trip, Until};
-use crate::model::{Board, Error, Index, Move, Octile, inlined, memory};
+use crate::model::{Error, Features, Index, Move, Octile, inlined, memory};
 
 /// A tile's turn takes about as long as so many cells take in other kernels.
 const TURN_IN_ENTRIES: u32 = 5;
+
+/// A larger table of crossings would be slow to clear for a short search.
+const MOST_CROSSINGS: usize = 1 << 14;
 
 /// One search. Its methods are those of a [`Wave`](crate::kernels::Wave).
 pub(crate) struct Sweep<'a, A: Amount> {
@@ -21,7 +25,7 @@ pub(crate) struct Sweep<'a, A: Amount> {
     octile: Octile,
     /// The goal with the least amount so far.
     arrival: Arrival,
-    memory: Lease<Memory<A>>,
+    pub(super) memory: Lease<Memory<A>>,
 }
 
 #[derive(Clone, Copy)]
@@ -31,17 +35,30 @@ struct Arrival {
 }
 
 #[derive(Default)]
-struct Memory<A: Amount> {
-    store: Store<A>,
+pub(super) struct Memory<A: Amount> {
+    pub store: Store<A>,
     /// Holds tiles, each with the least key among the cells that have gained since its turn.
     frontier: Frontier,
     /// The tiles that have had a turn since the last reading.
-    turned: Vec<u32>,
+    pub turned: Vec<u32>,
+    /// For each cell that has gained by a link or across a seam, the last such step. Going downhill would
+    /// not find a link that weighs nothing.
+    pub crossed: FxHashMap<Index, Crossing>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Crossing {
+    pub from: Index,
+    pub by: Move,
+    /// What it gave the cell. If that has gained since, the step is not on its path.
+    pub amount: f64,
 }
 
 impl<A: Amount> Reusable for Memory<A> {
     fn is_waste(&self) -> bool {
-        self.store.is_waste() || self.frontier.is_waste()
+        self.store.is_waste()
+            || self.frontier.is_waste()
+            || self.crossed.capacity() > MOST_CROSSINGS
     }
 }
 
@@ -51,6 +68,7 @@ impl<'a, A: Amount> Sweep<'a, A> {
         let tiles = memory.store.reset(&trip.board.layout)?;
         memory.frontier.reset(tiles, trip.board.scale, Ties::Newest)?;
         memory.turned.clear();
+        memory.crossed.clear();
         let octile = trip.board.lower_bound(trip.goals);
         let arrival = Arrival { goal: 0, amount: f64::INFINITY };
         let mut sweep = Self { trip, octile, arrival, memory };
@@ -97,7 +115,8 @@ impl<'a, A: Amount> Sweep<'a, A> {
         guide: Guide,
     ) -> Result<(), Error> {
         let Self { trip, octile, arrival, memory } = self;
-        let Memory { store, frontier, turned } = &mut **memory;
+        let Memory { store, frontier, turned, crossed } = &mut **memory;
+        let has_crossings = trip.board.features.intersects(Features::CROSSINGS);
         let (far, slack) = (A::Row::splat(simd, A::FAR), frontier.slack());
         let margin = A::Row::splat(simd, A::of(slack));
         let (weigher, aim) = (Weigher::<A>::new(&trip.board), Aim::<A, S>::new(simd, octile));
@@ -138,6 +157,10 @@ impl<'a, A: Amount> Sweep<'a, A> {
                 }
             }
             wake::<A, S>(tile, &keys, store, frontier);
+            if has_crossings {
+                let to_go = |at| guide.map_or(0.0, |guide| guide.to_go(at)).max(octile.to_go(at));
+                cross(trip, corner, &to_go, store, frontier, crossed)?;
+            }
             if until == Until::Goal && may_hold_goal::<A>(corner, octile) {
                 arrival.improve(trip, octile, corner, store);
                 ceiling = ceiling.min((arrival.amount - slack).next_down());
@@ -174,42 +197,6 @@ impl<'a, A: Amount> Sweep<'a, A> {
         Ok(())
     }
 
-    /// The cells from a start to `end`, found by walking back down the steps that explain each
-    /// amount best. All starts must have begun at 0.
-    pub fn trace(&self, end: Index) -> Result<Vec<u32>, Error> {
-        let back = self.trip.board.reversed();
-        let (mut at, mut after, mut amount) = (end, end, self.amount(end));
-        // Room for a short route at once.
-        let mut cells = Vec::with_capacity(128);
-        cells.push(end as u32);
-        while amount > 0.0 {
-            let (here, ahead) = (at, (2 * at).wrapping_sub(after));
-            // Most routes go straight on for a while, and such a step is legal wherever it explains.
-            let may_go_on = after != here && !back.is_diagonal(after, here) && !back.has_relief();
-            match may_go_on.then(|| self.amount(ahead)) {
-                Some(before)
-                    if before + back.weight(back.neighbour_step(here, ahead)) <= amount =>
-                {
-                    (at, amount) = (ahead, before);
-                }
-                _ => {
-                    let mut least = f64::INFINITY;
-                    for step in back.neighbour_steps(here, |step| step.to != after) {
-                        let before = self.amount(step.to);
-                        if before + back.weight(step) < least {
-                            (least, at, amount) = (before + back.weight(step), step.to, before);
-                        }
-                    }
-                }
-            }
-            after = here;
-            memory::extend(&mut cells, &[at as u32])?;
-            self.trip.watch.check_turn(cells.len())?;
-        }
-        cells.reverse();
-        Ok(cells)
-    }
-
     /// Makes room for every tile at once, which leaves no outgrown blocks with the allocator.
     pub fn reserve_all(&mut self) {
         self.memory.store.reserve_all();
@@ -218,52 +205,6 @@ impl<'a, A: Amount> Sweep<'a, A> {
     /// Whether each amount is less than `limit`, or `FAR`.
     pub(super) fn stays_below(&self, limit: A) -> bool {
         dispatch!(Level::new(), simd => self.memory.store.stays_below(simd, limit))
-    }
-}
-
-impl Sweep<'_, f64> {
-    pub fn each_step(
-        &mut self,
-        ceiling: f64,
-        mut visit: impl FnMut(Index, Index, Move),
-    ) -> Result<(), Error> {
-        let Trip { board: Board { layout, backward, .. }, watch, .. } = self.trip;
-        let mut directions = self.directions(ceiling)?;
-        let offsets = layout.offsets();
-        let mut waiting = Vec::new();
-        for (turn, mut at) in layout.indices().enumerate() {
-            watch.check_turn(turn)?;
-            // Back along the path to a cell that has been visited, which is seldom far.
-            while let Some(back) = std::mem::take(&mut directions[at]).checked_sub(1) {
-                let back = usize::from(back) % offsets.len();
-                let before = at.wrapping_add_signed(offsets[back]);
-                memory::push(&mut waiting, (before, at, Move::to_neighbour(back, !backward)))?;
-                at = before;
-            }
-            waiting.drain(..).rev().for_each(|(from, to, by)| visit(from, to, by));
-        }
-        Ok(())
-    }
-
-    /// For each cell with an amount above 0 and up to `ceiling`, 1 more than the place in
-    /// [`DIRECTIONS`](crate::model::DIRECTIONS) of the step back to the cell before it.
-    fn directions(&mut self, ceiling: f64) -> Result<Vec<u8>, Error> {
-        let Trip { board, watch, .. } = &self.trip;
-        let Memory { store, turned, .. } = &mut *self.memory;
-        let mut directions = memory::zeroed(board.layout.len())?;
-        turned.sort_unstable();
-        turned.dedup();
-        for tiles in turned.chunks(1024) {
-            watch.check()?;
-            dispatch!(Level::new(), simd => {
-                for &tile in tiles {
-                    let corner = store.corner(tile as Index);
-                    let weights = relief::tile(simd, board, corner);
-                    weights.note_parents(board, corner, store.amounts(tile as Index), ceiling, &mut directions);
-                }
-            });
-        }
-        Ok(directions)
     }
 }
 
@@ -331,6 +272,40 @@ fn wake<A: Amount, S: Simd>(
     wake([1, 1], bottom[last]);
 }
 
+/// Takes the links, and the steps across a seam, from the cells of the tile that begins at `corner`.
+#[inline(never)]
+fn cross<A: Amount>(
+    Trip { board, .. }: &Trip,
+    (top, left): Place,
+    to_go: &dyn Fn(Index) -> f64,
+    store: &mut Store<A>,
+    frontier: &mut Frontier,
+    crossed: &mut FxHashMap<Index, Crossing>,
+) -> Result<(), Error> {
+    let layout = board.layout;
+    let width = A::WIDTH.min(layout.cols + 1 - left);
+    for first in (top..top + HEIGHT).map(|row| row * layout.stride + left) {
+        for from in board.far_moves.crossings.within(first..first + width) {
+            let before: f64 = store.at(layout.split(from)).into();
+            if before >= A::FAR.into() {
+                continue;
+            }
+            for step in board.crossings(from) {
+                let place = layout.split(step.to);
+                let amount = A::of((before + board.weight(step)).min(A::FAR.into()));
+                if amount.into() + frontier.slack() < store.at(place).into() {
+                    store.reserve_around()?;
+                    memory::reserve(crossed, 1)?;
+                    crossed.insert(step.to, Crossing { from, by: step.by, amount: amount.into() });
+                    let key = raised::<A>(amount, amount.into() + to_go(step.to));
+                    store.set(place, amount, |tile| queue(frontier, tile, key.into()));
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
 /// The greatest key that gets a turn. The one above it is for cells that a guide rules out, which must
 /// still be shared.
 #[inline(always)]
@@ -353,49 +328,4 @@ fn raised<A: Amount>(key: A, guided: f64) -> A {
 fn rim<A: Amount>() -> impl Iterator<Item = Place> {
     let sides = (1..HEIGHT - 1).flat_map(|row| [(row, 0), (row, A::WIDTH - 1)]);
     (0..A::WIDTH).flat_map(|col| [(0, col), (HEIGHT - 1, col)]).chain(sides)
-}
-
-/// An [`Octile`] in vectors.
-struct Aim<A: Amount, S: Simd> {
-    rows: [A::Row<S>; 2],
-    cols: [A::Row<S>; 2],
-    /// For a row, a column, and both.
-    weights: [A; 3],
-}
-
-impl<A: Amount, S: Simd> Aim<A, S> {
-    #[inline(always)]
-    fn new(simd: S, octile: &Octile) -> Self {
-        Self {
-            rows: [Self::splat(simd, octile.rows[0]), Self::splat(simd, octile.rows[1])],
-            cols: [Self::splat(simd, octile.cols[0]), Self::splat(simd, octile.cols[1])],
-            weights: [octile.down, octile.across, octile.diagonal].map(A::of),
-        }
-    }
-
-    /// The distance of each cell of a tile.
-    #[inline(always)]
-    fn octiles<const EIGHT: bool>(&self, simd: S, (top, left): Place) -> Rows<A, S> {
-        let mut row = Self::splat(simd, top);
-        let cols = Self::splat(simd, left) + lane_numbers::<A, S>(simd);
-        let across = cols.max(self.cols[0]) - cols.min(self.cols[1]);
-        let [per_row, per_col, diagonal] = self.weights;
-        let mut distances = [across; HEIGHT];
-        for distance in &mut distances {
-            let down = row.max(self.rows[0]) - row.min(self.rows[1]);
-            *distance = if EIGHT {
-                let both = down.min(across);
-                (down - both) * per_row + (across - both) * per_col + both * diagonal
-            } else {
-                (down + across) * per_row
-            };
-            row += A::from(1_u8);
-        }
-        distances
-    }
-
-    #[inline(always)]
-    fn splat(simd: S, number: usize) -> A::Row<S> {
-        A::Row::splat(simd, A::count(number as u32))
-    }
 }

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::amount::{Amount, leftward, rightward};
 use super::store::{Amounts, HEIGHT, Place};
 use crate::model::tolerance::SAME_TOTAL;
-use crate::model::{Board, DIRECTIONS};
+use crate::model::{Board, DIRECTIONS, Hex};
 
 pub(crate) type Rows<A, S> = [<A as Amount>::Row<S>; HEIGHT];
 
@@ -27,6 +27,26 @@ pub(super) const BELOW_LEFT: usize = 6;
 pub(super) const BELOW_RIGHT: usize = 7;
 
 impl<A: Amount, S: Simd, const EIGHT: bool> Tile<A, S, EIGHT> {
+    /// Bars the diagonals that hexagons do not have, in the tile that begins at `corner`.
+    #[inline(always)]
+    pub fn keep_hexagons(&mut self, simd: S, hex: Hex, (top, left): Place) {
+        // Which they are depends on whether the row, or the column, is odd. Places count the padding.
+        for parity in 0..2 {
+            let [even, odd] =
+                [0, 1].map(|lane| hex.directions((top + parity + 1, left + lane + 1)));
+            for direction in ABOVE_LEFT..=BELOW_RIGHT {
+                let bar = |directions: u32| {
+                    if directions >> direction & 1 == 1 { 0.into() } else { A::FAR }
+                };
+                let bars = [bar(even), bar(odd)];
+                let bars = A::Row::from_fn(simd, |lane| bars[lane % 2]);
+                for row in (parity..HEIGHT).step_by(2) {
+                    self.from[direction][row] = self.from[direction][row].max(bars);
+                }
+            }
+        }
+    }
+
     /// Takes steps until none gains more than `slack`.
     #[inline(always)]
     pub fn settle(&self, amounts: &mut Rows<A, S>, slack: A::Row<S>) {

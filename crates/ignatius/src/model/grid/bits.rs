@@ -8,7 +8,7 @@ use super::layout::Index;
 use crate::model::OutOfMemory;
 
 /// Bits past the end read as clear, so the empty set takes no memory.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Bits {
     words: SmallVec<[u64; 2]>,
     count: usize,

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Bits, Edit, Ground, Index, Layout, Spread};
-use crate::model::{OneWay, OutOfMemory, memory};
+use super::{Bits, Edit, Ground, Index, Layout, Spread, Window};
+use crate::model::{Cell, OneWay, OutOfMemory, memory};
 
 pub(crate) struct Layers {
     pub layout: Layout,
@@ -23,9 +23,38 @@ pub(crate) struct Layers {
     pub station_offsets: BTreeMap<Index, [f64; 2]>,
     /// The walls that a keep-out mask made, which only pictures tell from others.
     pub keepout: Bits,
+    /// Empty unless the grid is a [stack](super::Grid::stack).
+    pub panels: Vec<Window>,
 }
 
 impl Layers {
+    #[inline]
+    pub(super) fn new(layout: Layout, ground: Ground) -> Self {
+        Self {
+            layout,
+            ground,
+            drains: Vec::new(),
+            drain_spread: Spread::EMPTY,
+            drains_everywhere: false,
+            heights: Vec::new(),
+            arrows: Vec::new(),
+            arrow_count: 0,
+            stations: Bits::default(),
+            station_offsets: BTreeMap::new(),
+            keepout: Bits::default(),
+            panels: Vec::new(),
+        }
+    }
+
+    /// The panel that holds a cell, or the whole grid if it has no panels. `None` between panels.
+    pub fn panel_of(&self, (row, col): Cell) -> Option<Window> {
+        if self.panels.is_empty() {
+            return Some(Window { rows: 0..self.layout.rows, cols: 0..self.layout.cols });
+        }
+        let panel = self.panels.get(self.panels.partition_point(|panel| panel.rows.end <= row))?;
+        (panel.rows.contains(&row) && panel.cols.contains(&col)).then(|| panel.clone())
+    }
+
     pub(super) fn try_clone(&self) -> Result<Self, OutOfMemory> {
         Ok(Self {
             ground: self.ground.try_clone()?,
@@ -35,6 +64,7 @@ impl Layers {
             stations: self.stations.try_clone()?,
             station_offsets: self.station_offsets.clone(),
             keepout: self.keepout.try_clone()?,
+            panels: self.panels.clone(),
             ..*self
         })
     }
@@ -54,6 +84,9 @@ impl Layers {
     }
 
     pub fn apply(&mut self, at: Index, edit: &Edit) {
+        if self.panel_of(self.layout.cell(at)).is_none() {
+            return;
+        }
         let Edit { cost, drain, station, station_offset, one_way } = *edit;
         let has_no_height = self.heights.get(at).is_some_and(|height| height.is_nan());
         if let Some(cost) = cost.filter(|_| !has_no_height) {

@@ -1,7 +1,7 @@
 //! Where each cell lives in a flat array that has walls all round, so that no step needs a test
 //! for the edge.
 
-use crate::model::{Cell, DIRECTIONS, Error, Grid, memory};
+use crate::model::{Cell, DIRECTIONS, Error, Grid, Wrap, memory};
 
 /// A place in a padded array. It fits in a `u32`, which is how queues store it.
 pub(crate) type Index = usize;
@@ -84,6 +84,39 @@ impl Layout {
     pub fn offsets(&self) -> [isize; 8] {
         DIRECTIONS
             .map(|[down, across]| isize::from(down) * self.stride as isize + isize::from(across))
+    }
+
+    /// The places beside a cell, in the order of [`DIRECTIONS`]. Past an edge that wraps, they are the cells
+    /// of the opposite edge.
+    #[inline(always)]
+    pub fn neighbours(&self, at: Index, wrap: Wrap) -> [Index; 8] {
+        let (mut above, mut below) = (at - self.stride, at + self.stride);
+        let (mut left, mut right) = (usize::MAX, 1);
+        if wrap != Wrap::None {
+            let [is_top, is_left, is_right, is_bottom] = self.seams_at(at, wrap);
+            let (height, width) = ((self.rows - 1) * self.stride, self.cols - 1);
+            above = if is_top { at + height } else { above };
+            below = if is_bottom { at - height } else { below };
+            left = if is_left { width } else { left };
+            right = if is_right { width.wrapping_neg() } else { right };
+        }
+        let [left, right] = [left, right].map(|by| move |at: Index| at.wrapping_add(by));
+        [above, left(at), right(at), below, left(above), right(above), left(below), right(below)]
+    }
+
+    /// Whether a step from a cell crosses a seam, in each of the four straight [`DIRECTIONS`].
+    #[inline]
+    pub fn seams_at(&self, at: Index, wrap: Wrap) -> [bool; 4] {
+        let ((row, col), [rows, cols]) = (self.split(at), wrap.axes());
+        [rows & (row == 1), cols & (col == 1), cols & (col == self.cols), rows & (row == self.rows)]
+    }
+
+    /// The cells along the edges that wrap, some twice.
+    pub fn seam(&self, wrap: Wrap) -> impl Iterator<Item = Index> {
+        let [rows_wrap, cols_wrap] = wrap.axes().map(usize::from);
+        let level = (0..self.cols * rows_wrap).flat_map(|col| [(0, col), (self.rows - 1, col)]);
+        let upright = (0..self.rows * cols_wrap).flat_map(|row| [(row, 0), (row, self.cols - 1)]);
+        level.chain(upright).map(|cell| self.index(cell))
     }
 
     /// The shortest way from one cell to another where nothing is in it, as two straight runs. Each is a

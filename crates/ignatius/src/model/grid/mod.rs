@@ -1,4 +1,4 @@
-//! The map itself: costs, drains, heights, arrows and stations, with no rules attached.
+//! The map itself: costs, drains, heights, arrows, stations and links, with no rules attached.
 
 mod bits;
 mod costs;
@@ -6,8 +6,10 @@ mod edit;
 mod ground;
 mod layers;
 mod layout;
+mod link;
+mod stack;
+mod window;
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -17,6 +19,8 @@ pub use edit::Edit;
 pub(crate) use ground::Ground;
 pub(crate) use layers::Layers;
 pub(crate) use layout::{Index, Layout};
+pub use link::Link;
+pub use window::Window;
 
 use super::{Cell, Error, OneWay, OutOfMemory, Point, memory, require, require_amount};
 
@@ -34,6 +38,8 @@ use super::{Cell, Error, OneWay, OutOfMemory, Point, memory, require, require_am
 #[derive(Clone)]
 pub struct Grid {
     pub(crate) layers: Arc<Layers>,
+    /// Apart from the layers, so that replacing them copies no cell.
+    links: Option<Arc<Vec<Link>>>,
 }
 
 impl Grid {
@@ -59,20 +65,34 @@ impl Grid {
     }
 
     fn from_costs(layout: Layout, costs: Costs) -> Self {
-        let layers = Layers {
-            layout,
-            ground: Ground::new(costs),
-            drains: Vec::new(),
-            drain_spread: Spread::EMPTY,
-            drains_everywhere: false,
-            heights: Vec::new(),
-            arrows: Vec::new(),
-            arrow_count: 0,
-            stations: Bits::default(),
-            station_offsets: BTreeMap::new(),
-            keepout: Bits::default(),
-        };
-        Self { layers: Arc::new(layers) }
+        Self::from_layers(Layers::new(layout, Ground::new(costs)))
+    }
+
+    fn from_layers(layers: Layers) -> Self {
+        Self { layers: Arc::new(layers), links: None }
+    }
+
+    /// Replaces the links.
+    ///
+    /// # Errors
+    /// If an end lies outside the grid, or a cost or a drain is negative or not finite.
+    pub fn with_links(self, links: impl IntoIterator<Item = Link>) -> Result<Self, Error> {
+        let mut checked = Vec::new();
+        for link in links {
+            self.layers.layout.checked_index("a link's end", link.from)?;
+            self.layers.layout.checked_index("a link's end", link.to)?;
+            require_amount("a link's cost", link.cost)?;
+            require_amount("a link's drain", link.drain.unwrap_or(0.0))?;
+            memory::push(&mut checked, link)?;
+        }
+        let count = checked.len();
+        require(count <= Self::MAX_CELLS, "the number of links", count as f64, "at most 2^30")?;
+        Ok(Self { links: (count > 0).then(|| Arc::new(checked)), ..self })
+    }
+
+    /// The links, in the order given.
+    pub fn links(&self) -> &[Link] {
+        self.links.as_ref().map_or(&[], |links| links)
     }
 
     /// Adds stations, where a budget is refilled.

@@ -28,23 +28,22 @@ pub(super) fn path_by(
     guide: Guide,
 ) -> Result<Option<Path>, Error> {
     let _running = dispatch::begin(kernel);
-    let cells = match kernel {
+    match kernel {
         Kernel::JumpPoints => {
             let lower_bound = trip.board.lower_bound(trip.goals);
             match jump::route(trip, problem.jump_map()?, &lower_bound, ceiling) {
                 // Jumps reserve a table for every cell, where sweeps take only the tiles they reach.
-                Err(Error::OutOfMemory { .. }) => sweep::route(trip, ceiling, guide)?,
-                answer => answer?,
+                Err(Error::OutOfMemory { .. }) => sweep::route(trip, ceiling, guide),
+                cells => Ok(cells?.map(|cells| trip.path(cells)).transpose()?),
             }
         }
-        Kernel::Sweeps => sweep::route(trip, ceiling, guide)?,
+        Kernel::Sweeps => sweep::route(trip, ceiling, guide),
         _ => {
             let mut search = AStar::new(*trip)?;
             let goal = search.run(Until::Goal, ceiling, guide)?;
-            return goal.map(|goal| search.path(goal)).transpose();
+            goal.map(|goal| search.path(goal)).transpose()
         }
-    };
-    Ok(cells.map(|cells| trip.path(cells)).transpose()?)
+    }
 }
 
 /// Reports the least weights up to `ceiling` once each, in runs along a row: the first cell, and a

@@ -206,7 +206,9 @@ impl<'a> Choice<'a> {
     }
 
     fn is_even(&self) -> bool {
-        self.problem.is_proportional() && !self.features.contains(Features::VARIED)
+        // A link or a hexagon's missing diagonals loosen the lower bound, as varied costs do.
+        let uneven = Features::VARIED | Features::LINKS | Features::HEXAGONS;
+        self.problem.is_proportional() && !self.features.intersects(uneven)
     }
 
     fn refills_freely(&self) -> bool {

@@ -1,0 +1,139 @@
+//! Reading paths back from a sweep's amounts. All its starts must have begun at 0.
+
+use fearless_simd::{Level, dispatch};
+
+use super::amount::Amount;
+use super::relief;
+use super::search::{Crossing, Memory, Sweep};
+use crate::kernels::Trip;
+use crate::model::{Board, Error, Index, Move, Path, memory};
+
+/// In place of a direction, for a cell whose last step is a crossing.
+const CROSSED: u8 = u8::MAX;
+
+impl<A: Amount> Sweep<'_, A> {
+    /// The path between a start and `end`, found by walking back down the steps that explain each amount
+    /// best.
+    pub fn path(&self, end: Index) -> Result<Path, Error> {
+        let back = self.trip.board.reversed();
+        // Room for a short route at once.
+        let (mut cells, mut moves) = (Vec::with_capacity(128), Vec::with_capacity(128));
+        cells.push(end as u32);
+        let (mut at, mut after, mut amount, mut by) = (end, end, self.amount(end), Move::NONE);
+        loop {
+            let here = at;
+            if let Some(crossing) = self.crossing_to(here) {
+                (at, by) = (crossing.from, crossing.by);
+                (after, amount) = (at, self.amount(at));
+            } else if amount > 0.0 {
+                (at, by, amount) = self.step_back(&back, here, after, by, amount);
+                after = here;
+            } else {
+                break;
+            }
+            memory::push(&mut cells, at as u32)?;
+            memory::push(&mut moves, by)?;
+            self.trip.watch.check_turn(cells.len())?;
+        }
+        if back.backward {
+            cells.reverse();
+            moves.reverse();
+        }
+        Ok(Path { cells, moves, ..Path::default() })
+    }
+
+    /// The last step to a cell, if that is a crossing.
+    #[inline(always)]
+    fn crossing_to(&self, at: Index) -> Option<Crossing> {
+        let crossing = *self.memory.crossed.get(&at)?;
+        (crossing.amount == self.amount(at)).then_some(crossing)
+    }
+
+    /// The neighbour before `here`, the move between the two, and its amount. The walk came `by` a move
+    /// from the neighbour `after`, unless that is `here` itself.
+    #[inline(always)]
+    fn step_back(
+        &self,
+        back: &Board,
+        here: Index,
+        after: Index,
+        by: Move,
+        amount: f64,
+    ) -> (Index, Move, f64) {
+        // Most routes go straight on for a while, and such a step is legal wherever it explains.
+        let is_straight =
+            [1, back.layout.stride].contains(&here.abs_diff(after)) && !by.is_diagonal();
+        if is_straight && !back.has_relief() {
+            let ahead = 2 * here - after;
+            let before = self.amount(ahead);
+            if before + back.weight(back.step(here, ahead, by)) <= amount {
+                return (ahead, by, before);
+            }
+        }
+        let (mut least, mut best) = (f64::INFINITY, (here, by, amount));
+        for step in back.neighbour_steps(here, |step| step.to != after && step.to != here) {
+            let before = self.amount(step.to);
+            if before + back.weight(step) < least {
+                (least, best) = (before + back.weight(step), (step.to, step.by, before));
+            }
+        }
+        best
+    }
+}
+
+impl Sweep<'_, f64> {
+    pub fn each_step(
+        &mut self,
+        ceiling: f64,
+        mut visit: impl FnMut(Index, Index, Move),
+    ) -> Result<(), Error> {
+        let Trip { board: Board { layout, backward, .. }, watch, .. } = self.trip;
+        let mut directions = self.directions(ceiling)?;
+        let offsets = layout.offsets();
+        let mut waiting = Vec::new();
+        for (turn, mut at) in layout.indices().enumerate() {
+            watch.check_turn(turn)?;
+            // Back along the path to a cell that has been visited, which is seldom far.
+            loop {
+                let (before, by) = match std::mem::take(&mut directions[at]) {
+                    0 => break,
+                    CROSSED => (self.memory.crossed[&at].from, self.memory.crossed[&at].by),
+                    direction => {
+                        let back = usize::from(direction - 1) % offsets.len();
+                        (at.wrapping_add_signed(offsets[back]), Move::to_neighbour(back, !backward))
+                    }
+                };
+                memory::push(&mut waiting, (before, at, by))?;
+                at = before;
+            }
+            waiting.drain(..).rev().for_each(|(from, to, by)| visit(from, to, by));
+        }
+        Ok(())
+    }
+
+    /// For each cell but a start with an amount up to `ceiling`, 1 more than the place in
+    /// [`DIRECTIONS`](crate::model::DIRECTIONS) of the step back to the cell before it, or [`CROSSED`].
+    fn directions(&mut self, ceiling: f64) -> Result<Vec<u8>, Error> {
+        let Trip { board, watch, .. } = &self.trip;
+        let Memory { store, turned, .. } = &mut *self.memory;
+        let mut directions = memory::zeroed(board.layout.len())?;
+        turned.sort_unstable();
+        turned.dedup();
+        for tiles in turned.chunks(1024) {
+            watch.check()?;
+            dispatch!(Level::new(), simd => {
+                for &tile in tiles {
+                    let corner = store.corner(tile as Index);
+                    let weights = relief::tile(simd, board, corner);
+                    weights.note_parents(board, corner, store.amounts(tile as Index), ceiling, &mut directions);
+                }
+            });
+        }
+        for &at in self.memory.crossed.keys() {
+            if self.crossing_to(at).is_some_and(|crossing| crossing.amount <= ceiling) {
+                directions[at] = CROSSED;
+            }
+        }
+        Ok(directions)
+    }
+}
