@@ -20,7 +20,7 @@ import batteries as real
 import game
 import ignatius
 from contenders import BUILT, COMMAND, compete, processes
-from rasters import HUGE_SIDE, SIDE, Land, write_huge
+from rasters import HUGE_SIDE, SIDE, Land, Moves, write_huge
 from shifts import Shifts
 from spread import docks, groups
 from workloads import CITY_AND_GAME_MAPS, Workload, Workloads, published
@@ -218,6 +218,26 @@ def rasters(maps: Workloads) -> Rows:
         file.unlink()
 
 
+def directions(maps: Workloads) -> Rows:
+    cells = maps.rng(8).integers(SIDE, size=(32, 2)).tolist()
+    starts, flat = [(cell, cell) for cell in cells[:4]], Land(maps.seed)
+    more: list[Moves] = [16, 32]
+    for moves in more:
+        ours, plain = real.race(starts, Land(maps.seed, moves=moves).fielder, flat.fielder)
+        yield row(f"a field with {moves} moves", ours, "8 moves", plain)
+        land = Land(maps.seed, hills=True, moves=moves)
+        ready = land.scipy_fielder()
+        ours, scipy = real.race(starts, land.fielder, lambda job=ready: job)
+        yield row(f"a field with {moves} moves and heights", ours, "SciPy", scipy)
+    pairs = list(zip(cells[::2], cells[1::2], strict=True))
+    for name, job in (
+        *((f"a turn cost of {cost}", partial(flat.router, cost)) for cost in (1, 10, 100)),
+        ("turns of at most 45°", partial(flat.router, max_turn=45)),
+    ):
+        ours, plain = real.race(pairs, job, flat.router)
+        yield row(f"random pairs, 8 moves, {name}", ours, "without", plain)
+
+
 def games(maps: Workloads) -> Rows:
     for moves in 4, 8:
         level = game.Game(maps.seed, moves)
@@ -340,6 +360,7 @@ TABLES: dict[Callable[[Workloads], Rows], list[str]] = {
     trips: RATIO,
     shapes: RATIO,
     rasters: RATIO,
+    directions: RATIO,
     games: RATIO,
     uniform: RACE,
     unfriendly: RACE,

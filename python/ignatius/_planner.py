@@ -32,9 +32,13 @@ class Planner:
     Args:
         grid: A `Grid`, an array of costs, or a `Map`. With a map in world units, positions are
             (x, y) and all lengths and costs are in those units.
-        moves: 4 or 8 neighbours. Default: 4.
+        moves: 4 or 8 neighbours, or 16 or 32 directions, whose long steps give straighter routes.
+            Default: 4.
         diagonal: The length of a diagonal step, from 1 to 2. Default: the square root of 2.
         cut_corners: How many cells beside a diagonal step may be walls. Default: "never".
+        turn_cost: What a turn through a right angle costs, and other turns in proportion. None
+            counts at a start, a via or a link. It does not go with a budget. Default: 0.
+        max_turn: Bars a turn of more than so many degrees, likewise.
         hex: Makes the cells hexagons. With "odd-r" the odd rows lie half a cell to the right, and
             with "odd-q" the odd columns lie half a cell lower.
         wrap: The last column, or row, neighbours the first. Default: "cols" on a raster that goes
@@ -99,9 +103,11 @@ class Planner:
         self,
         grid: Grid | Map | ArrayLike,
         *,
-        moves: Literal[4, 8] | None = None,
+        moves: Literal[4, 8, 16, 32] | None = None,
         diagonal: float | None = None,
         cut_corners: Literal["never", "one-side", "always"] | None = None,
+        turn_cost: float | None = None,
+        max_turn: float | None = None,
         hex: Literal["odd-r", "even-r", "odd-q", "even-q"] | None = None,
         wrap: Literal["cols", "rows", "both", "none"] | None = None,
         size: int | None = None,

@@ -176,12 +176,16 @@ class NoRoute:
             has. Where it is no more than the capacity, the initial budget is the cause.
         via_index: The via that is the cause, by its place among those given, from 0: the first that
             is closed, or else the first that no route passes together with those before it.
+        too_steep: With "walled_off", whether only barred slopes stand in the way. More `moves` may
+            then find a route, since they can take a slope at a gentler angle.
     """
 
     reason: Reason
     min_capacity: float | None
     via_index: int | None = None
+    too_steep: bool = False
 
     def __repr__(self) -> str:
         via = "" if self.via_index is None else f", via_index={self.via_index}"
-        return f"NoRoute(reason={self.reason!r}, min_capacity={self.min_capacity!r}{via})"
+        steep = ", too_steep=True" if self.too_steep else ""
+        return f"NoRoute(reason={self.reason!r}, min_capacity={self.min_capacity!r}{via}{steep})"

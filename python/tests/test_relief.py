@@ -123,3 +123,12 @@ def test_a_file_in_place_of_an_array_points_to_load():
         ignatius.Planner(__file__)
     with pytest.raises(TypeError, match="`load`"):
         ignatius.Planner([[1]], elevation=__file__)
+
+
+def test_more_directions_climb_a_slope_that_is_too_steep_for_eight():
+    plane = {"elevation": np.tile([0, 0.3, 0.6], (5, 1)), "slope_cost": [(-0.15, 1), (0.15, 1)]}
+    why = ignatius.Planner(np.ones((5, 3)), moves=8, **plane).explain((0, 0), (4, 2))
+    assert (why.reason, why.too_steep) == ("walled_off", True)
+    route = ignatius.Planner(np.ones((5, 3)), moves=16, **plane).route((0, 0), (4, 2))
+    assert route.path.tolist() == [[0, 0], [2, 1], [4, 2]]
+    assert "<polyline" in route._repr_svg_()

@@ -228,3 +228,12 @@ def test_a_nearest_route_says_that_it_stopped_short(replay, tmp_path):
     page, _ = replay("route", tmp_path / "shut.txt", "--nearest")
     page.keyboard.press("End")
     assert page.inner_text("#doing") == "Stopped short of the goal, at 0,2"
+
+
+def test_stepping_follows_long_steps(replay):
+    page, route = replay("route", "examples/rover.txt", "--moves", 32, "--capacity", 18)
+    assert route["refills"]
+    for (row, col), elapsed in zip(route["path"], route["elapsed"], strict=True):
+        assert f"{row},{col}" in page.inner_text(CURRENT).split()
+        assert float(page.inner_text("#clock")) == pytest.approx(elapsed, abs=6e-4)
+        page.keyboard.press("ArrowRight")

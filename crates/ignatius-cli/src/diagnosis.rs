@@ -24,18 +24,38 @@ impl Trip {
         query.via(cells(&self.vias)).any_order(self.any_order)
     }
 
+    pub fn cause(&self, why: &NoRoute) -> String {
+        let stop = self.stop(why.via_index);
+        match &self.setup.planner.rules().slope_cost {
+            _ if !why.too_steep => self.obstacle(why.reason, why.via_index),
+            SlopeCost::Table(rows) => {
+                let (least, most) = (short(rows[0].0), short(rows[rows.len() - 1].0));
+                format!(
+                    "only the slope table, which allows {least} to {most}, bars the way to {stop}"
+                )
+            }
+            _ => format!(
+                "only slopes of more than 5, which are cliffs to a walker, bar the way to {stop}"
+            ),
+        }
+    }
+
+    fn stop(&self, via: Option<usize>) -> String {
+        let named = |via: usize| format!("via {} ({})", via + 1, self.setup.name(self.vias[via]));
+        via.map_or("the goal".into(), named)
+    }
+
     /// `via` is the one that is the cause, if any is.
     pub fn obstacle(&self, reason: Reason, via: Option<usize>) -> String {
-        let (setup, radius) = (&self.setup, self.setup.planner.rules().radius);
-        let stop = via.map_or("the goal".into(), |via| {
-            format!("via {} ({})", via + 1, setup.name(self.vias[via]))
-        });
+        let (setup, radius, stop) =
+            (&self.setup, self.setup.planner.rules().radius, self.stop(via));
         let (grid, has_slopes) =
             (setup.planner.grid(), setup.planner.rules().slope_cost != SlopeCost::None);
         let others = [
             (grid.has_keepout(), " and keep-out zones"),
             (grid.has_arrows(), " and one-way cells"),
             (grid.has_elevation() && has_slopes, " and steep slopes"),
+            (setup.planner.rules().max_turn.is_some(), " and turns that are too sharp"),
         ];
         let walls =
             others.into_iter().filter(|it| it.0).fold(String::from("walls"), |all, it| all + it.1);
@@ -83,7 +103,8 @@ impl Trip {
         let capacity = self.setup.planner.rules().capacity.unwrap_or(0.0);
         match (why.reason, why.min_capacity.map(|least| Number(least).tidy())) {
             (Reason::WalledOff, _) => {
-                let loophole = loopholes::find(&self.setup, &self.with_stops(Query::default()));
+                let loophole =
+                    loopholes::find(&self.setup, &self.with_stops(Query::default()), why.too_steep);
                 match (loophole, self.vias.is_empty() && !self.nearest && !self.spans_floors()) {
                     (Some(flags), true) => {
                         format!(

@@ -94,7 +94,7 @@ pub struct MapFlags {
 /// Each field is the rule of that name.
 #[derive(clap::Args, Serialize)]
 pub struct RuleFlags {
-    /// Neighbours [default: 4, or 8 on Moving AI and ROS maps and on rasters]
+    /// The directions of a step; 16 and 32 add long steps, for straighter routes [default: 4, or 8 on Moving AI and ROS maps and on rasters]
     #[arg(long, help_heading = "Steps", value_parser = PossibleValuesParser::new(Moves::WORDS))]
     pub moves: Option<String>,
     /// The length of a diagonal step, from 1 to 2 [default: the square root of 2]
@@ -103,6 +103,12 @@ pub struct RuleFlags {
     #[arg(help = with_default("How many of the cells beside a diagonal step may be walls", Rules::new().cut_corners))]
     #[arg(long, help_heading = "Steps", value_parser = PossibleValuesParser::new(CutCorners::WORDS))]
     pub cut_corners: Option<String>,
+    #[arg(help = with_default("What a turn through a right angle costs, and other turns in proportion", Rules::new().turn_cost))]
+    #[arg(long, help_heading = "Steps", value_name = "K", value_parser = amount, allow_negative_numbers = true)]
+    pub turn_cost: Option<f64>,
+    /// Bar a turn of more than A degrees between two steps
+    #[arg(long, help_heading = "Steps", value_name = "A", value_parser = amount, allow_negative_numbers = true)]
+    pub max_turn: Option<f64>,
     /// Cells are hexagons, and these rows (r) lie half a cell to the right, or these columns (q) lower
     #[arg(long, help_heading = "Steps", conflicts_with = "moves", value_parser = PossibleValuesParser::new(Hex::WORDS))]
     pub hex: Option<String>,

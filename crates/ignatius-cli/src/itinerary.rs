@@ -49,14 +49,15 @@ pub fn table(course: &Course, planner: &Planner, name: impl Fn(Cell) -> String) 
         arrivals.len() <= MOST_ROWS || from_an_end < 5 || notes.contains_key(&at) || is_at_link
     };
     for (number, &at) in arrivals.iter().enumerate().filter(|&(number, _)| is_shown(number)) {
-        let heading =
-            |[down, across]: [isize; 2]| HEADINGS[(1 + down) as usize][(1 + across) as usize];
         let go = match (number > 0).then(|| stride(at)) {
             None => "start".into(),
             _ if !is_shown(number - 1) => "...".into(),
             Some(Stride::Link) => "link".into(),
             Some(Stride::Seam(way)) => format!("{} over the edge", heading(way)),
             Some(_) if !waypoints.is_empty() => "straight".into(),
+            Some(Stride::Step(way)) if is_long(way) => {
+                format!("{} x {}", heading(way), at - arrivals[number - 1])
+            }
             Some(Stride::Step(way)) => format!("{} {}", heading(way), at - arrivals[number - 1]),
         };
         let remains = left.get(at).map_or(String::new(), |&left| short(left));
@@ -76,4 +77,20 @@ pub fn table(course: &Course, planner: &Planner, name: impl Fn(Cell) -> String) 
     let abridged =
         if arrivals.len() > MOST_ROWS { "(shortened; --json lists every cell)\n" } else { "" };
     rows.iter().map(line).collect::<String>() + abridged
+}
+
+fn is_long(offset: [isize; 2]) -> bool {
+    offset.iter().any(|part| part.abs() > 1)
+}
+
+/// "up-right", or for a long step "(1 up, 2 right)".
+fn heading(offset @ [down, across]: [isize; 2]) -> String {
+    let word = |down: isize, across: isize| {
+        HEADINGS[(1 + down.signum()) as usize][(1 + across.signum()) as usize]
+    };
+    if is_long(offset) {
+        format!("({} {}, {} {})", down.abs(), word(down, 0), across.abs(), word(0, across))
+    } else {
+        word(down, across).into()
+    }
 }

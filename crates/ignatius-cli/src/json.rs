@@ -19,6 +19,8 @@ pub struct Answer<'a> {
     min_capacity: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     via_index: Option<usize>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    too_steep: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     cost: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,6 +63,7 @@ impl<'a> Answer<'a> {
             reason: route.reason.map(|reason| reason.to_string()),
             min_capacity: None,
             via_index: None,
+            too_steep: false,
             cost: Some(Number(route.cost)),
             lower_bound: route.lower_bound.map(Number),
             path: Some(Places(map, &route.path, |place| place.cell)),
@@ -82,6 +85,7 @@ impl<'a> Answer<'a> {
             reason: Some(why.reason.to_string()),
             min_capacity: why.min_capacity.map(Number),
             via_index: why.via_index,
+            too_steep: why.too_steep,
             ..Self::cost(None)
         }
     }

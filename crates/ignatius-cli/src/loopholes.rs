@@ -8,7 +8,7 @@ use crate::setup::Setup;
 
 /// The fewest flags, of those that the user left out, with which there is a way. The query has
 /// nothing but its `ends` and vias.
-pub fn find(setup: &Setup, ends: &Query) -> Option<String> {
+pub fn find(setup: &Setup, ends: &Query, too_steep: bool) -> Option<String> {
     let Setup { flags, planner, map, .. } = setup;
     let has_way = |grid: &Grid, rules: Rules| {
         let cost = Planner::new(grid.clone(), rules).and_then(|planner| planner.route_cost(ends));
@@ -16,14 +16,23 @@ pub fn find(setup: &Setup, ends: &Query) -> Option<String> {
     };
     let rules = planner.rules().clone().without_budget();
 
+    if too_steep {
+        let more =
+            [Moves::Eight, Moves::Sixteen, Moves::ThirtyTwo].into_iter().skip(rules.moves as usize);
+        let mut enough = more.filter(|&moves| has_way(planner.grid(), rules.clone().moves(moves)));
+        if let Some(moves) = enough.next() {
+            return Some(format!("more directions climb at gentler angles, so --moves {moves}"));
+        }
+    }
+    if rules.max_turn.is_some() && has_way(planner.grid(), rules.clone().max_turn(180.0)) {
+        return Some("a wider --max-turn".into());
+    }
     // A diagonal step with a free side could as well be two straight ones, so only this one helps.
     let needs_moves = rules.moves == Moves::Four;
+    let moves = if needs_moves { Moves::Eight } else { rules.moves };
     if flags.rules.cut_corners.is_none()
         && !(needs_moves && (flags.rules.moves.is_some() || map.format.is_contest()))
-        && has_way(
-            planner.grid(),
-            rules.clone().moves(Moves::Eight).cut_corners(CutCorners::Always),
-        )
+        && has_way(planner.grid(), rules.clone().moves(moves).cut_corners(CutCorners::Always))
     {
         let moves = if needs_moves { "--moves 8 " } else { "" };
         return Some(format!("a squeeze between two corners with {moves}--cut-corners always"));

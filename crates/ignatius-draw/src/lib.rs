@@ -160,6 +160,7 @@ impl<'a> Scene<'a> {
         let rules = self.planner.rules();
         self.format == Format::Hdu1026
             && rules.moves == Moves::Four
+            && rules.turn_cost == 0.0
             && rules.step_cost == StepCost::Entered
     }
 

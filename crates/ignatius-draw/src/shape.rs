@@ -39,7 +39,7 @@ pub(crate) fn corners(hex: Hex) -> [[f64; 2]; 6] {
 /// How a route gets from one cell to the next.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stride {
-    /// To a cell nearby, in a direction as it is seen: -1, 0 or 1 down, and across.
+    /// To a cell nearby, so far down and across. On hexagons each is -1, 0 or 1, as it is seen.
     Step([isize; 2]),
     /// The same, but to the opposite edge of the map.
     Seam([isize; 2]),
@@ -53,12 +53,20 @@ impl Course<'_> {
         if self.links.binary_search(&arrival).is_ok() {
             return Stride::Link;
         }
-        let [from, to] =
-            [arrival - 1, arrival].map(|at| centre(planner.rules().hex, self.path[at]));
-        let gaps = [to[1] - from[1], to[0] - from[0]];
-        let sign = |gap: f64| isize::from(gap > 0.1) - isize::from(gap < -0.1);
-        let heading = gaps.map(|gap| if gap.abs() > 1.1 { -sign(gap) } else { sign(gap) });
-        if heading == gaps.map(sign) { Stride::Step(heading) } else { Stride::Seam(heading) }
+        let (rules, from, to) = (planner.rules(), self.path[arrival - 1], self.path[arrival]);
+        if rules.hex.is_some() {
+            let [from, to] = [from, to].map(|cell| centre(rules.hex, cell));
+            let sign = |gap: f64| isize::from(gap > 0.1) - isize::from(gap < -0.1);
+            return Stride::Step([sign(to[1] - from[1]), sign(to[0] - from[0])]);
+        }
+        let gaps = [to.0 as isize - from.0 as isize, to.1 as isize - from.1 as isize];
+        let (lens, wraps) = (<[usize; 2]>::from(planner.grid().shape()), planner.wrap().axes());
+        let offset = [0, 1].map(|axis| {
+            let (gap, len) = (gaps[axis], lens[axis] as isize);
+            let goes_round = wraps[axis] && gap.unsigned_abs() > rules.moves.reach();
+            if goes_round { gap - gap.signum() * len } else { gap }
+        });
+        if offset == gaps { Stride::Step(offset) } else { Stride::Seam(offset) }
     }
 
     /// The indices of the cells that it reaches across a seam.

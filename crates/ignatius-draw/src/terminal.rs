@@ -24,6 +24,8 @@ struct Place {
     link: Option<char>,
     /// The direction in which the route leaves, the first time and the last.
     passes: [Option<char>; 2],
+    /// A stroke, where a long step passes without landing.
+    crossed: Option<char>,
     mark: Option<char>,
     /// The number of the first via here, from 1.
     via: Option<usize>,
@@ -136,7 +138,14 @@ impl Scene<'_> {
         }
         if let Some(course) = self.course {
             for (arrival, step) in (1..).zip(course.path.windows(2)) {
-                let pass = match course.stride(self.planner, arrival) {
+                let stride = course.stride(self.planner, arrival);
+                if let Stride::Step(offset) = stride {
+                    let stroke = if offset[0].abs() > offset[1].abs() { '|' } else { '-' };
+                    for cell in passed(step[0], offset) {
+                        change(cell, &|place| place.crossed = Some(stroke));
+                    }
+                }
+                let pass = match stride {
                     _ if place_of(step[0]) == place_of(step[1]) => continue,
                     Stride::Step(heading) | Stride::Seam(heading) => arrow(heading),
                     Stride::Link => LINK,
@@ -181,13 +190,14 @@ const LINK: char = '%';
 const CLOSED: &str = "::";
 const REFILL: &str = "@ refill";
 
-const KEY: [&str; 17] = [
+const KEY: [&str; 18] = [
     "S start",
     "G goal",
     "V1 via",
     "Va via 10",
     "* end",
     "> route",
+    "- long step",
     REFILL,
     "+ station",
     "% link",
@@ -236,6 +246,9 @@ impl Place {
                     entry('>'),
                 )
             }
+            _ if self.crossed.is_some() => {
+                (String::from_iter(self.crossed), bold(AnsiColor::Cyan), entry('-'))
+            }
             _ if self.station => ("+".into(), AnsiColor::Green.on_default(), entry('+')),
             _ if self.link.is_some() => (
                 format!("{LINK}{}", self.link.unwrap_or(' ')),
@@ -271,6 +284,20 @@ impl Place {
     }
 }
 
-fn arrow([down, across]: [isize; 2]) -> char {
-    [['↖', '^', '↗'], ['<', '*', '>'], ['↙', 'v', '↘']][(1 + down) as usize][(1 + across) as usize]
+fn arrow(offset: [isize; 2]) -> char {
+    // A long step gets the arrow that is nearest in direction.
+    let longest = offset[0].abs().max(offset[1].abs());
+    let [down, across] =
+        offset.map(|part| if 2 * part.abs() < longest { 1 } else { 1 + part.signum() });
+    [['↖', '^', '↗'], ['<', '*', '>'], ['↙', 'v', '↘']][down as usize][across as usize]
+}
+
+/// A cell under a step's line for each row or column between its ends.
+fn passed(from: Cell, offset: [isize; 2]) -> impl Iterator<Item = Cell> {
+    let longest = offset[0].abs().max(offset[1].abs());
+    (1..longest).map(move |so_far| {
+        let [down, across] =
+            offset.map(|part| ((part * so_far) as f64 / longest as f64).round() as isize);
+        (from.0.wrapping_add_signed(down), from.1.wrapping_add_signed(across))
+    })
 }

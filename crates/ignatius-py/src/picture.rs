@@ -36,9 +36,10 @@ impl Picture {
         let ((rows, cols), wraps) = (planner.grid().shape(), planner.wrap().axes());
         let is_step = |arrival: usize| {
             let (from, to) = (path[arrival - 1], path[arrival]);
+            let reach = planner.rules().moves.reach();
             let is_near =
-                |gap: usize, len: usize, wraps: bool| gap <= 1 || (wraps && gap == len - 1);
-            from != to
+                |gap: usize, len: usize, wraps: bool| gap <= reach || (wraps && len - gap <= reach);
+            (from != to || wraps.contains(&true))
                 && is_near(from.0.abs_diff(to.0), rows, wraps[0])
                 && is_near(from.1.abs_diff(to.1), cols, wraps[1])
         };

@@ -121,6 +121,7 @@ pub struct Why {
     reason: String,
     min_capacity: Option<f64>,
     via_index: Option<usize>,
+    too_steep: bool,
 }
 
 impl From<NoRoute> for Why {
@@ -129,6 +130,7 @@ impl From<NoRoute> for Why {
             reason: why.reason.to_string(),
             min_capacity: why.min_capacity,
             via_index: why.via_index,
+            too_steep: why.too_steep,
         }
     }
 }

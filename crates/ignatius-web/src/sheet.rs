@@ -173,8 +173,17 @@ mod offered {
     use serde::{Deserialize, Deserializer, Serializer};
     use serde_json::{Map, Value};
 
-    const LEFT_OUT: [&str; 7] =
-        ["hex", "wrap", "size", "geodesy", "slope_cost", "climb_drain", "memory_limit"];
+    const LEFT_OUT: [&str; 9] = [
+        "turn_cost",
+        "max_turn",
+        "hex",
+        "wrap",
+        "size",
+        "geodesy",
+        "slope_cost",
+        "climb_drain",
+        "memory_limit",
+    ];
 
     pub fn serialize<S: Serializer>(rules: &Rules, serializer: S) -> Result<S::Ok, S::Error> {
         let offered = rules.values().into_iter().filter(|(name, _)| !LEFT_OUT.contains(name));

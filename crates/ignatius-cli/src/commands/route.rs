@@ -155,7 +155,7 @@ impl Question {
     }
 
     fn show_no_route(&self, why: NoRoute) -> Outcome {
-        let (trip, obstacle) = (&self.trip, self.trip.obstacle(why.reason, why.via_index));
+        let (trip, obstacle) = (&self.trip, self.trip.cause(&why));
         if !self.json || self.draw.draw.is_some() {
             let sentence = format!("No route: {obstacle}{}.", trip.remedy(&why));
             let is_reached = reached(&trip.setup.planner, &self.query, trip.max_cost.is_some())?;

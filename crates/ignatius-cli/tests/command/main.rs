@@ -11,6 +11,7 @@ mod rasters;
 mod refusals;
 mod routes;
 mod shapes;
+mod straighter;
 mod trips;
 mod worlds;
 

@@ -8,7 +8,7 @@ const COSTS: &str = "7 1 1 2 1 1\n1 2 1 1 1 1\n1 1 5 6 2 1\n1 1 1 1 1 1\n-1 1 2 
 const BASE: &str = "--legend 7=start --legend 8=goal --legend 6=station --capacity 1e7";
 
 /// Each rule's name in a message, and the flags that bring it. Unequal sides come with the map.
-const RULES: [(&str, &str); 26] = [
+const RULES: [(&str, &str); 27] = [
     ("--deadline", "--deadline 0"),
     ("--gap", "--gap 0.1"),
     ("--max-cost", "--max-cost 1e8"),
@@ -35,6 +35,7 @@ const RULES: [(&str, &str); 26] = [
     ("--links", "--links links.csv"),
     ("--floor", "--floor MAP"),
     ("--wrap", "--wrap cols"),
+    ("moves", "--moves 32"),
 ];
 
 #[test]
@@ -77,8 +78,10 @@ fn any_two_rules_work_together_or_are_refused_by_name() {
         "--inflation-radius --wrap",
         "--diagonal degrees",
         "--diagonal unequal sides",
+        "--diagonal moves",
         "--elevation --cells",
         "--elevation --floor",
+        "one-way moves",
         "degrees --floor",
         "--floor --wrap",
     ];

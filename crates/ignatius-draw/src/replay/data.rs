@@ -17,7 +17,9 @@ use crate::{Course, Scene, Shading, Stride};
 /// A cell of a layer is one byte, and the first few bytes are for cells with no value.
 const FIRST_VALUE: u8 = 3;
 /// In place of a step's direction, where it takes a link or crosses a seam.
-const JUMP: u8 = 4;
+const JUMP: u8 = 24;
+/// Added to a step that a refill comes before.
+const REFILL: u8 = 64;
 const MOST_VALUES: usize = 256 - FIRST_VALUE as usize;
 
 impl Scene<'_> {
@@ -39,7 +41,8 @@ impl Scene<'_> {
             && span.low == 1.0
             && span.high == 1.0
             && !grid.has_elevation()
-            && grid.links().is_empty();
+            && grid.links().is_empty()
+            && rules.turn_cost == 0.0;
         let length = if self.format == Format::Ros && self.frame.is_some() { "m" } else { "" };
         let (measure, unit) = match self.format.is_contest() && rules.moves == Moves::Four {
             true => ("Time", if self.format == Format::Poj2312 { "" } else { "s" }),
@@ -187,7 +190,7 @@ impl Scene<'_> {
         for (arrival, step) in (1..).zip(course.path.windows(2)) {
             steps.push(match course.stride(self.planner, arrival) {
                 Stride::Step(_) => {
-                    (3 * (1 + step[1].0 - step[0].0) + 1 + step[1].1 - step[0].1) as u8
+                    (7 * (3 + step[1].0 - step[0].0) + 3 + step[1].1 - step[0].1) as u8
                 }
                 _ => {
                     jumps.push(step[1]);
@@ -195,7 +198,7 @@ impl Scene<'_> {
                 }
             });
         }
-        course.refills.iter().for_each(|&stop| steps[stop] |= 0x10);
+        course.refills.iter().for_each(|&stop| steps[stop] |= REFILL);
         let level = |refill: usize| match (rules.refill_rate, rules.capacity) {
             (None, Some(capacity)) => capacity,
             _ => course.left[course.refills[refill]] + course.refilled[refill],

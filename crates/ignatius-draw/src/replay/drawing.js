@@ -161,11 +161,11 @@ export function drawSteps(pen, camera, route, first, end, colour) {
       linePen(pen, camera, route, colour ?? route.shades[route.shadeOf(route.left[next])]);
       drawDashes(pen, [from, camera.point(rows[next], cols[next])], pen.lineWidth / 2);
     }
-    if (!camera.sees(from) || route.jumpsAt(step)) {
+    const [path, to] = [paths[route.shadeOf(route.left[next])], linePoint(camera, route, step, rows[next], cols[next])];
+    if (!(camera.sees(from) || camera.sees(to)) || route.jumpsAt(step)) {
       previous = null;
       continue;
     }
-    const [path, to] = [paths[route.shadeOf(route.left[next])], linePoint(camera, route, step, rows[next], cols[next])];
     if (previous?.path !== path) path.moveTo(...(previous ? previous.to : from));
     if (route.crossesItself) path.lineTo(...from);
     path.lineTo(...to);

@@ -15,7 +15,9 @@ import { inflate, t } from "./page.js";
  */
 
 /** In place of a step's direction, where it takes a link or crosses a seam. */
-const JUMP = 4;
+const JUMP = 24;
+/** Added to a step that a refill comes before. */
+const REFILL = 64;
 
 /** @param {{values: number[] | null, bytes: string}} series */
 async function inflateSeries({ values, bytes }) {
@@ -33,7 +35,7 @@ export class Timeline {
   /**
    * @param {any} route
    * @param {import("./ground.js").Ground} ground
-   * @param {Uint8Array} steps The low four bits are a direction, and the next says that a refill comes first.
+   * @param {Uint8Array} steps Each is a place in the 7 by 7 cells round the one that it leaves, perhaps plus `REFILL`.
    * @param {Float64Array} times
    * @param {Float64Array} drains
    * @param {Float64Array} levels What the budget holds after each refill.
@@ -66,8 +68,8 @@ export class Timeline {
     [rows[0], cols[0], left[0]] = [route.start[0], route.start[1], route.initial];
     const landings = route.jumps.values();
     steps.forEach((step, i) => {
-      rows[i + 1] = rows[i] + Math.floor((step & 15) / 3) - 1;
-      cols[i + 1] = cols[i] + ((step & 15) % 3) - 1;
+      rows[i + 1] = rows[i] + Math.floor((step % REFILL) / 7) - 3;
+      cols[i + 1] = cols[i] + ((step % REFILL) % 7) - 3;
       if (this.jumpsAt(i)) [rows[i + 1], cols[i + 1]] = landings.next().value;
       elapsed[i + 1] = Math.min(elapsed[i] + times[i], this.cost);
       if (this.refillsAt(i)) this.levels.set(i, this.refillRate ? levels[this.levels.size] : this.capacity);
@@ -83,12 +85,12 @@ export class Timeline {
 
   /** @param {number} arrival */
   refillsAt(arrival) {
-    return this.steps[arrival] > 15;
+    return this.steps[arrival] >= REFILL;
   }
 
   /** Whether the step from an arrival takes a link or crosses a seam. @param {number} arrival */
   jumpsAt(arrival) {
-    return (this.steps[arrival] & 15) === JUMP;
+    return this.steps[arrival] % REFILL === JUMP;
   }
 
   /** What a refill adds. @param {number} arrival */

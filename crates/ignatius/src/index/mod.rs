@@ -55,7 +55,8 @@ struct Parts {
     refused: Option<OutOfMemory>,
 }
 
-/// Regions, and all that is built on them, need each step to be legal backward too.
+/// Regions, and all that is built on them, need each step to be legal backward too. Landmarks need the
+/// triangle inequality, which turns break.
 fn handles(features: Features) -> bool {
     let handled = Features::DIAGONALS
         | Features::CUT_CORNERS
@@ -66,7 +67,7 @@ fn handles(features: Features) -> bool {
         | Features::MEAN
         | Features::VANISHING
         | Features::UNEQUAL_SIDES
-        | Features::LINKS
+        | Features::FAR_MOVES
         | Features::WRAP
         | Features::HEXAGONS;
     handled.contains(features)

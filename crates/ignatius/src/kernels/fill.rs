@@ -12,7 +12,8 @@ use crate::model::{
     Board, Costs, Error, Features, Index, OutOfMemory, memory, open_bits, runs_down, runs_up,
 };
 
-/// It takes a link as if it went both ways, and hexagons as if they had eight neighbours.
+/// It takes a link as if it went both ways, and hexagons as if they had eight neighbours. A leap crosses a
+/// chain of open neighbours, so it joins nothing new.
 pub(crate) fn handles(features: Features) -> bool {
     let handled = Features::DIAGONALS
         | Features::CUT_CORNERS
@@ -28,7 +29,9 @@ pub(crate) fn handles(features: Features) -> bool {
         | Features::MIXED_DRAINS
         | Features::RELIEF
         | Features::CROSSINGS
-        | Features::HEXAGONS;
+        | Features::HEXAGONS
+        | Features::LEAPS
+        | Features::TURNS;
     handled.contains(features)
 }
 

@@ -13,10 +13,10 @@ use crate::frontier::{Lease, ROOT, Table};
 use crate::model::tolerance::TIGHT;
 use crate::model::{Error, Features, Index, Move, Path, Step, memory};
 
-/// A cell's low byte has a bit for each direction in which a run has left it.
-const REACHED: u16 = 1 << 8;
+/// A cell's low 32 bits are for the directions in which a run has left it.
+const REACHED: u64 = 1 << 32;
 /// It is a start, or a link has led to it, so leaving it is no turn.
-const FREE: u16 = 1 << 9;
+const FREE: u64 = 1 << 33;
 
 /// A cell, and the run or link that reached it: where that began, and its move.
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ struct Reached {
 struct Search<'a> {
     trip: &'a Trip<'a>,
     to_go: &'a Wave<'a>,
-    marks: Lease<Table<u16>>,
+    marks: Lease<Table<u64>>,
     reached: Vec<Reached>,
     /// Places in `reached`, those of the fewest turns first.
     waiting: VecDeque<u32>,
@@ -37,10 +37,10 @@ struct Search<'a> {
     end: Option<usize>,
 }
 
-/// There must be no leaps. `to_go` must have settled every cell of the cheapest routes. `None` if it has
+/// `to_go` must have settled every cell of the cheapest routes. `None` if it has
 /// reached no start, or if rounding hides their steps.
 pub(crate) fn fewest(trip: &Trip, to_go: &Wave) -> Result<Option<Path>, Error> {
-    let (board, mut marks) = (&trip.board, Lease::<Table<u16>>::new());
+    let (board, mut marks) = (&trip.board, Lease::<Table<u64>>::new());
     marks.reset(board.layout.len())?;
     let mut search =
         Search { trip, to_go, marks, reached: Vec::new(), waiting: VecDeque::new(), end: None };
@@ -56,8 +56,8 @@ pub(crate) fn fewest(trip: &Trip, to_go: &Wave) -> Result<Option<Path>, Error> {
             trip.watch.check()?;
         }
         let from = search.reached[parent as usize].at as Index;
-        for (direction, step) in board.neighbour_steps(from, |_| true).with_directions() {
-            search.run(parent, direction, step)?;
+        for step in board.steps(from, |step| !step.by.is_link()) {
+            search.run(parent, step)?;
         }
     }
     search.end.map(|end| search.path(end)).transpose()
@@ -74,7 +74,8 @@ impl Search<'_> {
     }
 
     /// Goes straight on from a first step, up to where another run has gone the same way.
-    fn run(&mut self, parent: u32, direction: usize, mut step: Step) -> Result<(), Error> {
+    fn run(&mut self, parent: u32, mut step: Step) -> Result<(), Error> {
+        let direction = step.by.0 as usize;
         while self.marks.values[step.from] & 1 << direction == 0 && self.is_tight(step) {
             self.marks.values[step.from] |= 1 << direction;
             if self.marks.values[step.to] == 0 {
@@ -92,7 +93,7 @@ impl Search<'_> {
         self.add(first)?;
         while board.features.contains(Features::LINKS) && next < self.reached.len() {
             let from = self.reached[next].at as Index;
-            for step in board.steps(from, |step| step.by.is_link()) {
+            for step in board.links(from) {
                 if self.marks.values[step.to] & FREE == 0 && self.is_tight(step) {
                     self.add(Reached { at: step.to as u32, parent: next as u32, by: step.by })?;
                 }
@@ -107,7 +108,7 @@ impl Search<'_> {
         memory::push(&mut self.reached, cell)?;
         memory::reserve(&mut self.waiting, 1)?;
         self.marks.note([cell.at]);
-        if cell.by.is_to_neighbour() {
+        if !cell.by.is_link() {
             self.marks.values[at] |= REACHED;
             self.waiting.push_back(number as u32);
         } else {
@@ -130,8 +131,7 @@ impl Search<'_> {
                 at = if last.by.is_link() {
                     corner.at as Index
                 } else {
-                    let back = Move::to_neighbour(last.by.0 as usize, true);
-                    board.layout.neighbours(at, board.relief.lengths.wrap)[back.0 as usize]
+                    board.moved(at, last.by.reversed_if(true).offset())
                 };
             }
             last = corner;

@@ -3,6 +3,7 @@
 
 use super::astar::AStar;
 use super::sweep::Sweep;
+use super::sweep::stencil::Stencil;
 use super::{Guide, Trip, Until};
 use crate::frontier::journal;
 use crate::model::{Bits, Error, Index, Move, Path};
@@ -11,6 +12,7 @@ use crate::model::{Bits, Error, Index, Move, Path};
 /// heuristic, which draws the wave towards the trip's goals.
 pub(crate) enum Wave<'a> {
     Sweep(Sweep<'a, f64>),
+    Stencil(Stencil<'a>),
     AStar(AStar<'a>),
 }
 
@@ -18,6 +20,7 @@ macro_rules! either {
     ($wave:expr, $kernel:ident => $call:expr) => {
         match $wave {
             Wave::Sweep($kernel) => $call,
+            Wave::Stencil($kernel) => $call,
             Wave::AStar($kernel) => $call,
         }
     };
@@ -26,11 +29,13 @@ macro_rules! either {
 impl<'a> Wave<'a> {
     /// What the log calls each kernel.
     pub const SWEEPS: &'static str = "vector sweeps";
+    pub const STENCILS: &'static str = "stencil sweeps";
     pub const A_STAR: &'static str = "A*";
 
     fn name(&self) -> &'static str {
         match self {
             Self::Sweep(_) => Self::SWEEPS,
+            Self::Stencil(_) => Self::STENCILS,
             Self::AStar(_) => Self::A_STAR,
         }
     }
@@ -46,8 +51,10 @@ impl<'a> Wave<'a> {
 
     /// Prepares for a search that will reach most cells.
     pub fn reserve_all(&mut self) {
-        if let Self::Sweep(sweep) = self {
-            sweep.reserve_all();
+        match self {
+            Self::Sweep(sweep) => sweep.reserve_all(),
+            Self::Stencil(stencil) => stencil.reserve_all(),
+            Self::AStar(_) => {}
         }
     }
 
@@ -86,13 +93,28 @@ impl<'a> Wave<'a> {
     }
 
     /// Visits the last step of the path to each cell up to `ceiling`, after the steps before it: its two
-    /// cells and its move. There must be no goals, and no gains taken.
+    /// cells and its move. There must be no goals, no gains taken, and no turns that count.
     pub fn each_step(
         &mut self,
         ceiling: f64,
         visit: impl FnMut(Index, Index, Move),
     ) -> Result<(), Error> {
         either!(self, kernel => kernel.each_step(ceiling, visit))
+    }
+
+    /// Pairs each cell up to `ceiling` with one whose path has the same start: that start itself, or a cell
+    /// that has been visited. There must be no goals, and no gains taken.
+    pub fn each_with_kin(
+        &mut self,
+        ceiling: f64,
+        mut visit: impl FnMut(Index, Index),
+    ) -> Result<(), Error> {
+        let has_turns = self.trip().board.model.turning.is_some();
+        match self {
+            Self::Stencil(stencil) if has_turns => stencil.each_origin(ceiling, visit),
+            Self::AStar(search) if has_turns => search.each_origin(visit),
+            _ => self.each_step(ceiling, |from, to, _| visit(to, from)),
+        }
     }
 
     /// The path between a start and a cell that has its least amount, in the direction of travel. All

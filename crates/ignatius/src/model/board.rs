@@ -26,7 +26,7 @@ pub(crate) struct Board<'a> {
     /// Whether steps are taken against the direction of travel.
     pub backward: bool,
     /// The shares of a step's cost from the cell that a search comes from, and goes to.
-    pub(super) shares: [f64; 2],
+    pub shares: [f64; 2],
     pub(super) cell_size: f64,
 }
 
@@ -95,6 +95,7 @@ impl<'a> Board<'a> {
             // The mean of two whole costs may end in a half, which binary holds exactly too.
             exact: whole
                 && self.model.stretch == 1.0
+                && self.model.turning.is_none()
                 && is_whole(self.cell_size)
                 && diagonal.is_none_or(is_whole),
             has_halves: cost.features.contains(Features::MEAN),
@@ -111,6 +112,10 @@ impl<'a> Board<'a> {
                     scale.finest.min(if part > 0.0 { self.rescaled(part) } else { least });
             }
         }
+        if let Some(turning) = self.model.turning {
+            // A route may enter a cell from each direction.
+            mean_step = (mean_step + turning.dearest()) * self.model.directions as f64;
+        }
         // A key is a route plus a heuristic, of steps up to 4 straight ones long.
         let greatest_key = 8.0 * mean_step * self.layout.cells() as f64;
         let features = cost.features.when(metric.cost > 0.0)
@@ -123,16 +128,16 @@ impl<'a> Board<'a> {
     /// The board with straight steps of a whole length, or of twice that to cancel the halves of a mean,
     /// so that whole costs give whole weights. Also what a weight of 1 then stands for.
     pub fn unscaled(self, straight: u32) -> (Self, f64) {
-        if self.has_relief() || self.features.contains(Features::LEAPS) {
+        if self.has_relief() || self.features.intersects(Features::LEAPS | Features::TURNS) {
             return (self, 1.0);
         }
         let cell_size = f64::from(straight << u32::from(self.features.contains(Features::MEAN)));
         (Self { cell_size, ..self }.weighing(self.metric), self.cell_size / cell_size)
     }
 
-    /// A link's cost or drain, on a board that may be [unscaled](Self::unscaled).
+    /// A length, or a link's cost or drain, on a board that may be [unscaled](Self::unscaled).
     #[inline]
-    pub(super) fn rescaled(&self, amount: f64) -> f64 {
+    pub fn rescaled(&self, amount: f64) -> f64 {
         let own_size = self.model.cell_size;
         if self.cell_size == own_size { amount } else { amount / own_size * self.cell_size }
     }

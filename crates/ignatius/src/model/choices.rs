@@ -44,18 +44,23 @@ macro_rules! choice {
 }
 
 choice! {
-    /// Which cells are neighbours.
-    Moves, "moves", "4 or 8" {
+    /// The directions in which a step can go. More give straighter routes.
+    Moves, "moves", "4, 8, 16 or 32" {
         /// Up, down, left and right.
         #[default]
         Four = "4",
         /// The diagonals too.
         Eight = "8",
+        /// Also a knight's moves, of 1 by 2 cells. Such a step follows the straight line between its two
+        /// centres, and every cell that it crosses must be open.
+        Sixteen = "16",
+        /// Also the steps of 1 by 3 cells, and of 2 by 3.
+        ThirtyTwo = "32",
     }
 }
 
 choice! {
-    /// How many of the two cells beside a diagonal step may be walls.
+    /// How many of the two cells beside a step through a corner may be walls.
     CutCorners, "cut corners", "never, one-side or always" {
         /// Neither.
         #[default]
@@ -70,10 +75,11 @@ choice! {
 choice! {
     /// What a step pays for each unit of its length.
     StepCost, "step cost", "entered or mean" {
-        /// The cost of the cell that it enters.
+        /// The cost of the cell that it enters. A long step pays for each cell that it crosses, by its length
+        /// within that cell, and pays its length within the cell that it leaves at the cell where it lands.
         #[default]
         Entered = "entered",
-        /// The mean of both cells' costs, as in GIS tools.
+        /// The mean of the costs along its line, as in GIS tools.
         Mean = "mean",
     }
 }
@@ -134,6 +140,19 @@ choice! {
         Rows = "rows",
         /// Both pairs are, as on a torus.
         Both = "both",
+    }
+}
+
+impl Moves {
+    pub(crate) fn count(self) -> usize {
+        4 << self as usize
+    }
+
+    /// The most rows or columns that a step spans.
+    #[doc(hidden)]
+    #[inline]
+    pub fn reach(self) -> usize {
+        (self as usize).max(1)
     }
 }
 

@@ -8,7 +8,7 @@
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub(crate) struct Features: u32 {
-        /// There are eight moves.
+        /// There are eight moves, or more.
         const DIAGONALS = 1 << 0;
         /// A diagonal step may brush a wall.
         const CUT_CORNERS = 1 << 1;
@@ -60,6 +60,8 @@ bitflags::bitflags! {
         const WRAP = 1 << 22;
         /// Each cell has only two of its diagonal steps.
         const HEXAGONS = 1 << 23;
+        /// The step before changes what a step costs, or bars it. There is then no budget.
+        const TURNS = 1 << 24;
     }
 }
 

@@ -5,7 +5,10 @@ use std::f64::consts::SQRT_2;
 use geographiclib_rs::{Geodesic, InverseGeodesic};
 
 use super::tolerance::{ALLOWANCE, RATIO_SLACK};
-use super::{Cell, Error, Geodesy, Hex, Layout, Point, Rules, Wrap, memory, require};
+use super::{
+    Cell, DIRECTIONS, Error, Geodesy, Hex, Layout, Move, NEIGHBOURS, OutOfMemory, Point, Rules,
+    Wrap, memory, require,
+};
 
 /// The steps along a row, and from it to the next.
 #[derive(Clone, Copy)]
@@ -27,11 +30,17 @@ pub(crate) struct Lengths {
     /// On the Earth, one for each row.
     parallels: Vec<Parallel>,
     globe: Globe,
+    /// Where there are leaps, their lengths. On the Earth, those from each row downward, and infinite for one
+    /// that would pass the last row.
+    leaps: Vec<Leaps>,
     pub hex: Option<Hex>,
     pub wrap: Wrap,
     /// The rows and the columns after which the grid repeats. Infinite along an axis that does not wrap.
     periods: [f64; 2],
 }
+
+/// A length for each four of the [`DIRECTIONS`] that are leaps, since they mirror each other.
+type Leaps = [f64; 6];
 
 /// Where a grid's rows lie on an ellipsoid.
 #[derive(Clone, Copy, Default)]
@@ -87,7 +96,31 @@ impl Lengths {
         let wrap = rules.wrap.unwrap_or(by_default);
         let period = |wraps, len| if wraps { len as f64 } else { f64::INFINITY };
         let periods = [period(wrap.axes()[0], rows), period(wrap.axes()[1], cols)];
-        Ok(Self { hex: rules.hex, wrap, periods, ..Self::of_steps(rules, rows)? })
+        let mut lengths = Self { hex: rules.hex, wrap, periods, ..Self::of_steps(rules, rows)? };
+        if rules.moves.reach() > 1 {
+            lengths.leaps = lengths.of_leaps()?;
+        }
+        Ok(lengths)
+    }
+
+    fn of_leaps(&self) -> Result<Vec<Leaps>, OutOfMemory> {
+        let Self { shortest, globe, .. } = self;
+        let earth = Geodesic::new(globe.geodesy.radius, globe.geodesy.flattening);
+        let length = |row: usize, [down, across]: [f64; 2]| {
+            if self.is_flat() {
+                return (down * shortest.down).hypot(across * shortest.across);
+            }
+            if row as f64 + down >= globe.rows as f64 {
+                return f64::INFINITY;
+            }
+            let latitude = |row: f64| globe.latitude(row).clamp(-90.0, 90.0);
+            let [here, there] = [row as f64, row as f64 + down].map(latitude);
+            let length: f64 = earth.inverse(here, 0.0, there, across * globe.width);
+            length.max(f64::MIN_POSITIVE)
+        };
+        let offset = |kind: usize| DIRECTIONS[NEIGHBOURS + 4 * kind].map(|part| -f64::from(part));
+        let of_row = |row| std::array::from_fn(|kind| length(row, offset(kind)));
+        memory::collect((0..self.parallels.len().max(1)).map(of_row))
     }
 
     #[inline]
@@ -124,6 +157,7 @@ impl Lengths {
             proportions: whole.map_or([1.0, aspect], |sides| sides.map(f64::from)),
             parallels: Vec::new(),
             globe: Globe::default(),
+            leaps: Vec::new(),
             hex: None,
             wrap: Wrap::None,
             periods: [f64::INFINITY; 2],
@@ -168,9 +202,22 @@ impl Lengths {
         Ok(Self { longest, proportions: [1.0; 2], parallels, globe, ..Self::flat(shortest, false) })
     }
 
-    /// The straight line over so many rows and columns of a flat grid.
-    pub fn of_offset(&self, [rows, cols]: [i8; 2]) -> f64 {
-        (f64::from(rows) * self.shortest.down).hypot(f64::from(cols) * self.shortest.across)
+    /// The length of a move on the ground. `row` is the upper of its two, as [`Layout::split`] counts them.
+    #[inline(always)]
+    pub fn of_step(&self, row: usize, by: Move) -> f64 {
+        match by.0 as usize {
+            0 | 3 => self.of_row(row).down,
+            1 | 2 => self.of_row(row).across,
+            4..NEIGHBOURS => self.of_row(row).diagonal,
+            leap => {
+                self.leaps[row.wrapping_sub(1).min(self.leaps.len() - 1)][(leap - NEIGHBOURS) / 4]
+            }
+        }
+    }
+
+    /// The least length that a leap has anywhere.
+    pub fn of_shortest(&self, leap: Move) -> f64 {
+        (1..=self.leaps.len()).map(|row| self.of_step(row, leap)).fold(f64::INFINITY, f64::min)
     }
 
     pub fn is_flat(&self) -> bool {

@@ -1,5 +1,7 @@
 //! The rules that do not go together, or with some layer of a grid.
 
+use std::f64::consts::SQRT_2;
+
 use super::{Error, Layers, Moves, Rules, Wrap};
 
 /// What an error calls a rule or a layer, if it is in use.
@@ -12,7 +14,9 @@ pub(crate) fn check_mixes(rules: &Rules, layers: &Layers, has_arrows: bool) -> R
     let wrap = rules.wrap.filter(|&wrap| wrap != Wrap::None).map(|_| "wrap");
     let size = (rules.size > 1).then_some("size");
     let floors = (!layers.panels.is_empty()).then_some("floor");
-    if [hex, wrap, size, floors] == [None; 4] {
+    let leaps = (rules.moves.reach() > 1).then_some("16 or 32 moves");
+    let turns = rules.rule_of_turns();
+    if [hex, wrap, size, floors, leaps, turns] == [None; 6] {
         return Ok(());
     }
     let moves = (rules.moves != Moves::Four).then_some("moves");
@@ -22,11 +26,15 @@ pub(crate) fn check_mixes(rules: &Rules, layers: &Layers, has_arrows: bool) -> R
     let arrows = has_arrows.then_some("one-way cells");
     let earth = rules.south_latitude.map(|_| "a map in degrees or Mercator");
     let oblong = (!rules.has_equal_sides()).then_some("cells with unequal sides");
+    let diagonal = (rules.diagonal != SQRT_2).then_some("diagonal");
+    let capacity = rules.capacity.map(|_| "capacity");
 
-    refuse(hex, &[moves, wrap, size, radius, inflation, heights, arrows, earth, oblong])?;
+    refuse(hex, &[moves, turns, wrap, size, radius, inflation, heights, arrows, earth, oblong])?;
     refuse(wrap, &[floors, size, radius, inflation])?;
     refuse(size, &[radius, inflation, heights, arrows, earth, oblong])?;
     refuse(floors, &[earth])?;
+    refuse(leaps, &[diagonal, arrows])?;
+    refuse(turns, &[capacity])?;
     if earth.is_some() && rules.wrap.is_some_and(|wrap| wrap.axes()[0]) {
         return Err(Error::conflict(
             "on a map in degrees or Mercator only the columns can wrap, since the poles are no neighbours",

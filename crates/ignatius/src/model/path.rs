@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    Board, Budget, DIRECTIONS, Features, Index, Layout, Move, OutOfMemory, Route, Step, StepModel,
-    inlined, memory,
+    Board, Budget, Features, Index, Layout, Move, OutOfMemory, Route, Step, StepModel, inlined,
+    memory,
 };
 
 #[derive(Default)]
@@ -13,6 +13,8 @@ pub(crate) struct Path {
     pub cells: Vec<u32>,
     /// The move from each cell to the next.
     pub moves: Vec<Move>,
+    /// The indices of the cells at which it was [joined](Self::join), in order. No turn counts there.
+    pub joints: Vec<usize>,
     /// The refills that take time, in order. Those that take none follow from the cells.
     pub refills: Vec<Refill>,
     /// No route costs less than this. `None` if this path is a cheapest one.
@@ -74,6 +76,14 @@ impl Path {
         memory::extend(&mut self.moves, &next.moves)
     }
 
+    /// The same for a path from a via, unless it is the first part of a trip.
+    pub fn join(&mut self, next: &Self) -> Result<(), OutOfMemory> {
+        if !self.cells.is_empty() {
+            memory::push(&mut self.joints, self.moves.len())?;
+        }
+        self.extend(next)
+    }
+
     /// The steps between two of its indices.
     pub fn part(&self, indices: RangeInclusive<usize>) -> Result<Self, OutOfMemory> {
         Ok(Self {
@@ -90,12 +100,22 @@ impl Path {
         before != after && !before.is_link() && !after.is_link()
     }
 
+    /// What it pays to turn at the cell of this index, which is not the last.
+    #[inline]
+    pub fn turn_cost(&self, model: &StepModel, index: usize) -> f64 {
+        match model.turning {
+            Some(turning) if index > 0 && self.joints.binary_search(&index).is_err() => {
+                turning.cost(self.moves[index - 1], self.moves[index])
+            }
+            _ => 0.0,
+        }
+    }
+
     /// The indices of the cells that it reaches by a link or across a seam.
     pub fn crossings(&self, layout: &Layout) -> impl Iterator<Item = usize> {
         (1..self.cells.len()).filter(|&index| {
             let (from, by) = (self.cells[index - 1] as Index, self.moves[index - 1]);
-            by.is_link()
-                || layout.shifted(from, DIRECTIONS[by.0 as usize]) != self.cells[index] as Index
+            by.is_link() || layout.shifted(from, by.offset()) != self.cells[index] as Index
         })
     }
 
@@ -176,23 +196,26 @@ impl Path {
     #[inline]
     fn replay(&self, board: &Board, elapsed: Option<&mut [f64]>) -> f64 {
         let (model, spread) = (board.model, board.model.cost.spread);
-        let uneven = Features::UNEQUAL_SIDES | Features::SLOPES | Features::FAR_MOVES;
+        let uneven =
+            Features::UNEQUAL_SIDES | Features::SLOPES | Features::FAR_MOVES | Features::TURNS;
         if model.features.intersects(uneven) {
             // Such steps have no common length, and count as straight ones of length 1.
-            self.add_up(model, 1.0, elapsed, |from, to, by| (board.step(from, to, by).cost, false))
+            self.add_up(model, 1.0, elapsed, |index, from, to, by| {
+                (board.step(from, to, by).cost + self.turn_cost(model, index), false)
+            })
         } else if spread.is_uniform() {
-            self.add_up(model, model.cell_size, elapsed, |_, _, by| {
+            self.add_up(model, model.cell_size, elapsed, |_, _, _, by| {
                 (spread.least, by.is_diagonal())
             })
         } else {
-            self.add_up(model, model.cell_size, elapsed, |from, to, by| {
+            self.add_up(model, model.cell_size, elapsed, |_, from, to, by| {
                 let [here, there] = board.costs.gather([from, to]);
                 (board.cost_per_length(here, there), by.is_diagonal())
             })
         }
     }
 
-    /// `step` gives a step's cost for each `unit` of length, and whether it is diagonal.
+    /// `step` gives the cost of the step from some index for each `unit` of length, and whether it is diagonal.
     ///
     /// Straight and diagonal steps are summed apart and multiplied by their lengths last, so that
     /// with whole costs every cheapest route has the same total to the last bit.
@@ -202,7 +225,7 @@ impl Path {
         model: &StepModel,
         unit: f64,
         mut elapsed: Option<&mut [f64]>,
-        step: impl Fn(Index, Index, Move) -> (f64, bool),
+        step: impl Fn(usize, Index, Index, Move) -> (f64, bool),
     ) -> f64 {
         let diagonal_length = model.diagonal.unwrap_or(0.0);
         let (mut straight, mut diagonal) = (0.0, 0.0);
@@ -215,7 +238,7 @@ impl Path {
             let stopped = done as f64 * model.refill_time;
             let steps = self.cells[first..=last].windows(2).zip(&self.moves[first..last]);
             for (index, (pair, &by)) in (first + 1..).zip(steps) {
-                let (cost, is_diagonal) = step(pair[0] as Index, pair[1] as Index, by);
+                let (cost, is_diagonal) = step(index - 1, pair[0] as Index, pair[1] as Index, by);
                 // Which it is can seldom be foretold, and a product needs no branch.
                 let aslant = cost * f64::from(u8::from(is_diagonal));
                 (straight, diagonal) = (straight + (cost - aslant), diagonal + aslant);

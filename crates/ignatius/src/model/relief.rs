@@ -41,6 +41,16 @@ impl Relief {
         }
     }
 
+    pub fn without_slope_cost(&self) -> Self {
+        Self {
+            slope_cost: SlopeCost::None,
+            pace: 1.0,
+            factors: Spread::ONES,
+            mean_factor: 1.0,
+            ..self.clone()
+        }
+    }
+
     /// What a step's cost is multiplied by. Infinite where its slope bars it.
     #[inline]
     pub fn factor(&self, slope: f64) -> f64 {
@@ -69,7 +79,7 @@ impl Relief {
                 factors += factor(slope);
             }
         }
-        for at in layout.seam(self.lengths.wrap) {
+        for at in layout.seam(self.lengths.wrap, 1) {
             let row = layout.split(at).0;
             let [above, here] = [row - 1, row].map(|row| self.lengths.of_row(row));
             let neighbours = layout.neighbours(at, self.lengths.wrap);
@@ -78,6 +88,10 @@ impl Relief {
             let slope = rise.into_iter().fold(0.0, f64::max) / shortest;
             steepest = steepest.max(slope);
             factors += factor(slope);
+        }
+        if !self.lengths.is_flat() {
+            // Near a pole, a leap may be no longer than one of the steps that it spans.
+            steepest *= rules.moves.reach() as f64;
         }
         let cells = layout.cells() as f64;
         let (factors, mean_factor) = match slope_cost {

@@ -21,7 +21,8 @@ pub struct Route {
     /// The amount that each of the `refills` adds; `None` without a budget.
     pub refilled: Option<Vec<f64>>,
     /// For each of the query's [vias](crate::Query::via), in the order given, its index in `path`.
-    /// That is its first visit at or after the previous via's, or in any order its first visit.
+    /// That is its first visit at or after the previous via's, or in any order its first visit. Where
+    /// turns count, it is the visit whose turn is free.
     pub vias: Vec<usize>,
     /// The indices into `path` of the cells that it reaches by a [link](crate::Link).
     pub links: Vec<usize>,
@@ -48,6 +49,9 @@ pub struct NoRoute {
     /// closed, or else the first that no route passes together with those given before it. `None`
     /// if the cause lies with the starts, the goals or a max cost.
     pub via_index: Option<usize>,
+    /// With [`Reason::WalledOff`], whether only slopes that are [barred](crate::SlopeCost) stand in the way. More
+    /// [moves](crate::Moves) may then find a route, since they can take a slope at a gentler angle.
+    pub too_steep: bool,
 }
 
 /// What stands in the way. It prints as the word that the command's JSON uses.

@@ -95,14 +95,41 @@ macro_rules! rules {
 }
 
 rules! {
-    /// Which cells are neighbours. Default: four.
+    /// The directions in which a step can go. Sixteen and thirty-two do not go with `diagonal` or arrows.
+    /// Default: four.
+    ///
+    /// ```
+    /// use ignatius::{Grid, Moves, Planner, Query, Rules};
+    ///
+    /// let planner = Planner::new(Grid::from_u8(3, 5, &[1; 15])?, Rules::new().moves(Moves::Sixteen))?;
+    /// let route = planner.route(&Query::new((0, 0), (2, 4)))?.unwrap();
+    /// assert_eq!(route.path, [(0, 0), (1, 2), (2, 4)]);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
     moves: Moves = Moves::Four;
     /// The length of a diagonal step, from 1 to 2 straight steps. Default: √2.
     diagonal: f64 = SQRT_2;
     /// Which walls a diagonal step may brush. Default: none.
     cut_corners: CutCorners = CutCorners::Never;
-    /// Makes the cells hexagons, each with six neighbours that are one step away. It does not go with eight
-    /// moves, unequal sides, wrapping, a size, a radius, inflation, heights or arrows. Default: no.
+    /// What a turn through a right angle adds to the cost, and other turns in proportion. Angles are those
+    /// of square cells. No turn counts at a start, a via or a link. It does not go with a budget, the fewest
+    /// turns or waypoints. Default: 0.
+    ///
+    /// ```
+    /// use ignatius::{Grid, Planner, Query, Rules};
+    ///
+    /// let planner = Planner::new(Grid::from_u8(3, 3, &[1; 9])?, Rules::new().turn_cost(10.0))?;
+    /// let route = planner.route(&Query::new((0, 0), (2, 2)))?.unwrap();
+    /// assert_eq!(route.elapsed, [0.0, 1.0, 2.0, 13.0, 14.0]);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    turn_cost: f64 = 0.0;
+    /// Bars a turn of more than so many degrees, wherever `turn_cost` would count. A route may then loop.
+    /// Default: no turn is barred.
+    max_turn: Option<f64> as f64 = None;
+    /// Makes the cells hexagons, each with six neighbours that are one step away. It does not go with other
+    /// moves, the rules of turns, unequal sides, wrapping, a size, a radius, inflation, heights or arrows.
+    /// Default: no.
     ///
     /// ```
     /// use ignatius::{Grid, Hex, Planner, Query, Rules};
@@ -236,9 +263,19 @@ impl Rules {
         self.cell_height.is_none_or(is_near)
     }
 
+    /// The name of a rule that bears on turns, if one is set.
+    #[inline]
+    pub(crate) fn rule_of_turns(&self) -> Option<&'static str> {
+        if self.turn_cost > 0.0 { Some("turn_cost") } else { self.max_turn.and(Some("max_turn")) }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         let Self { diagonal, cell_size, reserve, .. } = *self;
         require((1.0..=2.0).contains(&diagonal), "diagonal", diagonal, "from 1 to 2")?;
+        require_amount("turn cost", self.turn_cost)?;
+        if let Some(angle) = self.max_turn {
+            require((0.0..=180.0).contains(&angle), "max turn", angle, "from 0 to 180 degrees")?;
+        }
         require_side("cell size", cell_size)?;
         self.cell_height.map_or(Ok(()), |height| require_side("cell height", height))?;
         self.geodesy.check()?;

@@ -1,5 +1,7 @@
 //! What the slope of a step does to its cost.
 
+use std::ops::RangeInclusive;
+
 use super::tolerance::ALLOWANCE;
 use super::{Error, require};
 
@@ -42,29 +44,31 @@ pub(crate) mod tobler {
         LEAST * exp(GROWTH * (slope - EASIEST).abs())
     }
 
-    /// e^x to 1e-13, for x from -18 to 18. Unlike the library's, it takes vectors too, and gives
-    /// the same on every machine.
+    /// e^x to 1e-13, for x from -18 to 18. Unlike the library's, it gives the same on every machine.
     #[inline(always)]
-    pub fn exp<T>(x: T) -> T
+    fn exp(x: f64) -> f64 {
+        let mut power = series(x * (1.0 / 128.0));
+        for _ in 0..7 {
+            power *= power;
+        }
+        power
+    }
+
+    /// Up to here, [`series`] is good to the last few bits.
+    pub const SERIES_REACH: f64 = 18.0 / 128.0;
+
+    /// Taylor's series for e^x, of a number or a vector. It is summed in parts that do not wait for each other.
+    #[inline(always)]
+    pub fn series<T>(x: T) -> T
     where
-        T: Copy
-            + Add<f64, Output = T>
-            + Add<T, Output = T>
-            + Mul<f64, Output = T>
-            + Mul<T, Output = T>,
+        T: Copy + Add<f64, Output = T> + Add<Output = T> + Mul<f64, Output = T> + Mul<Output = T>,
     {
-        // Taylor's series at x / 128, summed in parts that do not wait for each other.
-        let x = x * (1.0 / 128.0);
         let x2 = x * x;
         let x4 = x2 * x2;
         let low = (x + 1.0) + x2 * (x * (1.0 / 6.0) + 1.0 / 2.0);
         let middle = (x * (1.0 / 120.0) + 1.0 / 24.0) + x2 * (x * (1.0 / 5040.0) + 1.0 / 720.0);
         let high = x * (1.0 / 362_880.0) + 1.0 / 40_320.0;
-        let mut power = low + x4 * (middle + x4 * high);
-        for _ in 0..7 {
-            power = power * power;
-        }
-        power
+        low + x4 * (middle + x4 * high)
     }
 }
 
@@ -76,7 +80,12 @@ impl SlopeCost {
         let mut before = f64::NEG_INFINITY;
         for &(slope, factor) in rows {
             require(slope.abs() <= 1e100, "a table's slope", slope, "finite, and at most 1e100")?;
-            require(slope > before, "a table's slope", slope, "above the one before it")?;
+            require(
+                slope - before >= f64::MIN_POSITIVE,
+                "a table's slope",
+                slope,
+                "above the one before it",
+            )?;
             require(
                 factor > 0.0 && factor.is_normal(),
                 "a slope's factor",
@@ -100,10 +109,16 @@ impl SlopeCost {
     }
 }
 
+/// The slopes that a table allows.
+#[inline(always)]
+pub(crate) fn table_range(rows: &[(f64, f64)]) -> RangeInclusive<f64> {
+    let (first, last) = (rows[0].0, rows[rows.len() - 1].0);
+    first - ALLOWANCE * first.abs()..=last + ALLOWANCE * last.abs()
+}
+
 #[inline]
 fn interpolate(rows: &[(f64, f64)], slope: f64) -> f64 {
-    let (first, last) = (rows[0].0, rows[rows.len() - 1].0);
-    if !(first - ALLOWANCE * first.abs()..=last + ALLOWANCE * last.abs()).contains(&slope) {
+    if !table_range(rows).contains(&slope) {
         return f64::INFINITY;
     }
     let next = rows.partition_point(|row| row.0 <= slope).clamp(1, rows.len() - 1);

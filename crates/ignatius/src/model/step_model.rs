@@ -3,14 +3,16 @@
 //! No kernel sees [`Rules`]. [`StepModel::new`] takes the rules and the layers apart with no `..`,
 //! so a new rule or layer does not compile until it is classified here.
 
+use std::ops::Range;
+
 use super::grid::Spread;
 use super::lengths::as_ratio;
 use super::links::{Amounts, Summary};
 use super::octile::octile_distance;
 use super::tolerance::MARGIN;
 use super::{
-    Costs, CutCorners, Drain, FarMoves, Features, Ground, Layers, Lengths, Moves, Relief, Rules,
-    SlopeCost, StepCost, Wrap,
+    Costs, CutCorners, Drain, FarMoves, Features, Ground, Layers, Lengths, Move, Moves, NEIGHBOURS,
+    Relief, Rules, SlopeCost, StepCost, Turning, Wrap,
 };
 
 /// What a route rises for each unit of its length, over hills. It only sizes queues.
@@ -20,6 +22,11 @@ const TYPICAL_CLIMB: f64 = 0.03;
 pub(crate) struct StepModel {
     /// The length of a straight step, or of the shortest.
     pub cell_size: f64,
+    /// How many of the [`DIRECTIONS`](super::DIRECTIONS) there are steps in.
+    pub directions: usize,
+    /// The most rows or columns that one of them spans.
+    pub reach: usize,
+    pub turning: Option<Turning>,
     /// A diagonal step's length in straight steps; `None` with four moves.
     pub diagonal: Option<f64>,
     /// Whole lengths for a straight and a diagonal step on square cells, if some small ones are in the
@@ -88,6 +95,9 @@ impl StepModel {
             diagonal,
             cut_corners,
             step_cost,
+            // These are in the turning.
+            turn_cost: _,
+            max_turn: _,
             // These are in the relief.
             hex: _,
             wrap: _,
@@ -135,8 +145,8 @@ impl StepModel {
         let diagonal = match moves {
             _ if lengths.hex.is_some() => Some(1.0),
             Moves::Four => None,
-            Moves::Eight if lengths.are_square => Some(diagonal),
-            Moves::Eight => Some(sides.diagonal / cell_size),
+            _ if lengths.are_square => Some(diagonal),
+            _ => Some(sides.diagonal / cell_size),
         };
         let [down, across] = [sides.down, sides.across].map(|side| side / cell_size);
         let aslant = diagonal.unwrap_or(f64::INFINITY).min(down + across);
@@ -147,7 +157,11 @@ impl StepModel {
             CutCorners::OneSide => 1,
             CutCorners::Always => 2,
         };
+        let directions = if lengths.hex.is_some() { NEIGHBOURS } else { moves.count() };
+        let turning = Turning::new(rules);
         let of_moves = Features::DIAGONALS.when(diagonal.is_some())
+            | Features::LEAPS.when(directions > NEIGHBOURS)
+            | Features::TURNS.when(turning.is_some())
             | Features::CUT_CORNERS.when(diagonal.is_some() && most_walls > 0)
             | Features::LONG_DIAGONALS.when(diagonal >= Some(2.0 - MARGIN))
             | Features::SCALED.when(cell_size != 1.0)
@@ -203,6 +217,9 @@ impl StepModel {
 
         let mut model = Self {
             cell_size,
+            directions,
+            reach: moves.reach(),
+            turning,
             diagonal,
             whole_lengths: diagonal.map_or(Some([1, 2]), as_ratio),
             shortest,
@@ -227,8 +244,8 @@ impl StepModel {
                 | Features::REFILL_TIME.when(refill_time > 0.0)
                 | Features::REFILL_RATE.when(refill_rate.is_some()),
         };
-        if !far_moves.leaps.is_empty() {
-            model.add_leaps(far_moves, lengths);
+        if directions > NEIGHBOURS {
+            model.add_leaps(lengths);
         }
         if !far_moves.links.is_empty() {
             model.add_links();
@@ -237,19 +254,16 @@ impl StepModel {
     }
 
     /// Shrinks the octile distance until no leap is shorter.
-    fn add_leaps(&mut self, far_moves: &FarMoves, lengths: &Lengths) {
+    fn add_leaps(&mut self, lengths: &Lengths) {
         let mut factor = 1.0_f64;
-        for leap in &far_moves.leaps {
-            let apart = self.distance(leap.offset.map(|part| i32::from(part).abs()));
-            factor = factor.min(lengths.of_offset(leap.offset) / apart);
+        // Each four of them mirror each other.
+        for leap in (NEIGHBOURS..self.directions).step_by(4).map(|way| Move::towards(way, false)) {
+            let offset = leap.offset().map(|part| i32::from(part).abs());
+            let apart = octile_distance(offset, self.shortest) * self.cell_size;
+            factor = factor.min(lengths.of_shortest(leap) / apart);
         }
         self.shortest = self.shortest.map(|length| length * factor);
-        for measure in [&mut self.cost, &mut self.drain] {
-            measure.features |= Features::LEAPS;
-            measure.spread.whole = false;
-        }
-        self.features |= Features::LEAPS;
-        self.symmetry = Symmetry::Unrelated;
+        (self.cost.spread.whole, self.drain.spread.whole) = (false, false);
     }
 
     fn add_links(&mut self) {
@@ -268,9 +282,26 @@ impl StepModel {
         }
     }
 
-    /// The octile distance over so many rows and columns.
-    fn distance(&self, offset: [i32; 2]) -> f64 {
-        octile_distance(offset, self.shortest) * self.cell_size
+    /// How many ways of facing a search must tell apart at each cell. Each is the number of a move.
+    #[inline]
+    pub fn headings(&self) -> usize {
+        if self.turning.is_some() { self.directions } else { 1 }
+    }
+
+    /// Those that a search has after a move. After a link, or none, it may leave any way with no turn.
+    #[inline]
+    pub fn headings_after(&self, by: Move) -> Range<usize> {
+        if self.turning.is_none() || by.is_link() {
+            0..self.headings()
+        } else {
+            by.0 as usize..by.0 as usize + 1
+        }
+    }
+
+    /// Infinite for a turn that is barred.
+    #[inline]
+    pub fn turn_cost(&self, before: Move, after: Move) -> f64 {
+        self.turning.map_or(0.0, |turning| turning.cost(before, after))
     }
 
     /// The model in which each step pays at once for the time that its drain takes to refill, and

@@ -1,8 +1,10 @@
 //! The one definition of when a step is legal, and of what it costs, drains and weighs.
 
-use super::{Board, DIRECTIONS, Drain, Features, Index, Metric, Move, SlopeCost, Wrap, inlined};
+use super::{
+    Board, DIRECTIONS, Drain, Features, Index, Metric, Move, NEIGHBOURS, SlopeCost, Wrap, inlined,
+};
 
-/// A bit for each of the [`DIRECTIONS`].
+/// A bit for each of the [`DIRECTIONS`] to a neighbour.
 const ALL_DIRECTIONS: u32 = 0xff;
 
 /// A move from one cell. A backward search takes it against the direction of travel.
@@ -50,7 +52,7 @@ impl Iterator for NeighbourSteps {
         Some(Step {
             from: self.from,
             to: self.to[direction],
-            by: Move::to_neighbour(direction, self.backward),
+            by: Move::towards(direction, self.backward),
             cost: self.costs[direction],
             length: self.lengths[direction],
         })
@@ -85,14 +87,17 @@ impl Board<'_> {
         Steps { near: self.neighbour_steps(from, wanted), far }
     }
 
-    /// Of those, the ones that take a link or cross a seam. There must be no leaps.
+    /// Of those, the ones that take a link or cross a seam.
     pub fn crossings(&self, from: Index) -> impl Iterator<Item = Step> + use<> {
         let seams = self.layout.seams_at(from, self.relief.lengths.wrap);
         let past_edge = [0b0011_0001, 0b0101_0010, 0b1010_0100, 0b1100_1000];
         let directions =
             (0..4).fold(0, |all, edge| all | (past_edge[edge] * u32::from(seams[edge])));
         let near = (directions != 0).then(|| self.irregular_steps(from, directions, &|_| true));
-        near.into_iter().flatten().chain(self.far_steps(from, &|_| true))
+        let crosses = |Step { to, by, .. }| {
+            by.is_link() || to != self.layout.shifted(from, by.reversed_if(self.backward).offset())
+        };
+        near.into_iter().flatten().chain(self.far_steps(from, &crosses))
     }
 
     /// Like [`steps`](Self::steps) for the moves to neighbours alone, for a kernel that handles no others.
@@ -143,12 +148,7 @@ impl Board<'_> {
 
     /// Its cost is infinite if its slope bars it.
     fn irregular_step(&self, from: Index, to: Index, by: Move) -> Step {
-        let sides = self.relief.lengths.of_row(self.layout.split(from.min(to)).0);
-        let length = match DIRECTIONS[by.0 as usize % 8] {
-            [0, _] => sides.across,
-            [_, 0] => sides.down,
-            _ => sides.diagonal,
-        };
+        let length = self.relief.lengths.of_step(self.layout.split(from.min(to)).0, by);
         let mut cost = self.cost_per_length(self.costs.get(from), self.costs.get(to)) * length;
         if self.relief.slope_cost != SlopeCost::None {
             cost *= self.relief.factor(self.rise(from, to) * length.recip());
@@ -187,7 +187,7 @@ impl Board<'_> {
                 for direction in 0..4 {
                     let cost = self.cost_per_length(here, costs[direction]) * length;
                     let slot = 4 * group + direction;
-                    let by = Move::to_neighbour(slot, self.backward);
+                    let by = Move::towards(slot, self.backward);
                     let step = Step { from, to: cells[direction], by, cost, length };
                     let is_chosen = (costs[direction] > 0.0) & allowed[direction] & wanted(step);
                     steps.to[slot] = step.to;
@@ -207,9 +207,12 @@ impl Board<'_> {
         steps
     }
 
-    /// The step that has this [direction](NeighbourSteps::with_directions), if it is legal.
+    /// The step in one of the [`DIRECTIONS`], if it is legal.
     #[inline(always)]
     pub fn step_towards(&self, from: Index, direction: usize) -> Option<Step> {
+        if direction >= NEIGHBOURS {
+            return self.leap(from, direction);
+        }
         let steps = self.neighbour_steps(from, |_| true);
         NeighbourSteps { chosen: steps.chosen & 1 << direction, ..steps }.next()
     }
@@ -225,7 +228,7 @@ impl Board<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn near_step(&self, from: Index, to: Index, by: Move) -> Step {
+    fn near_step(&self, from: Index, to: Index, by: Move) -> Step {
         if self.features.intersects(Features::IRREGULAR) {
             return self.irregular_step(from, to, by);
         }
@@ -268,7 +271,7 @@ impl Board<'_> {
 
     /// What a cell drains for each unit of length, by itself.
     pub fn drain_of(&self, at: Index) -> f64 {
-        let by = Move::to_neighbour(0, false);
+        let by = Move::towards(0, false);
         self.drain(Step { from: at, to: at, by, cost: self.costs.get(at), length: 1.0 })
     }
 

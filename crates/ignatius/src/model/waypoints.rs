@@ -9,7 +9,7 @@ use super::tolerance::ALLOWANCE;
 use super::{Board, Index, OutOfMemory, Path, cross, memory};
 
 /// Rising indices into a path's cells: the ends, the `stops`, both ends of each link and each step across a
-/// seam, and others of which none can be dropped. There must be no leaps.
+/// seam, and others of which none can be dropped.
 pub(crate) fn waypoints(
     board: &Board,
     path: &Path,
@@ -20,7 +20,7 @@ pub(crate) fn waypoints(
         memory::extend(&mut stops, &[index - 1, index])?;
     }
     stops.sort_unstable();
-    let (line, mut kept) = (Lines { board, cells }, vec![0]);
+    let (line, mut kept) = (Lines { board, path }, vec![0]);
     for &stop in stops.iter().chain([&(cells.len() - 1)]) {
         let (fixed, first) = (kept.len(), kept[kept.len() - 1]);
         let mut corners = Vec::new();
@@ -42,7 +42,7 @@ pub(crate) fn waypoints(
 
 struct Lines<'a> {
     board: &'a Board<'a>,
-    cells: &'a [u32],
+    path: &'a Path,
 }
 
 impl Lines<'_> {
@@ -71,7 +71,7 @@ impl Lines<'_> {
         {
             return false;
         }
-        let (first, last) = (self.cells[from] as Index, self.cells[to] as Index);
+        let (first, last) = (self.path.cells[from] as Index, self.path.cells[to] as Index);
         let is_no_more = |value: &dyn Fn(Index) -> f64| {
             let mut on_line = 0.0;
             self.cross(first, last, |at, length| on_line += length * value(at))
@@ -89,17 +89,17 @@ impl Lines<'_> {
 
     fn along_steps(&self, from: usize, to: usize, value: impl Fn(Index) -> f64) -> f64 {
         let aspect = self.board.relief.lengths.aspect();
-        let diagonal = aspect.hypot(1.0);
-        let step = |two: &[u32]| {
-            let (from, to) = (two[0] as Index, two[1] as Index);
-            let length = match from.abs_diff(to) {
-                1 => 1.0,
-                _ if self.board.is_diagonal(from, to) => diagonal,
-                _ => aspect,
-            };
-            length * (value(from) + value(to)) / 2.0
+        let step = |index: usize| {
+            let [at, next] = [index, index + 1].map(|index| self.path.cells[index] as Index);
+            let by = self.path.moves[index];
+            let between =
+                by.line().crossed().map(|(cell, share)| share * value(self.board.moved(at, cell)));
+            let mean =
+                by.line().share_at_ends() * (value(at) + value(next)) / 2.0 + between.sum::<f64>();
+            let [down, across] = by.offset().map(f64::from);
+            mean * ((down * aspect).powi(2) + across * across).sqrt()
         };
-        self.cells[from..=to].windows(2).map(step).sum()
+        (from..to).map(step).sum()
     }
 
     /// Like [`cross`], with the line's length in each cell, in widths.

@@ -35,8 +35,10 @@ pub(super) fn check_query(query: &Query, uses: Uses, rules: &Rules) -> Result<()
         Err(Error::Query { cause: "a gap is for routes: a field or a reach is always exact" })
     } else if !query.vias.is_empty() && uses != Uses::Both {
         Err(Error::Query { cause: "vias are for routes: a field or a reach passes none" })
-    } else if rules.hex.is_some() && (query.fewest_turns || query.waypoints) {
-        Err(Error::mix("hex", if query.waypoints { "waypoints" } else { "fewest_turns" }))
+    } else if let Some(rule) =
+        shapes_the_route(rules).filter(|_| query.fewest_turns || query.waypoints)
+    {
+        Err(Error::mix(rule, if query.waypoints { "waypoints" } else { "fewest_turns" }))
     } else if unbudgeted && query.initial.is_some() {
         Err(Error::NeedsCapacity { what: "an initial budget" })
     } else if unbudgeted && query.end_safe {
@@ -44,6 +46,11 @@ pub(super) fn check_query(query: &Query, uses: Uses, rules: &Rules) -> Result<()
     } else {
         Ok(())
     }
+}
+
+/// The name of a rule under which a route cannot be straightened afterwards.
+fn shapes_the_route(rules: &Rules) -> Option<&'static str> {
+    rules.hex.and(Some("hex")).or(rules.rule_of_turns())
 }
 
 pub(super) fn largest_value(grid: &Grid) -> f64 {
@@ -62,12 +69,15 @@ pub(super) fn check_totals(
     // Between two vias, a route enters a cell at most once on each leg, and has at most one leg a
     // station.
     let cells = grid.layers.layout.cells() as f64;
-    let between_vias = if rules.capacity.is_some() { cells * cells } else { cells };
+    let mut between_vias = if rules.capacity.is_some() { cells * cells } else { cells };
+    if rules.rule_of_turns().is_some() {
+        between_vias *= rules.moves.count() as f64;
+    }
     let steps = between_vias * (vias + 1) as f64;
     let per_length =
         largest.max(1.0) * relief.factors.most.max(1.0) + rules.climb_drain * relief.steepest;
     let longest = if relief.lengths.are_square { rules.cell_size } else { relief.lengths.longest };
-    let mut step = 2.0 * per_length * longest.max(1.0);
+    let mut step = 2.0 * per_length * longest.max(1.0) * rules.moves.reach() as f64;
     if rules.inflation_radius > 0.0 {
         step *= 1.0 + rules.inflation_weight;
     }
@@ -76,7 +86,7 @@ pub(super) fn check_totals(
     if let Some((rate, capacity)) = rules.refill_rate.zip(rules.capacity) {
         step += (step + capacity / steps) / rate;
     }
-    step += rules.refill_time;
+    step += rules.refill_time + 2.0 * rules.turn_cost;
     // A heuristic can add as much again.
     if (2.0 * steps * step).is_finite() { Ok(()) } else { Err(Error::Overflow) }
 }

@@ -1,7 +1,8 @@
 //! Why there is no route, and what would give one.
 
 use super::{Planner, Query, Uses, distinct};
-use crate::model::{Error, Index, NoRoute, Reason, Vias, memory};
+use crate::kernels::Trip;
+use crate::model::{Board, Error, Index, NoRoute, Reason, SlopeCost, StepModel, Vias, memory};
 use crate::solve::Problem;
 use crate::solve::strategy::{has_route, min_capacity};
 
@@ -36,7 +37,23 @@ impl Planner {
                 }
                 _ => None,
             };
-            Ok(Some(NoRoute { reason, min_capacity: least, via_index }))
+            let too_steep = reason == Reason::WalledOff && self.has_route_on_any_slope(problem)?;
+            Ok(Some(NoRoute { reason, min_capacity: least, via_index, too_steep }))
+        })
+    }
+
+    /// Whether a problem has slopes that can bar a step, and with no budget a route if none did.
+    fn has_route_on_any_slope(&self, problem: &Problem) -> Result<bool, Error> {
+        if self.relief.slope_cost == SlopeCost::None {
+            return Ok(false);
+        }
+        let (layers, relief) = (&self.grid.layers, &self.relief.without_slope_cost());
+        let model = StepModel::new(&self.rules, layers, relief, self.ground(), &self.far_moves);
+        let board = Board::new(layers, self.body.as_deref(), relief, &self.far_moves, &model);
+        has_route(&Problem {
+            trip: Trip { board, ..problem.trip },
+            prepared: None,
+            ..problem.unbudgeted()
         })
     }
 
@@ -90,8 +107,9 @@ pub(super) fn reason(problem: &Problem) -> Result<Reason, Error> {
 fn first_missed(problem: &Problem, vias: &[Index]) -> Result<Option<usize>, Error> {
     let any_order = problem.vias.any_order;
     let (mut passed, mut at_most) = (0, vias.len());
+    // All together come first, since in any order a later via can free a turn on the way to an earlier one.
+    let mut count = at_most;
     while passed < at_most {
-        let count = (passed + at_most).div_ceil(2);
         let cells = &distinct(memory::collect(vias[..count].iter().copied())?, any_order);
         let ends = if any_order { cells } else { &cells[cells.len() - 1..] };
         let vias = Vias { cells, any_order };
@@ -100,6 +118,7 @@ fn first_missed(problem: &Problem, vias: &[Index]) -> Result<Option<usize>, Erro
         } else {
             at_most = count - 1;
         }
+        count = (passed + at_most).div_ceil(2);
     }
     Ok((passed < vias.len()).then_some(passed))
 }

@@ -161,13 +161,6 @@ impl Planner {
         )
     }
 
-    #[cfg(test)]
-    pub(crate) fn with_leaps(mut self, offsets: &[[i8; 2]]) -> Self {
-        self.far_moves = self.far_moves.with_leaps(offsets);
-        self.renew_model();
-        self
-    }
-
     /// The kernel that a route would begin with, or a field if the query has no goals.
     #[cfg(test)]
     pub(crate) fn first_kernel(

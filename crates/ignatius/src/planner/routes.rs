@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Planner, Query, Uses};
 use crate::frontier::{Clock, Watch};
-use crate::model::{Error, Features, Path, Route, memory, visits, waypoints};
+use crate::model::{Error, Index, Path, Route, memory, visits, waypoints};
 use crate::solve::deadline::Deadline;
 use crate::solve::straighten::straighten;
 use crate::solve::{Problem, strategy};
@@ -68,12 +68,15 @@ impl Planner {
         let replay = |path: &Path| {
             let mut route = path.route(board, problem.budget.as_ref())?;
             route.vias = visits(&path.cells, &vias, query.any_order)?;
+            if query.any_order && board.model.turning.is_some() {
+                // A via frees one turn, which may be that of a later visit.
+                for (index, &via) in route.vias.iter_mut().zip(&vias) {
+                    let joint = path.joints.iter().find(|&&it| path.cells[it] as Index == via);
+                    *index = *joint.expect("a route is joined at each via");
+                }
+            }
             Ok::<_, Error>(route)
         };
-        if (query.fewest_turns || query.waypoints) && board.features.contains(Features::LEAPS) {
-            let cause = "the fewest turns and waypoints are for links and moves between neighbours";
-            return Err(Error::Query { cause });
-        }
         if query.fewest_turns {
             path = straighten(problem, path, |path| stops(&replay(path)?))?;
         }

@@ -16,7 +16,7 @@ const MOST_ROUNDS: usize = 8;
 /// A part that is dear on purpose is tried in halves, down to so many steps.
 const SHORTEST_PIECE: usize = 32;
 
-/// There must be no leaps. `stops_of` gives the indices of a path's vias and refills, sorted.
+/// `stops_of` gives the indices of a path's vias and refills, sorted.
 pub(crate) fn straighten(
     problem: &Problem,
     mut path: Path,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::slow::{Slow, at_most, close};
 use super::world::World;
-use crate::{Cell, Planner, Query, ReachClass, Reason, Route};
+use crate::{Cell, Planner, Query, ReachClass, Reason, Route, SlopeCost};
 
 fn expected_reason(slow: &Slow) -> Reason {
     if slow.starts.is_empty() {
@@ -20,8 +20,8 @@ fn expected_reason(slow: &Slow) -> Reason {
     }
 }
 
-/// The via that a reason should name.
-fn expected_via(slow: &Slow, reason: Reason, any_order: bool) -> Option<usize> {
+/// The vias that a reason may name. There are several only where a via can free a turn on the way to another.
+fn expected_vias(slow: &Slow, reason: Reason, any_order: bool) -> Vec<Option<usize>> {
     let is_missed = |&via: &usize| {
         let mut part = slow.clone();
         part.vias.truncate(via + 1);
@@ -30,10 +30,15 @@ fn expected_via(slow: &Slow, reason: Reason, any_order: bool) -> Option<usize> {
         part.end_safe = false;
         !part.has_route(slow.budget().filter(|_| reason == Reason::Budget))
     };
+    let is_first_missed = |&via: &usize| is_missed(&via) && (via == 0 || !is_missed(&(via - 1)));
     match reason {
-        Reason::ViaBlocked => slow.vias.iter().position(Option::is_none),
-        Reason::WalledOff | Reason::Budget => (0..slow.vias.len()).find(is_missed),
-        _ => None,
+        Reason::ViaBlocked => vec![slow.vias.iter().position(Option::is_none)],
+        Reason::WalledOff | Reason::Budget
+            if slow.vias.len().checked_sub(1).is_some_and(|last| is_missed(&last)) =>
+        {
+            (0..slow.vias.len()).filter(is_first_missed).map(Some).collect()
+        }
+        _ => vec![None],
     }
 }
 
@@ -95,7 +100,9 @@ pub fn route(world: &World, planner: &Planner) -> &'static str {
     assert_eq!(route, None);
     let why = why.expect("a reason");
     assert_eq!(why.reason, expected_reason(&slow));
-    assert_eq!(why.via_index, expected_via(&slow, why.reason, world.any_order));
+    assert!(expected_vias(&slow, why.reason, world.any_order).contains(&why.via_index), "{why:?}");
+    let level = World { rules: world.rules.clone().slope_cost(SlopeCost::None), ..world.clone() };
+    assert_eq!(why.too_steep, why.reason == Reason::WalledOff && Slow::new(&level).has_route(None));
     let bounded = planner.explain(&query.max_cost(7.0 * world.rules.cell_size)).unwrap().unwrap();
     assert_eq!((bounded.reason, bounded.min_capacity), (bounded_reason(&slow), None));
     if why.reason == Reason::Budget {

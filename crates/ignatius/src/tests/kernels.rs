@@ -91,8 +91,10 @@ fn a_fill_stops_a_search_whose_end_is_shut_in() {
     let mut tally = Tally::default();
     each_world(100, pitted, |world, rng| {
         world.end_safe = false;
-        let (kernel, planner) =
-            (pick(rng, &[Kernel::Sweeps, Kernel::AStar, Kernel::JumpPoints]), world.planner());
+        let (kernel, planner) = (
+            pick(rng, &[Kernel::Sweeps, Kernel::Stencils, Kernel::AStar, Kernel::JumpPoints]),
+            world.planner(),
+        );
         tally.force(kernel, || check::route(world, &planner));
         if !world.costs.concat().contains(&1e15) {
             check::nearest(world, &planner, f64::INFINITY);
@@ -109,7 +111,7 @@ fn jump_points() {
 
 #[test]
 fn sweeps_and_a_star_on_every_question() {
-    for kernel in [Kernel::Sweeps, Kernel::AStar] {
+    for kernel in [Kernel::Sweeps, Kernel::Stencils, Kernel::AStar] {
         let mut tally = force_on_routes(kernel, 2000, any_shape);
         tally.expect(Event::Ran(kernel), 1200);
         tally.0.clear();

@@ -16,6 +16,7 @@ mod routes;
 mod ruler;
 mod shapes;
 mod slow;
+mod stencils;
 mod trips;
 mod world;
 

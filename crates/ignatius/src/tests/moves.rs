@@ -1,4 +1,4 @@
-//! Links, seams, hexagons, sizes, floors and a knight's moves, mixed with all the other rules. Whichever
+//! Links, seams, hexagons, sizes, floors, leaps and turns, mixed with all the other rules. Whichever
 //! kernel is forced, each question must fall to a search that knows them.
 
 use std::collections::BTreeMap;
@@ -13,14 +13,15 @@ use super::{check, each_world, expect_often, small, wide};
 use crate::model::Metric;
 use crate::solve::kernel::{Kernel, Survey};
 use crate::solve::probe::Event;
-use crate::{Planner, Rules};
+use crate::{Moves, Planner, Rules};
 
 /// They know only the neighbours in the array.
 const LOCAL: [Kernel; 4] =
     [Kernel::Hierarchy, Kernel::JumpPoints, Kernel::Bitboards, Kernel::Countdown];
 
-const GENERAL: [Kernel; 11] = [
+const GENERAL: [Kernel; 12] = [
     Kernel::Sweeps,
+    Kernel::Stencils,
     Kernel::AStar,
     Kernel::Stops(Survey::Guessed),
     Kernel::Stops(Survey::Remembered),
@@ -53,9 +54,12 @@ fn any(rng: &mut Rng) -> World {
     if world.rules.wrap.is_none() && rng.u8(..4) == 0 {
         world = world.with_floors(rng);
     }
-    // The slow solver's amounts of charge are halves, which a knight's length is not.
+    // The slow solver's amounts of charge are halves, which a leap's length is not.
     if world.rules.refill_rate.is_none() && rng.u8(..4) == 0 {
-        world = world.with_knights_moves();
+        world = world.with_leaps(rng);
+    }
+    if rng.u8(..6) == 0 {
+        world = world.with_turns(rng);
     }
     if rng.u8(..3) > 0 {
         world = world.with_links(rng);
@@ -65,7 +69,7 @@ fn any(rng: &mut Rng) -> World {
     world
 }
 
-fn every_question(world: &World, planner: &Planner, rng: &mut Rng) {
+pub fn every_question(world: &World, planner: &Planner, rng: &mut Rng) {
     check::route(world, planner);
     check::matrix(&World { vias: vec![], ..world.clone() }, planner);
     let world = &World { vias: vec![], end_safe: false, ..world.clone() };
@@ -89,7 +93,8 @@ fn every_question_with_each_kernel_forced() {
                 planner.prepare();
             }
             let are_local = (world.rules.hex, world.rules.wrap) == (None, None)
-                && !world.has_knights_moves
+                && world.rules.moves.reach() == 1
+                && !world.has_turns()
                 && world.links.is_empty();
             let counted = if are_local { &mut Tally::default() } else { &mut tally };
             counted.force(kernel, || every_question(world, &planner, rng));
@@ -122,7 +127,11 @@ fn routes_need_each_kind_of_move() {
         let partial = check::nearest(alone, &world.planner(), world.max_cost(rng));
         for (case, is_met) in [
             ("a link", differs_from(World { links: vec![], ..world.clone() })),
-            ("a leap", differs_from(World { has_knights_moves: false, ..world.clone() })),
+            (
+                "a leap",
+                world.rules.moves.reach() > 1
+                    && differs_from(under(world.rules.clone().moves(Moves::Eight))),
+            ),
             ("a seam", differs_from(under(Rules { wrap: None, ..world.rules.clone() }))),
             ("hexagons", differs_from(under(Rules { hex: None, ..world.rules.clone() }))),
             ("a size", differs_from(under(world.rules.clone().size(1)))),
@@ -164,7 +173,7 @@ fn sweeps_cross_from_tile_to_tile() {
             tally.count(None, || check::route(world, &planner));
         }
     });
-    tally.expect(Event::Ran(Kernel::Sweeps), 1500);
+    tally.expect(Event::Ran(Kernel::Sweeps), 1200);
     tally.expect(Event::UsedLandmarks, 5);
 }
 

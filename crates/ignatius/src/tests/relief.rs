@@ -44,7 +44,7 @@ fn sweeps_and_a_star_on_every_question() {
         1 => small(rng).with_relief(rng),
         _ => on_a_budget(rng),
     };
-    for kernel in [Kernel::Sweeps, Kernel::AStar] {
+    for kernel in [Kernel::Stencils, Kernel::AStar] {
         let mut tally = Tally::default();
         each_world(1200, any, |world, rng| {
             let planner = world.planner();
@@ -103,7 +103,7 @@ fn a_rate_with_arrows() {
 
 #[test]
 fn allocations_and_fields_to_goals() {
-    for kernel in [Kernel::Sweeps, Kernel::AStar] {
+    for kernel in [Kernel::Stencils, Kernel::AStar] {
         let any = |rng: &mut Rng| {
             let mut world = if rng.u8(..4) == 0 { wide(rng) } else { World::free(rng, 5, 9) };
             world.starts = (0..rng.usize(1..6)).map(|_| world.cell(rng)).collect();

@@ -88,18 +88,37 @@ impl World {
     /// Of a step from a cell in some direction.
     pub fn length(&self, (row, _): Cell, [down, across]: [isize; 2]) -> f64 {
         // Only on the Earth does the row matter, and there rows do not wrap.
-        let row = if self.rules.south_latitude.is_some() { row } else { 1 };
-        let (a, b) = ((row, 1), (row.wrapping_add_signed(down), (1 + across) as usize));
+        let row = if self.rules.south_latitude.is_some() { row } else { 3 };
+        let (a, b) = ((row, 3), (row.wrapping_add_signed(down), (3 + across) as usize));
         match self.on_earth(a, b) {
             None if self.rules.hex.is_some() => self.rules.cell_size,
             Some(([north, other], east)) => {
                 let Geodesy { radius, flattening, .. } = self.rules.geodesy;
                 Geodesic::new(radius, flattening).inverse(north, 0.0, other, east)
             }
-            None if self.rules.cell_height.is_none() && a.0 != b.0 && a.1 != b.1 => {
+            None if self.rules.cell_height.is_none() && (down * across).abs() == 1 => {
                 self.rules.cell_size * self.rules.diagonal
             }
             None => self.straight(a, b),
         }
     }
+}
+
+/// The share of the line between two centres that lies in a cell; `None` if it does not touch it.
+/// It clips the line to the cell's square, in whole multiples of one fraction.
+pub fn share_within(from: Cell, to: Cell, cell: Cell) -> Option<f64> {
+    let axes =
+        [[from.0, to.0, cell.0], [from.1, to.1, cell.1]].map(|axis| axis.map(|it| it as i64));
+    let whole: i64 = axes.iter().map(|[from, to, _]| 2 * (to - from).abs().max(1)).product();
+    let (mut enters, mut leaves) = (0, whole);
+    for [from, to, middle] in axes {
+        if from == to && from != middle {
+            return None;
+        } else if from != to {
+            let [a, b] =
+                [-1, 1].map(|side| (2 * (middle - from) + side) * whole / (2 * (to - from)));
+            (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+        }
+    }
+    (enters <= leaves).then(|| (leaves - enters) as f64 / whole as f64)
 }

@@ -5,6 +5,7 @@ use std::collections::{BinaryHeap, HashMap};
 
 use fastrand::Rng;
 
+use super::ruler::share_within;
 use super::slow::{Slow, close};
 use super::trips::trip;
 use super::world::{World, pick};
@@ -30,32 +31,43 @@ fn open(rng: &mut Rng) -> World {
     } else if rng.u8(..8) == 0 {
         return world.with_size(rng);
     }
+    if world.rules.refill_rate.is_none() && rng.u8(..4) == 0 {
+        world = world.with_leaps(rng);
+    }
     // On a narrower map, two cells would not tell which way a step went.
-    if world.shape().0.min(world.shape().1) > 2 && rng.u8(..5) == 0 {
+    if world.shape().0.min(world.shape().1) > 2 * world.rules.moves.reach() && rng.u8(..5) == 0 {
         world = world.with_wrap(rng);
     }
     if rng.u8(..4) == 0 { world.with_links(rng) } else { world }
 }
 
 /// The rows and columns of a step, the short way round.
-fn heading(from: Cell, to: Cell) -> [isize; 2] {
-    let gaps = [to.0 as isize - from.0 as isize, to.1 as isize - from.1 as isize];
-    gaps.map(|gap| if gap.abs() > 1 { -gap.signum() } else { gap })
+fn heading(world: &World, from: Cell, to: Cell) -> [isize; 2] {
+    let (rows, cols) = world.shape();
+    [(from.0, to.0, rows), (from.1, to.1, cols)].map(|(from, to, len)| {
+        match to as isize - from as isize {
+            gap if gap.unsigned_abs() > world.rules.moves.reach() => {
+                gap - gap.signum() * len as isize
+            }
+            gap => gap,
+        }
+    })
 }
 
 /// Those between two of a route's indices.
-fn turns(route: &Route, first: usize, last: usize) -> usize {
+fn turns(world: &World, route: &Route, first: usize, last: usize) -> usize {
     let is_turn = |&at: &usize| {
         let [before, here, after] = [at - 1, at, at + 1].map(|index| route.path[index]);
         let is_at_link = route.links.contains(&at) || route.links.contains(&(at + 1));
-        !is_at_link && heading(before, here) != heading(here, after)
+        !is_at_link && heading(world, before, here) != heading(world, here, after)
     };
     (first + 1..last).filter(is_turn).count()
 }
 
 /// Both ends of each link, and of each step across a seam.
-fn crossings(route: &Route) -> Vec<usize> {
-    let is_far = |a: Cell, b: Cell| a.0.abs_diff(b.0).max(a.1.abs_diff(b.1)) > 1;
+fn crossings(world: &World, route: &Route) -> Vec<usize> {
+    let is_far =
+        |a: Cell, b: Cell| a.0.abs_diff(b.0).max(a.1.abs_diff(b.1)) > world.rules.moves.reach();
     let crosses =
         |&at: &usize| route.links.contains(&at) || is_far(route.path[at - 1], route.path[at]);
     (1..route.path.len()).filter(crosses).flat_map(|at| [at - 1, at]).collect()
@@ -105,8 +117,9 @@ fn the_fewest_turns_at_the_same_cost() {
         let route = planner.route(&world.query().fewest_turns(true)).unwrap().unwrap();
         slow.replay(&route);
         assert!(close(route.cost, usual.cost) && slow.goals.contains(route.path.last().unwrap()));
-        let [before, after] = [&usual, &route]
-            .map(|it| stops(it).windows(2).map(|two| turns(it, two[0], two[1])).sum::<usize>());
+        let [before, after] = [&usual, &route].map(|it| {
+            stops(it).windows(2).map(|two| turns(world, it, two[0], two[1])).sum::<usize>()
+        });
         assert!(after <= before);
         if world.rules.capacity.is_none() && world.vias.is_empty() {
             assert_eq!(after, fewest_turns(&slow, &slow.starts, &slow.goals));
@@ -120,31 +133,12 @@ fn the_fewest_turns_at_the_same_cost() {
         if world.rules.capacity.is_none() || (world.rules.drain == Drain::Cost && !has_drains) {
             for two in stops(&route).windows(2) {
                 let fewest = fewest_turns(&slow, &[route.path[two[0]]], &[route.path[two[1]]]);
-                assert_eq!(turns(&route, two[0], two[1]), fewest);
+                assert_eq!(turns(world, &route, two[0], two[1]), fewest);
             }
         }
     });
     expect_often("fewer turns with no stop", plain_gains, 100);
     expect_often("fewer turns between stops", gains_with_stops, 100);
-}
-
-/// The share of the line between two centres that lies in a cell; `None` if it does not touch it.
-/// It clips the line to the cell's square, in whole multiples of one fraction.
-fn share_within(from: Cell, to: Cell, cell: Cell) -> Option<f64> {
-    let axes =
-        [[from.0, to.0, cell.0], [from.1, to.1, cell.1]].map(|axis| axis.map(|it| it as i64));
-    let whole: i64 = axes.iter().map(|[from, to, _]| 2 * (to - from).abs().max(1)).product();
-    let (mut enters, mut leaves) = (0, whole);
-    for [from, to, middle] in axes {
-        if from == to && from != middle {
-            return None;
-        } else if from != to {
-            let [a, b] =
-                [-1, 1].map(|side| (2 * (middle - from) + side) * whole / (2 * (to - from)));
-            (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
-        }
-    }
-    (enters <= leaves).then(|| (leaves - enters) as f64 / whole as f64)
 }
 
 /// What a line costs and drains; `None` if it touches a closed cell.
@@ -180,7 +174,7 @@ fn is_allowed(world: &World, slow: &Slow, route: &Route, [first, last]: [usize; 
     let has_arrows = world.arrows.values().any(|&arrow| arrow != OneWay::None);
     let is_plain = world.heights.is_empty() && !has_arrows && world.rules.south_latitude.is_none();
     let line = measure(world, slow, steps[0], steps[steps.len() - 1], true).filter(|_| is_plain);
-    turns(route, first, last) == 0
+    turns(world, route, first, last) == 0
         || line.is_some_and(|line| (0..2).all(|it| line[it] <= by_steps(it) * (1.0 + 5e-10)))
 }
 
@@ -193,7 +187,7 @@ fn waypoints_have_allowed_lines_and_none_to_spare() {
             return;
         };
         let points = route.waypoints.clone().unwrap();
-        let stops = [stops(&route), crossings(&route)].concat();
+        let stops = [stops(&route), crossings(world, &route)].concat();
         assert_eq!(
             world.planner().route(&query).unwrap(),
             Some(Route { waypoints: None, ..route.clone() })
@@ -203,7 +197,7 @@ fn waypoints_have_allowed_lines_and_none_to_spare() {
         );
         for two in points.windows(2) {
             assert!(is_allowed(world, &slow, &route, [two[0], two[1]]), "{two:?} of {route:?}");
-            shortcuts += usize::from(turns(&route, two[0], two[1]) > 0);
+            shortcuts += usize::from(turns(world, &route, two[0], two[1]) > 0);
         }
         for three in points.windows(3).filter(|three| !stops.contains(&three[1])) {
             assert!(!is_allowed(world, &slow, &route, [three[0], three[2]]), "{three:?}");

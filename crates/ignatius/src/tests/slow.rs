@@ -1,11 +1,14 @@
 //! A slow solver that shares no code with the kernels. It reads the rules literally, and searches
-//! every state of (cell, budget left, vias made). Under a refill rate it tries every amount.
+//! every state of (cell, heading, budget left, vias made). Under a refill rate it tries every amount.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Cell, CutCorners, Drain, Moves, OneWay, Route, Rules, SlopeCost, StepCost};
 
+use super::ruler::share_within;
 use super::world::World;
 
 const TINY: f64 = 1e-9;
@@ -45,10 +48,42 @@ pub fn is_hidden(from: Cell, to: Cell, is_wall: impl Fn(Cell) -> bool) -> bool {
     })
 }
 
+/// A move on the ground. Its cells are offsets from the one that it leaves.
+#[derive(Clone)]
+struct Line {
+    direction: [isize; 2],
+    /// With the ends, and each one's share of the length.
+    crossed: Vec<([isize; 2], f64)>,
+    touched: Vec<[isize; 2]>,
+}
+
+/// The direction of the last step; `None` where the next may go any way for nothing.
+type Heading = Option<[isize; 2]>;
+
+fn lines(rules: &Rules) -> Vec<Line> {
+    let offsets = || (-3..=3).flat_map(|down| (-3..=3).map(move |across| [down, across]));
+    let is_move = |&[down, across]: &[isize; 2]| match down * down + across * across {
+        1 => true,
+        2 => rules.moves != Moves::Four || rules.hex.is_some(),
+        5 => [Moves::Sixteen, Moves::ThirtyTwo].contains(&rules.moves),
+        10 | 13 => rules.moves == Moves::ThirtyTwo,
+        _ => false,
+    };
+    let cell = |[down, across]: [isize; 2]| ((3 + down) as usize, (3 + across) as usize);
+    let line = |direction| {
+        let met =
+            offsets().filter_map(|it| Some((it, share_within((3, 3), cell(direction), cell(it))?)));
+        let (crossed, touched): (Vec<_>, Vec<_>) = met.partition(|&(_, share)| share > 0.0);
+        Line { direction, crossed, touched: touched.into_iter().map(|(it, _)| it).collect() }
+    };
+    offsets().filter(is_move).map(line).collect()
+}
+
 #[derive(Clone)]
 pub struct Slow<'a> {
     world: &'a World,
-    pub open: HashSet<Cell>,
+    lines: Vec<Line>,
+    pub open: FxHashSet<Cell>,
     /// With inflation, or the traveller's size.
     pub costs: Vec<Vec<f64>>,
     pub drains: Vec<Vec<Option<f64>>>,
@@ -98,6 +133,7 @@ impl<'a> Slow<'a> {
         let open = world.cells().filter(clear).collect();
         let mut slow = Self {
             world,
+            lines: lines(&world.rules),
             open,
             costs: inflated(world),
             drains: world.drains.clone(),
@@ -147,26 +183,23 @@ impl<'a> Slow<'a> {
         (moved(row, down, shape.0, wraps[0]), moved(col, across, shape.1, wraps[1]))
     }
 
-    /// The cost and the drain of the step in some direction, if it is legal.
-    fn step(&self, from: Cell, direction @ [down, across]: [isize; 2]) -> Option<(f64, f64)> {
-        let (rules, costs, drains) = (&self.world.rules, &self.costs, &self.drains);
-        let to = self.beside(from, direction);
-        let walls = [(from.0, to.1), (to.0, from.1)]
-            .iter()
-            .filter(|cell| !self.open.contains(cell))
-            .count();
-        let is_move = match (rules.hex, down.abs(), across.abs(), rules.moves, rules.cut_corners) {
-            _ if !self.open.contains(&to) => false,
-            (Some(hex), ..) => {
+    /// The cost and the drain of the step along a line, if it is legal.
+    fn step(&self, from: Cell, Line { direction, crossed, touched }: &Line) -> Option<(f64, f64)> {
+        let (World { rules, heights, .. }, [down, across]) = (self.world, *direction);
+        let to = self.beside(from, *direction);
+        let is_open = |&offset: &[isize; 2]| self.open.contains(&self.beside(from, offset));
+        let walls = touched.iter().filter(|offset| !is_open(offset)).count();
+        let is_move = match (rules.hex, rules.cut_corners) {
+            _ if !crossed.iter().all(|(offset, _)| is_open(offset)) => false,
+            (Some(hex), _) => {
                 let [a, b] = [from, to].map(|cell| World::centre(hex, cell));
                 close((a[0] - b[0]).hypot(a[1] - b[1]), 1.0)
             }
-            (_, 0, 1, ..) | (_, 1, 0, ..) | (_, 1, 1, Moves::Eight, CutCorners::Always) => true,
-            (_, 1, 1, Moves::Eight, CutCorners::OneSide) => walls <= 1,
-            (_, 1, 1, Moves::Eight, _) => walls == 0,
-            _ => false,
+            (_, CutCorners::Always) => true,
+            (_, CutCorners::OneSide) => walls <= 1,
+            _ => walls == 0,
         };
-        let length = is_move.then(|| self.world.length(from, direction))?;
+        let length = is_move.then(|| self.world.length(from, *direction))?;
         let is_against = |cell| match self.world.arrows.get(cell) {
             Some(OneWay::Up) => down > 0,
             Some(OneWay::Down) => down < 0,
@@ -177,48 +210,26 @@ impl<'a> Slow<'a> {
         if is_against(&from) || is_against(&to) {
             return None;
         }
-        let (mut rise, mut by_slope, heights) = (0.0, 1.0, &self.world.heights);
-        if !heights.is_empty() {
-            rise = heights[to.0][to.1] - heights[from.0][from.1];
-            by_slope = factor(rules, rise / length)?;
-        }
-        let (left, entered) = (costs[from.0][from.1], costs[to.0][to.1]);
-        let cost = length
-            * by_slope
-            * if rules.step_cost == StepCost::Mean { (left + entered) / 2.0 } else { entered };
-        let usual = if rules.drain == Drain::Cost { cost } else { length };
-        Some((
-            cost,
-            drains[to.0][to.1].map_or(usual, |own| own * length)
-                + rules.climb_drain * rise.max(0.0),
-        ))
-    }
-
-    /// The same for a knight's move. A quarter of its line is in each of four cells.
-    fn knights_move(&self, from: Cell, to: Cell) -> Option<(f64, f64)> {
-        let (World { rules, heights, .. }, drains) = (self.world, &self.drains);
-        if !self.world.has_knights_moves || !self.open.contains(&to) {
-            return None;
-        }
-        let middle = [(from.0 + to.0) / 2, (from.1 + to.1) / 2];
-        let between = match (from.0.abs_diff(to.0), from.1.abs_diff(to.1)) {
-            (1, 2) => [(from.0, middle[1]), (to.0, middle[1])],
-            (2, 1) => [(middle[0], from.1), (middle[0], to.1)],
-            _ => return None,
-        };
-        if !between.iter().all(|cell| self.open.contains(cell)) {
-            return None;
-        }
-        let mean = |first: Cell, value: &dyn Fn(Cell) -> f64| {
-            [first, between[0], between[1], to].map(value).iter().sum::<f64>() / 4.0
-        };
-        let (length, rise) = (self.world.distance(from, to), self.rise(from, to));
+        let rise = self.rise(from, to);
         let by_slope = if heights.is_empty() { 1.0 } else { factor(rules, rise / length)? };
+        // The length within the cell that it leaves is paid at `first`.
+        let mean = |first: Cell, value: &dyn Fn(Cell) -> f64| -> f64 {
+            let cell = |offset| if offset == [0, 0] { first } else { self.beside(from, offset) };
+            crossed.iter().map(|&(offset, share)| share * value(cell(offset))).sum()
+        };
         let first = if rules.step_cost == StepCost::Mean { from } else { to };
         let cost = length * by_slope * mean(first, &|(row, col)| self.costs[row][col]);
         let usual = if rules.drain == Drain::Cost { cost } else { length };
-        let drain = mean(to, &|(row, col)| drains[row][col].map_or(usual, |own| own * length));
+        let drain = mean(to, &|(row, col)| self.drains[row][col].map_or(usual, |own| own * length));
         Some((cost, drain + rules.climb_drain * rise.max(0.0)))
+    }
+
+    /// What it costs to go on in another direction, unless that is barred.
+    fn turn(&self, before: Heading, after: Heading) -> Option<f64> {
+        let Some(([a, b], [c, d])) = before.zip(after) else { return Some(0.0) };
+        let angle = ((a * d - b * c).abs() as f64).atan2((a * c + b * d) as f64).to_degrees();
+        let rules = &self.world.rules;
+        at_most(angle, rules.max_turn.unwrap_or(180.0)).then(|| rules.turn_cost * angle / 90.0)
     }
 
     fn rise(&self, from: Cell, to: Cell) -> f64 {
@@ -228,15 +239,9 @@ impl<'a> Slow<'a> {
 
     /// Each legal step on the ground: its direction, cell, cost and drain.
     pub fn walks(&self, from: Cell) -> impl Iterator<Item = ([isize; 2], Cell, f64, f64)> {
-        let reach = 1 + isize::from(self.world.has_knights_moves);
-        let all = (-reach..=reach)
-            .flat_map(move |down| (-reach..=reach).map(move |across| [down, across]));
-        all.filter_map(move |direction| {
-            let to = self.beside(from, direction);
-            let is_near = direction.iter().all(|part| part.abs() < 2);
-            let (cost, drain) =
-                if is_near { self.step(from, direction) } else { self.knights_move(from, to) }?;
-            Some((direction, to, cost, drain))
+        self.lines.iter().filter_map(move |line| {
+            let (cost, drain) = self.step(from, line)?;
+            Some((line.direction, self.beside(from, line.direction), cost, drain))
         })
     }
 
@@ -253,14 +258,17 @@ impl<'a> Slow<'a> {
         })
     }
 
-    /// Each legal step's cell, cost and drain.
-    pub fn steps(&self, from: Cell) -> impl Iterator<Item = (Cell, f64, f64)> {
-        self.walks(from).map(|(_, to, cost, drain)| (to, cost, drain)).chain(self.links(from))
+    /// Each legal step's heading, cell, cost and drain. A heading is kept only where turns count.
+    pub fn steps(&self, from: Cell) -> impl Iterator<Item = (Heading, Cell, f64, f64)> {
+        let keep = |way| Some(way).filter(|_| self.world.has_turns());
+        let walks =
+            self.walks(from).map(move |(way, to, cost, drain)| (keep(way), to, cost, drain));
+        walks.chain(self.links(from).map(|(to, cost, drain)| (None, to, cost, drain)))
     }
 
     /// An amount of which every drain is a multiple, so that no other amount is worth taking.
     fn grain(&self, (capacity, initial): (f64, f64)) -> f64 {
-        let drains = self.open.iter().flat_map(|&cell| self.steps(cell).map(|step| step.2));
+        let drains = self.open.iter().flat_map(|&cell| self.steps(cell).map(|step| step.3));
         let amounts = Vec::from_iter(drains.chain([capacity, initial, self.world.rules.reserve]));
         let mut grains =
             (0..5).map(|halvings| self.world.rules.cell_size / f64::from(1 << halvings));
@@ -287,20 +295,29 @@ impl<'a> Slow<'a> {
             .zip(budget)
             .filter(|_| !self.stations.is_empty())
             .map(|(rate, budget)| (rate, self.grain(budget)));
-        let state = |cost: f64, cell: Cell, left: f64, made: u32, is_plugged_in: bool| {
-            let place = (cell, self.arrive(made, cell), is_plugged_in);
-            (Reverse(cost.to_bits()), left.max(0.0).to_bits(), place)
+        let state = |cost: f64,
+                     cell: Cell,
+                     left: f64,
+                     made: u32,
+                     is_plugged_in: bool,
+                     heading: Heading| {
+            // Where turns count, a via frees one, and so may be better made on a later visit.
+            let made = if self.world.has_turns() { made } else { self.arrive(made, cell) };
+            (Reverse(cost.to_bits()), left.max(0.0).to_bits(), (cell, made, is_plugged_in, heading))
         };
         let mut heap: BinaryHeap<_> =
-            starts.iter().map(|&start| state(0.0, start, initial, 0, false)).collect();
-        let (mut arrivals, mut most_left) = (Arrivals::new(), HashMap::new());
+            starts.iter().map(|&start| state(0.0, start, initial, 0, false, None)).collect();
+        let (mut arrivals, mut most_left) = (Arrivals::new(), FxHashMap::default());
         while let Some((Reverse(cost), left, place)) = heap.pop() {
             let (cost, left) = (f64::from_bits(cost), f64::from_bits(left));
             if most_left.get(&place).is_some_and(|&had| had >= left) {
                 continue;
             }
             most_left.insert(place, left);
-            let (cell, made, is_plugged_in) = place;
+            let (cell, made, is_plugged_in, heading) = place;
+            if self.arrive(made, cell) != made {
+                heap.push(state(cost, cell, left, self.arrive(made, cell), false, None));
+            }
             if made == (1 << self.vias.len()) - 1 && !is_plugged_in {
                 arrivals.entry(cell).or_default().push((cost, left));
             }
@@ -308,16 +325,25 @@ impl<'a> Slow<'a> {
                 Some((rate, grain)) if self.stations.contains(&cell) => {
                     let time = grain / rate + if is_plugged_in { 0.0 } else { rules.refill_time };
                     let level = ((left / grain).round() + 1.0) * grain;
-                    heap.push(state(cost + time, cell, level.min(capacity), made, true));
+                    heap.push(state(cost + time, cell, level.min(capacity), made, true, heading));
                 }
                 None if self.stations.contains(&cell) => {
-                    heap.push(state(cost + rules.refill_time, cell, capacity, made, false));
+                    heap.push(state(
+                        cost + rules.refill_time,
+                        cell,
+                        capacity,
+                        made,
+                        false,
+                        heading,
+                    ));
                 }
                 _ => {}
             }
-            for (to, price, drain) in self.steps(cell) {
-                if left - drain >= rules.reserve - TINY {
-                    heap.push(state(cost + price, to, left - drain, made, false));
+            for (way, to, price, drain) in self.steps(cell) {
+                if let Some(turn) = self.turn(heading, way)
+                    && left - drain >= rules.reserve - TINY
+                {
+                    heap.push(state(cost + price + turn, to, left - drain, made, false, way));
                 }
             }
         }
@@ -365,25 +391,44 @@ impl<'a> Slow<'a> {
             from = if self.world.any_order { 0 } else { index };
             index
         };
-        assert_eq!(route.vias, Vec::from_iter(self.vias.iter().map(visit)));
+        if self.world.has_turns() && self.world.any_order {
+            assert_eq!(Vec::from_iter(route.vias.iter().map(|&i| Some(path[i]))), self.vias);
+            assert_eq!(
+                BTreeSet::from_iter(&route.vias).len(),
+                BTreeSet::from_iter(&self.vias).len()
+            );
+        } else {
+            assert_eq!(route.vias, Vec::from_iter(self.vias.iter().map(visit)));
+        }
         let (capacity, mut left) = self.budget().unwrap_or_default();
-        let mut elapsed = 0.0;
+        let (mut elapsed, mut headings) = (0.0, vec![None]);
         for (i, &cell) in path.iter().enumerate() {
             if i > 0 {
-                // Several moves may join two cells, and the route's own numbers tell which it took.
-                let error = |&(_, cost, drain): &(Cell, f64, f64)| {
+                // Several moves may join two cells, and the route's own numbers tell which it may have taken.
+                let error = |&(_, cost, drain): &(Heading, f64, f64)| {
                     let in_left =
                         route.left.as_ref().map_or(0.0, |shown| shown[i] - (left - drain));
                     (route.elapsed[i] - (elapsed + cost)).abs() + in_left.abs()
                 };
-                let by_link = route.links.contains(&i);
-                let walks = self.walks(path[i - 1]).map(|(_, to, cost, drain)| (to, cost, drain));
-                let steps =
-                    walks.filter(|_| !by_link).chain(self.links(path[i - 1]).filter(|_| by_link));
-                let steps = steps.filter(|step| step.0 == cell);
-                let taken = steps.min_by(|a, b| error(a).total_cmp(&error(b)));
-                let (_, cost, drain) = taken.expect("a legal step");
+                let mut steps = Vec::new();
+                if route.links.contains(&i) {
+                    let links = self.links(path[i - 1]).filter(|link| link.0 == cell);
+                    steps.extend(links.map(|(_, cost, drain)| (None, cost, drain)));
+                } else {
+                    for (way, _, cost, drain) in self.walks(path[i - 1]).filter(|it| it.1 == cell) {
+                        let turns = headings.iter().filter_map(|&it| self.turn(it, Some(way)));
+                        steps.extend(turns.map(|turn| (Some(way), cost + turn, drain)));
+                    }
+                }
+                let taken = steps.iter().min_by(|a, b| error(a).total_cmp(&error(b)));
+                let &(_, cost, drain) = taken.expect("a legal step");
+                steps.retain(|step| close(elapsed + step.1, elapsed + cost));
+                headings =
+                    BTreeSet::from_iter(steps.iter().map(|step| step.0)).into_iter().collect();
                 (elapsed, left) = (elapsed + cost, left - drain);
+            }
+            if route.vias.contains(&i) {
+                headings = vec![None];
             }
             assert!(close(route.elapsed[i], elapsed), "elapsed at {i}");
             let (Some(shown), Some(refills)) = (&route.left, &route.refills) else { continue };

@@ -53,8 +53,8 @@ fn traits(world: &World, route: &Route) -> Vec<&'static str> {
     stops.sort_unstable();
     for two in stops.windows(2) {
         let cells = &route.path[two[0]..=two[1]];
-        let step = |two: &[crate::Cell]| slow.steps(two[0]).find(|step| step.0 == two[1]).unwrap();
-        let cost: f64 = cells.windows(2).map(|two| step(two).1).sum();
+        let step = |two: &[crate::Cell]| slow.steps(two[0]).find(|step| step.1 == two[1]).unwrap();
+        let cost: f64 = cells.windows(2).map(|two| step(two).2).sum();
         let mut part = slow.clone();
         (part.starts, part.goals, part.vias) = (vec![cells[0]], vec![route.path[two[1]]], vec![]);
         part.end_safe = false;

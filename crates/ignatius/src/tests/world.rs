@@ -16,7 +16,6 @@ pub struct World {
     /// Empty for none. NaN is only on walls.
     pub heights: Vec<Vec<f64>>,
     pub arrows: BTreeMap<Cell, OneWay>,
-    pub has_knights_moves: bool,
     pub links: Vec<Link>,
     /// Empty for a map of one floor. All other cells are walls.
     pub floors: Vec<Window>,
@@ -83,7 +82,6 @@ impl World {
             drains: vec![vec![None; cols]; rows],
             heights: vec![],
             arrows: BTreeMap::new(),
-            has_knights_moves: false,
             links: vec![],
             floors: vec![],
             stations: vec![],
@@ -305,11 +303,31 @@ impl World {
         if self.floors.is_empty() { Some(0) } else { self.floors.iter().position(holds) }
     }
 
-    /// Adds a knight's moves, on a flat map of squares with no seam and no arrows.
-    pub fn with_knights_moves(self) -> Self {
-        let Rules { south_latitude, hex, wrap, .. } = self.rules;
-        let has_knights_moves = (south_latitude, hex, wrap) == (None, None, None);
-        Self { has_knights_moves, arrows: BTreeMap::new(), ..self }
+    /// Gives 16 or 32 moves, and takes away all that they are refused with.
+    pub fn with_leaps(self, rng: &mut Rng) -> Self {
+        let moves = pick(rng, &[Moves::Sixteen, Moves::ThirtyTwo]);
+        let rules =
+            Rules { hex: None, ..self.rules.moves(moves).diagonal(std::f64::consts::SQRT_2) };
+        Self { rules, arrows: BTreeMap::new(), ..self }
+    }
+
+    /// Adds a turn cost, a max turn or both, and takes away all that they are refused with.
+    pub fn with_turns(self, rng: &mut Rng) -> Self {
+        let length = self.length((0, 0), [0, 1]);
+        let mut rules = Rules { hex: None, ..self.rules.without_budget() };
+        let kinds = rng.u8(1..4);
+        if kinds & 1 > 0 {
+            rules.turn_cost = length * pick(rng, &[0.1, 1.0, 1.0, 3.0, 50.0]);
+        }
+        if kinds & 2 > 0 {
+            rules.max_turn =
+                Some(pick(rng, &[0.0, 20.0, 30.0, 45.0, 45.0, 90.0, 90.0, 135.0, 180.0]));
+        }
+        Self { rules, initial: None, end_safe: false, ..self }
+    }
+
+    pub fn has_turns(&self) -> bool {
+        self.rules.turn_cost > 0.0 || self.rules.max_turn.is_some_and(|angle| angle < 180.0)
     }
 
     pub fn max_cost(&self, rng: &mut Rng) -> f64 {
@@ -415,11 +433,7 @@ impl World {
             Grid::stack(&Vec::from_iter(self.floors.iter().map(|floor| self.grid(floor)))).unwrap()
         };
         assert_eq!(grid.panels(), self.floors);
-        let planner =
-            Planner::new(grid.with_links(self.links.clone()).unwrap(), self.rules.clone());
-        let leaps =
-            if self.has_knights_moves { &[[1, 2], [1, -2], [2, 1], [2, -1]][..] } else { &[] };
-        planner.unwrap().with_leaps(leaps)
+        Planner::new(grid.with_links(self.links.clone()).unwrap(), self.rules.clone()).unwrap()
     }
 
     pub fn query(&self) -> Query {

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Bound, Course, Outcome, Spot, ToEnd, Totals, Wanted};
 use crate::model::tolerance::PRICED_SLACK;
-use crate::model::{DIRECTIONS, Error, Index, Metric, Move, OutOfMemory, Path, Step, memory};
+use crate::model::{Error, Index, Metric, Move, OutOfMemory, Path, Step, memory};
 
 /// Taking a cell is the work of so many labels, and so many labels are the work of one poll.
 const LABELS_A_CELL: usize = 32;
@@ -293,7 +293,7 @@ impl<'a> Sidetracks<'a> {
     /// In bytes, once a front has gone along each of its cell's steps.
     fn memory(&self, search: &Search, front: &Front) -> usize {
         let nodes = self.nodes.len() * (size_of::<Node>() + 2 * size_of::<(Spot, u32)>());
-        let more = DIRECTIONS.len() * front.labels.len();
+        let more = self.course.parts[0].board.model.directions * front.labels.len();
         let turns = (search.turns.capacity() + more) * size_of::<Turn>();
         nodes + turns + (search.held + more) * size_of::<Label>()
     }

@@ -5,11 +5,6 @@ use std::ops::IndexMut;
 use fearless_simd::prelude::*;
 use fearless_simd::{SimdElement, f64x8, u16x16, u32x8};
 
-use super::relief;
-use super::store::Place;
-use super::tile::Rows;
-use crate::model::Board;
-
 pub(crate) trait Amount:
     SimdElement + From<u8> + Into<f64> + Default + Send + 'static
 {
@@ -32,21 +27,10 @@ pub(crate) trait Amount:
 
     /// A sum of two that are at most `FAR`. It is `FAR` or more if it is too large.
     fn plus<S: Simd>(a: Self::Row<S>, b: Self::Row<S>) -> Self::Row<S>;
-
-    /// Takes the steps of the tile at `corner` on a board that has a relief, which only `f64` can.
-    fn settle_on_relief<S: Simd>(
-        _: S,
-        _: &Board,
-        _: Place,
-        _: &mut Rows<Self, S>,
-        _: Self::Row<S>,
-    ) {
-        unreachable!("whole numbers are not chosen for a relief")
-    }
 }
 
 macro_rules! amount {
-    ($row:ident: [$type:ty; $width:literal], $is_whole:literal, $far:expr, $plus:expr $(, $more:item)?) => {
+    ($row:ident: [$type:ty; $width:literal], $is_whole:literal, $far:expr, $plus:expr) => {
         impl Amount for $type {
             type Array = [Self; $width];
             type Row<S: Simd> = $row<S>;
@@ -69,26 +53,13 @@ macro_rules! amount {
             fn plus<S: Simd>(a: $row<S>, b: $row<S>) -> $row<S> {
                 $plus(a, b)
             }
-
-            $($more)?
         }
     };
 }
 
 amount!(u16x16: [u16; 16], true, u16::MAX, SimdInt::saturating_add);
 amount!(u32x8: [u32; 8], true, u32::MAX / 2, std::ops::Add::add);
-amount!(f64x8: [f64; 8], false, f64::INFINITY, std::ops::Add::add,
-    #[inline(always)]
-    fn settle_on_relief<S: Simd>(
-        simd: S,
-        board: &Board,
-        corner: Place,
-        amounts: &mut Rows<Self, S>,
-        slack: f64x8<S>,
-    ) {
-        relief::tile(simd, board, corner).settle(amounts, slack);
-    }
-);
+amount!(f64x8: [f64; 8], false, f64::INFINITY, std::ops::Add::add);
 
 /// Each lane gets what is to its right.
 #[inline(always)]

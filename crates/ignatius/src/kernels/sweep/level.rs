@@ -1,5 +1,5 @@
-//! The weights of a tile's steps on level ground with square cells, where they follow from the two cells'
-//! costs and drains. It restates [`Board::steps`] in vectors.
+//! The weights of a tile's steps, which follow from the two cells' costs and drains.
+//! It restates [`Board::steps`] in vectors.
 
 use fearless_simd::prelude::*;
 

@@ -13,13 +13,16 @@
 //! The narrower the type that a sweep counts in, the more cells a vector holds. So [`route`] and
 //! [`flood`] try 16 bits, then 32, and count in `f64` only if those cannot hold the answer. For a route,
 //! a diagonal's length is taken as a ratio of whole numbers.
+//!
+//! These know the eight neighbours, on level ground with square cells. All else is for a [`stencil`].
 
 mod aim;
 mod amount;
+mod arrival;
 mod level;
 mod paths;
-mod relief;
 mod search;
+pub(crate) mod stencil;
 mod store;
 mod tile;
 
@@ -31,16 +34,11 @@ use store::HEIGHT;
 
 /// A route is read back by going downhill, so no step but a link may vanish in a total.
 pub(crate) fn handles(features: Features) -> bool {
-    let handled = handled_in_whole_numbers()
-        | Features::WIDE_COSTS
+    let in_floats = Features::WIDE_COSTS
         | Features::OTHER_METRIC
         | Features::DRAIN_BY_LENGTH
-        | Features::OWN_DRAINS
-        | Features::IRREGULAR
-        | Features::CLIMBS;
-    // Only the tile for a relief can mix drains.
-    let has_relief = features.intersects(Features::RELIEF);
-    (handled | Features::MIXED_DRAINS.when(has_relief)).contains(features)
+        | Features::OWN_DRAINS;
+    (handled_in_whole_numbers() | in_floats).contains(features)
 }
 
 fn handled_in_whole_numbers() -> Features {

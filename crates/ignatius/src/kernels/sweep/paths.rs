@@ -3,13 +3,13 @@
 use fearless_simd::{Level, dispatch};
 
 use super::amount::Amount;
-use super::relief;
+use super::level::Weigher;
 use super::search::{Crossing, Memory, Sweep};
 use crate::kernels::Trip;
 use crate::model::{Board, Error, Index, Move, Path, memory};
 
 /// In place of a direction, for a cell whose last step is a crossing.
-const CROSSED: u8 = u8::MAX;
+pub(super) const CROSSED: u8 = u8::MAX;
 
 impl<A: Amount> Sweep<'_, A> {
     /// The path between a start and `end`, found by walking back down the steps that explain each amount
@@ -63,7 +63,7 @@ impl<A: Amount> Sweep<'_, A> {
         // Most routes go straight on for a while, and such a step is legal wherever it explains.
         let is_straight =
             [1, back.layout.stride].contains(&here.abs_diff(after)) && !by.is_diagonal();
-        if is_straight && !back.has_relief() {
+        if is_straight {
             let ahead = 2 * here - after;
             let before = self.amount(ahead);
             if before + back.weight(back.step(here, ahead, by)) <= amount {
@@ -85,30 +85,18 @@ impl Sweep<'_, f64> {
     pub fn each_step(
         &mut self,
         ceiling: f64,
-        mut visit: impl FnMut(Index, Index, Move),
+        visit: impl FnMut(Index, Index, Move),
     ) -> Result<(), Error> {
-        let Trip { board: Board { layout, backward, .. }, watch, .. } = self.trip;
-        let mut directions = self.directions(ceiling)?;
-        let offsets = layout.offsets();
-        let mut waiting = Vec::new();
-        for (turn, mut at) in layout.indices().enumerate() {
-            watch.check_turn(turn)?;
-            // Back along the path to a cell that has been visited, which is seldom far.
-            loop {
-                let (before, by) = match std::mem::take(&mut directions[at]) {
-                    0 => break,
-                    CROSSED => (self.memory.crossed[&at].from, self.memory.crossed[&at].by),
-                    direction => {
-                        let back = usize::from(direction - 1) % offsets.len();
-                        (at.wrapping_add_signed(offsets[back]), Move::to_neighbour(back, !backward))
-                    }
-                };
-                memory::push(&mut waiting, (before, at, by))?;
-                at = before;
+        let Board { layout, backward, .. } = self.trip.board;
+        let (directions, offsets) = (self.directions(ceiling)?, layout.offsets());
+        let last_step = |at: Index, noted| match noted {
+            CROSSED => self.memory.crossed.get(&at).map(|crossing| (crossing.from, crossing.by)),
+            noted => {
+                let back = usize::from(noted - 1) % offsets.len();
+                Some((at.wrapping_add_signed(offsets[back]), Move::towards(back, !backward)))
             }
-            waiting.drain(..).rev().for_each(|(from, to, by)| visit(from, to, by));
-        }
-        Ok(())
+        };
+        in_order_of_paths(&self.trip, directions, last_step, visit)
     }
 
     /// For each cell but a start with an amount up to `ceiling`, 1 more than the place in
@@ -117,6 +105,7 @@ impl Sweep<'_, f64> {
         let Trip { board, watch, .. } = &self.trip;
         let Memory { store, turned, .. } = &mut *self.memory;
         let mut directions = memory::zeroed(board.layout.len())?;
+        let weigher = Weigher::<f64>::new(board);
         turned.sort_unstable();
         turned.dedup();
         for tiles in turned.chunks(1024) {
@@ -124,7 +113,7 @@ impl Sweep<'_, f64> {
             dispatch!(Level::new(), simd => {
                 for &tile in tiles {
                     let corner = store.corner(tile as Index);
-                    let weights = relief::tile(simd, board, corner);
+                    let weights = weigher.tile::<_, true>(simd, board, corner);
                     weights.note_parents(board, corner, store.amounts(tile as Index), ceiling, &mut directions);
                 }
             });
@@ -136,4 +125,28 @@ impl Sweep<'_, f64> {
         }
         Ok(directions)
     }
+}
+
+/// Visits the last step to each cell that has a note above 0, after the steps before it. `last_step` reads
+/// the cell before and the move from a note.
+#[inline(always)]
+pub(super) fn in_order_of_paths(
+    Trip { board, watch, .. }: &Trip,
+    mut notes: Vec<u8>,
+    last_step: impl Fn(Index, u8) -> Option<(Index, Move)>,
+    mut visit: impl FnMut(Index, Index, Move),
+) -> Result<(), Error> {
+    let mut waiting = Vec::new();
+    for (turn, mut at) in board.layout.indices().enumerate() {
+        watch.check_turn(turn)?;
+        // Back along the path to a cell that has been visited, which is seldom far.
+        while let note @ 1.. = std::mem::take(&mut notes[at])
+            && let Some((before, by)) = last_step(at, note)
+        {
+            memory::push(&mut waiting, (before, at, by))?;
+            at = before;
+        }
+        waiting.drain(..).rev().for_each(|(from, to, by)| visit(from, to, by));
+    }
+    Ok(())
 }

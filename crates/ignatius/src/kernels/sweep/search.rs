@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::aim::Aim;
 use super::amount::Amount;
+use super::arrival::Arrival;
 use super::level::Weigher;
 use super::store::{HEIGHT, Place, Store};
 use super::tile::Rows;
@@ -17,21 +18,14 @@ use crate::model::{Error, Features, Index, Move, Octile, inlined, memory};
 const TURN_IN_ENTRIES: u32 = 5;
 
 /// A larger table of crossings would be slow to clear for a short search.
-const MOST_CROSSINGS: usize = 1 << 14;
+pub(super) const MOST_CROSSINGS: usize = 1 << 14;
 
 /// One search. Its methods are those of a [`Wave`](crate::kernels::Wave).
 pub(crate) struct Sweep<'a, A: Amount> {
     pub trip: Trip<'a>,
     octile: Octile,
-    /// The goal with the least amount so far.
     arrival: Arrival,
     pub(super) memory: Lease<Memory<A>>,
-}
-
-#[derive(Clone, Copy)]
-struct Arrival {
-    goal: Index,
-    amount: f64,
 }
 
 #[derive(Default)]
@@ -70,8 +64,7 @@ impl<'a, A: Amount> Sweep<'a, A> {
         memory.turned.clear();
         memory.crossed.clear();
         let octile = trip.board.lower_bound(trip.goals);
-        let arrival = Arrival { goal: 0, amount: f64::INFINITY };
-        let mut sweep = Self { trip, octile, arrival, memory };
+        let mut sweep = Self { trip, octile, arrival: Arrival::NONE, memory };
         trip.starts.iter().try_for_each(|&start| sweep.seed(start, 0.0))?;
         Ok(sweep)
     }
@@ -93,21 +86,16 @@ impl<'a, A: Amount> Sweep<'a, A> {
         ceiling: f64,
         guide: Guide,
     ) -> Result<Option<Index>, Error> {
-        let board = &self.trip.board;
-        if !A::IS_WHOLE && board.has_relief() {
-            dispatch!(Level::new(), simd => self.turns::<_, true, true>(simd, until, ceiling, guide))?;
-        } else if board.model.diagonal.is_some() {
-            dispatch!(Level::new(), simd => self.turns::<_, true, false>(simd, until, ceiling, guide))?;
+        if self.trip.board.model.diagonal.is_some() {
+            dispatch!(Level::new(), simd => self.turns::<_, true>(simd, until, ceiling, guide))?;
         } else {
-            dispatch!(Level::new(), simd => self.turns::<_, false, false>(simd, until, ceiling, guide))?;
+            dispatch!(Level::new(), simd => self.turns::<_, false>(simd, until, ceiling, guide))?;
         }
-        let Arrival { goal, amount } = self.arrival;
-        Ok((amount <= ceiling && amount < A::FAR.into()).then_some(goal))
+        Ok(self.arrival.within(ceiling.min(A::FAR.into().next_down())))
     }
 
-    /// With a `RELIEF`, the tile itself knows how many moves there are.
     #[inline(always)]
-    fn turns<S: Simd, const EIGHT: bool, const RELIEF: bool>(
+    fn turns<S: Simd, const EIGHT: bool>(
         &mut self,
         simd: S,
         until: Until,
@@ -133,11 +121,7 @@ impl<'a, A: Amount> Sweep<'a, A> {
             for row in 0..HEIGHT {
                 amounts[row] = A::Row::load_array(simd, stored[row]);
             }
-            if RELIEF {
-                A::settle_on_relief(simd, &trip.board, corner, &mut amounts, margin);
-            } else {
-                weigher.tile::<S, EIGHT>(simd, &trip.board, corner).settle(&mut amounts, margin);
-            }
+            weigher.tile::<S, EIGHT>(simd, &trip.board, corner).settle(&mut amounts, margin);
 
             // A cell that has not gained gets no key.
             let mut keys = aim.octiles::<EIGHT>(simd, corner);
@@ -161,8 +145,8 @@ impl<'a, A: Amount> Sweep<'a, A> {
                 let to_go = |at| guide.map_or(0.0, |guide| guide.to_go(at)).max(octile.to_go(at));
                 cross(trip, corner, &to_go, store, frontier, crossed)?;
             }
-            if until == Until::Goal && may_hold_goal::<A>(corner, octile) {
-                arrival.improve(trip, octile, corner, store);
+            if until == Until::Goal {
+                arrival.improve(trip, octile, corner, A::WIDTH, |place| store.at(place).into());
                 ceiling = ceiling.min((arrival.amount - slack).next_down());
             }
         }
@@ -208,36 +192,9 @@ impl<'a, A: Amount> Sweep<'a, A> {
     }
 }
 
-impl Arrival {
-    /// Looks at the goals in the tile that begins at `corner`.
-    fn improve<A: Amount>(
-        &mut self,
-        trip: &Trip,
-        octile: &Octile,
-        corner: Place,
-        store: &Store<A>,
-    ) {
-        let layout = trip.board.layout;
-        for row in corner.0.max(octile.rows[0])..(corner.0 + HEIGHT).min(octile.rows[1] + 1) {
-            let first = row * layout.stride + corner.1;
-            for goal in trip.goals_within(first..first + A::WIDTH) {
-                let amount = store.at(layout.split(goal)).into();
-                if amount < self.amount {
-                    *self = Self { goal, amount };
-                }
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn may_hold_goal<A: Amount>((top, left): Place, Octile { rows, cols, .. }: &Octile) -> bool {
-    (top <= rows[1]) & (rows[0] < top + HEIGHT) & (left <= cols[1]) & (cols[0] < left + A::WIDTH)
-}
-
 /// A tile has no amount or parent of its own, so the frontier keeps its key in place of an amount.
 #[inline(always)]
-fn queue(frontier: &mut Frontier, tile: Index, key: f64) {
+pub(super) fn queue(frontier: &mut Frontier, tile: Index, key: f64) {
     frontier.offer(tile, key, ROOT, || 0.0);
 }
 

@@ -147,7 +147,7 @@ impl<S: Simd> Tile<f64, S, true> {
             let most = amounts[row] * (1.0 + SAME_TOTAL) + 2.0 * board.scale.slack();
             let (mut found, is_within) =
                 (f64x8::splat(simd, 0.0), amounts[row].simd_le(ceiling.min(f64::MAX)));
-            for (direction, offer) in offers.into_iter().enumerate() {
+            for (direction, offer) in offers.into_iter().enumerate().take(board.model.directions) {
                 found = (offer.simd_le(most) & is_within)
                     .select(f64x8::splat(simd, direction as f64 + 1.0), found);
             }

@@ -1,7 +1,7 @@
 //! Where each cell lives in a flat array that has walls all round, so that no step needs a test
 //! for the edge.
 
-use crate::model::{Cell, DIRECTIONS, Error, Grid, Wrap, memory};
+use crate::model::{Cell, DIRECTIONS, Error, Grid, NEIGHBOURS, Wrap, memory};
 
 /// A place in a padded array. It fits in a `u32`, which is how queues store it.
 pub(crate) type Index = usize;
@@ -80,10 +80,24 @@ impl Layout {
         at.wrapping_add_signed(isize::from(down) * self.stride as isize + isize::from(across))
     }
 
-    /// What each of the [`DIRECTIONS`] adds to an index.
-    pub fn offsets(&self) -> [isize; 8] {
-        DIRECTIONS
-            .map(|[down, across]| isize::from(down) * self.stride as isize + isize::from(across))
+    /// The same round any seam.
+    #[inline(always)]
+    pub fn moved(&self, at: Index, offset: [i8; 2], wrap: Wrap) -> Index {
+        if wrap == Wrap::None {
+            return self.shifted(at, offset);
+        }
+        let (row, col) = self.cell(at);
+        let [row, col] = [(0, row, self.rows), (1, col, self.cols)].map(|(axis, line, len)| {
+            let line = line.wrapping_add_signed(offset[axis].into());
+            let goes_round = line >= len && wrap.axes()[axis];
+            if goes_round { (line as isize).rem_euclid(len as isize) as usize } else { line }
+        });
+        row.wrapping_add(1) * self.stride + col.wrapping_add(1)
+    }
+
+    /// What each step to a neighbour adds to an index, in the order of [`DIRECTIONS`].
+    pub fn offsets(&self) -> [isize; NEIGHBOURS] {
+        std::array::from_fn(|direction| self.shifted(0, DIRECTIONS[direction]) as isize)
     }
 
     /// The places beside a cell, in the order of [`DIRECTIONS`]. Past an edge that wraps, they are the cells
@@ -111,11 +125,15 @@ impl Layout {
         [rows & (row == 1), cols & (col == 1), cols & (col == self.cols), rows & (row == self.rows)]
     }
 
-    /// The cells along the edges that wrap, some twice.
-    pub fn seam(&self, wrap: Wrap) -> impl Iterator<Item = Index> {
-        let [rows_wrap, cols_wrap] = wrap.axes().map(usize::from);
-        let level = (0..self.cols * rows_wrap).flat_map(|col| [(0, col), (self.rows - 1, col)]);
-        let upright = (0..self.rows * cols_wrap).flat_map(|row| [(row, 0), (row, self.cols - 1)]);
+    /// The cells of the first `depth` lines along each edge that wraps, some twice.
+    pub fn seam(&self, wrap: Wrap, depth: usize) -> impl Iterator<Item = Index> {
+        let lines = move |wraps: bool, len: usize| {
+            (0..if wraps { depth.min(len) } else { 0 }).flat_map(move |line| [line, len - 1 - line])
+        };
+        let level = lines(wrap.axes()[0], self.rows)
+            .flat_map(|row| (0..self.cols).map(move |col| (row, col)));
+        let upright = lines(wrap.axes()[1], self.cols)
+            .flat_map(|col| (0..self.rows).map(move |row| (row, col)));
         level.chain(upright).map(|cell| self.index(cell))
     }
 

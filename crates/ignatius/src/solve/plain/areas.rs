@@ -24,7 +24,7 @@ pub(crate) fn allocation(
         values[board.layout.unpadded(start)] = number;
     }
     let place = |at| board.layout.unpadded(at);
-    wave.each_step(problem.max_cost, |from, to, _| values[place(to)] = values[place(from)])?;
+    wave.each_with_kin(problem.max_cost, |at, kin| values[place(at)] = values[place(kin)])?;
     Ok(values)
 }
 

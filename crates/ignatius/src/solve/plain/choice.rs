@@ -1,6 +1,7 @@
 //! Which kernel searches without a budget. The thresholds are where measured times cross.
 
 use crate::index::hierarchy;
+use crate::kernels::sweep::stencil;
 use crate::kernels::{Heuristic, Trip, jump, sweep};
 use crate::model::{Error, Features};
 use crate::solve::dispatch::first_fit;
@@ -67,7 +68,7 @@ impl Facts {
     /// What none of the quick kernels takes falls to A*.
     #[inline(always)]
     pub fn choose(&self) -> Kernel {
-        let quick = [Kernel::Hierarchy, Kernel::JumpPoints, Kernel::Sweeps];
+        let quick = [Kernel::Hierarchy, Kernel::JumpPoints, Kernel::Sweeps, Kernel::Stencils];
         first_fit(quick, |it| self.can_answer(it), |it| self.suits(it)).unwrap_or(Kernel::AStar)
     }
 
@@ -83,6 +84,7 @@ impl Facts {
             Kernel::Hierarchy => hierarchy::handles(features) && self.climb.is_some() && goals > 0,
             Kernel::JumpPoints => jump::handles(features) && goals > 0,
             Kernel::Sweeps => sweep::handles(features),
+            Kernel::Stencils => stencil::handles(features),
             Kernel::AStar => true,
             _ => false,
         }

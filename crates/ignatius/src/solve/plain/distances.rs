@@ -61,7 +61,8 @@ pub(super) fn one_by_one(
 /// By a trip's metric.
 pub(crate) fn weight(trip: &Trip, path: &Path) -> f64 {
     let board = if trip.board.backward { trip.board.reversed() } else { trip.board };
-    path.steps(&board).fold(0.0, |sum, step| sum + board.weight(step))
+    let weigh = |(index, step)| board.weight(step) + path.turn_cost(board.model, index);
+    path.steps(&board).enumerate().map(weigh).fold(0.0, |sum, weight| sum + weight)
 }
 
 /// Takes a wave just far enough to settle the targets. It heads for its trip's goals.

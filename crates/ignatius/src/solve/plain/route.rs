@@ -40,7 +40,7 @@ fn in_order(problem: &Problem) -> Result<Option<Path>, Error> {
     for goals in problem.vias.cells.chunks(1).chain([problem.trip.goals]) {
         let part = Problem { trip: Trip { starts, goals, ..problem.trip }, ..*problem };
         let Some(part) = unless_disconnected(&part, direct)? else { return Ok(None) };
-        path.extend(&part)?;
+        path.join(&part)?;
         starts = goals;
     }
     Ok(Some(path))
@@ -89,7 +89,9 @@ fn landmarks<'a>(
     let landmarks = prepared.heuristic(trip)?;
     let gain = landmarks.to_go(trip.starts[0]) / trip.board.scale.least - facts.steps_apart;
     let pays = match kernel {
-        Kernel::Sweeps => gain > LANDMARKS_LEAST_GAIN && landmarks.is_fine(&trip.board),
+        Kernel::Sweeps | Kernel::Stencils => {
+            gain > LANDMARKS_LEAST_GAIN && landmarks.is_fine(&trip.board)
+        }
         _ => gain > LANDMARKS_LEAST_GAIN || facts.goals == 1,
     };
     let span = trip.board.lower_bound(trip.goals).span() as f64;

@@ -2,6 +2,7 @@
 
 use super::choice::Facts;
 use crate::kernels::astar::AStar;
+use crate::kernels::sweep::stencil::Stencil;
 use crate::kernels::sweep::{self, Sweep};
 use crate::kernels::{Guide, Trip, Until, Wave, jump};
 use crate::model::{Error, Index, Path};
@@ -38,6 +39,11 @@ pub(super) fn path_by(
             }
         }
         Kernel::Sweeps => sweep::route(trip, ceiling, guide),
+        Kernel::Stencils => {
+            let mut search = Stencil::new(*trip)?;
+            let goal = search.run(Until::Goal, ceiling, guide)?;
+            goal.map(|goal| search.path(goal)).transpose()
+        }
         _ => {
             let mut search = AStar::new(*trip)?;
             let goal = search.run(Until::Goal, ceiling, guide)?;
@@ -56,12 +62,22 @@ pub(crate) fn flood(
     let trip = trip.without_goals();
     let kernel = Facts::of(&trip).choose();
     let _running = dispatch::begin(kernel);
-    if kernel == Kernel::Sweeps {
-        return sweep::flood(&trip, ceiling, report);
+    match kernel {
+        Kernel::Sweeps => sweep::flood(&trip, ceiling, report),
+        Kernel::Stencils => {
+            let mut search = Stencil::new(trip)?;
+            if ceiling.is_infinite() {
+                search.reserve_all();
+            }
+            search.run(Until::Ceiling, ceiling, None)?;
+            search.take_gains_up_to(ceiling, report)
+        }
+        _ => {
+            let mut search = AStar::new(trip)?;
+            search.run(Until::Ceiling, ceiling, None)?;
+            search.take_gains(report)
+        }
     }
-    let mut search = AStar::new(trip)?;
-    search.run(Until::Ceiling, ceiling, None)?;
-    search.take_gains(report)
 }
 
 /// A wave that has yet to leave the trip's starts.
@@ -70,6 +86,7 @@ pub(crate) fn wave(trip: Trip) -> Result<Wave, Error> {
     let _running = dispatch::begin(kernel);
     match kernel {
         Kernel::Sweeps => Sweep::new(trip).map(Wave::Sweep),
+        Kernel::Stencils => Stencil::new(trip).map(Wave::Stencil),
         _ => AStar::new(trip).map(Wave::AStar),
     }
 }

@@ -128,7 +128,7 @@ impl<'a> ToGo<'a> {
             let weight = weight(&part, &found);
             ceiling -= weight;
             self.onward.extend((target > 0).then_some(weight));
-            path.extend(&found)?;
+            path.join(&found)?;
             starts = part.goals;
         }
         for via in (1..count).rev() {
@@ -190,7 +190,7 @@ impl<'a> ToGo<'a> {
                 let trip = Trip { starts, ..self.part(trip, &[], target) };
                 part = search::path(problem, &trip, f64::INFINITY, None)?;
             }
-            path.extend(&part.expect("a weight is that of a path"))?;
+            path.join(&part.expect("a weight is that of a path"))?;
             (source, made) = (target, after);
         }
         Ok(Some(path))

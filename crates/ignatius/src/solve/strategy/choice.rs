@@ -206,8 +206,8 @@ impl<'a> Choice<'a> {
     }
 
     fn is_even(&self) -> bool {
-        // A link or a hexagon's missing diagonals loosen the lower bound, as varied costs do.
-        let uneven = Features::VARIED | Features::LINKS | Features::HEXAGONS;
+        // A leap, a link or a hexagon's missing diagonals loosen the lower bound, as varied costs do.
+        let uneven = Features::VARIED | Features::FAR_MOVES | Features::HEXAGONS;
         self.problem.is_proportional() && !self.features.intersects(uneven)
     }
 
