@@ -213,7 +213,7 @@ fn bad_rules_are_refused() {
     }
     assert_eq!(budget().reserve(1.0).refill_time(2.0).without_budget(), Rules::new());
     assert_eq!("distance".parse(), Ok(Drain::Distance));
-    assert_eq!("6".parse::<Moves>().unwrap_err().to_string(), r#"moves must be 4 or 8, not "6""#);
+    assert_eq!("6".parse::<Moves>().unwrap_err().to_string(), r#"moves must be 4, 8, 16 or 32, not "6""#);
 }
 
 #[test]

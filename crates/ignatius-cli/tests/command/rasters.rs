@@ -70,7 +70,7 @@ fn a_map_can_be_its_own_heights() {
     assert!((walked / (4.0 * 0.6 * (3.5_f64 * 1.05).exp()) - 1.0).abs() < 1e-12);
     let down =
         "route strip.asc --to .5,.5 --from 4.5,.5 --elevation strip.asc --slope-cost slopes.csv";
-    desk.run(down).exits(1).says("steep");
+    desk.run(down).exits(1).says("only the slope table");
     desk.run(&format!("{ALONG} --slope-cost none")).exits(2).says("--elevation");
     desk.run(&format!("{ALONG} --elevation strip.asc --cells")).exits(2).says("--cells");
 }

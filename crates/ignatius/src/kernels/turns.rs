@@ -126,13 +126,13 @@ impl Search<'_> {
         let mut arrivals = Vec::new();
         while let Some(&corner) = self.reached.get(last.parent as usize) {
             let mut at = last.at as Index;
-            while at != corner.at as Index {
+            // A link may end where it began.
+            if last.by.is_link() {
                 memory::push(&mut arrivals, (at, last.by))?;
-                at = if last.by.is_link() {
-                    corner.at as Index
-                } else {
-                    board.moved(at, last.by.reversed_if(true).offset())
-                };
+            }
+            while !last.by.is_link() && at != corner.at as Index {
+                memory::push(&mut arrivals, (at, last.by))?;
+                at = board.moved(at, last.by.reversed_if(true).offset());
             }
             last = corner;
         }
