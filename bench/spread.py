@@ -38,15 +38,16 @@ def axis(*values: object) -> Any:
 class Case:
     ground: str = axis("small hills", "hills", "patches", "warehouse")
     question: str = axis("route", "nearest", "explain", "min_capacity", "field", "reach", "matrix")
-    # Only some questions take these. More than 3 vias go in any order.
+    # Only some questions take these.
     vias: int = axis(0, 0, 3, 8, 12)
     end_safe: bool = axis(False, True)
-    drain: str = axis("cost", "distance", "map", "climbs")
+    drain: str = axis("cost", "distance", "map", "climbs", "descents")
     refill: str = axis("free", "time", "rate")
     stations: int | str = axis(0, 3, 12, 100, 2000, "docks", "regions")
     # From just enough for the trip to several times that.
     slack: float = axis(1.1, 1.6, 4.0)
     links: int = axis(0, 0, 24, 1000)
+    stops: bool = axis(False, True)
 
     @classmethod
     def draw(cls, rng: random.Random) -> Case:
@@ -59,7 +60,16 @@ class Case:
         values["end_safe"] &= (is_trip or values["question"] == "matrix") and values[
             "stations"
         ] != 0
+        values["stops"] &= values["vias"] > 0
+        if values["drain"] == "descents" and (
+            values["question"] != "route" or values["refill"] == "rate"
+        ):
+            values["drain"] = "climbs"
         return cls(**values)
+
+    @property
+    def is_any_order(self) -> bool:
+        return self.vias > 3 and self.drain != "descents"
 
     @property
     def is_hard(self) -> bool:
@@ -90,6 +100,8 @@ class Ground:
     def drain(self, kind: str) -> dict[str, Any]:
         if kind == "map":
             return {"drain_map": np.exp(self.surface(5) / 2)}
+        if kind == "descents":
+            return {**self.drain("climbs"), "descent_gain": 8}
         if kind == "climbs":
             hills = {"elevation": self.surface(6), "slope_cost": "none"}
             return {"drain": "distance", "climb_drain": 12, **hills}
@@ -110,7 +122,7 @@ class Ground:
     def job(self, case: Case, rng: np.random.Generator) -> Job:
         start, *points = rng.choice(self.cells, 20)
         goal = max(points[-4:], key=lambda point: math.dist(start, point))
-        trip = {"via": points[: case.vias], "any_order": case.vias > 3} if case.vias else {}
+        trip: dict[str, Any] = {"via": points[: case.vias], "any_order": case.is_any_order}
         safe = {"end_safe": True} if case.end_safe else {}
         links = self.links(case.links, rng.spawn(1)[0])
         plain = ignatius.Planner(self.costs, moves=8, links=links)
@@ -126,8 +138,9 @@ class Ground:
         tour = plain.route(start, goal, **trip)
         assert tour
         in_order = [points[via] for via in np.argsort(tour.vias)]
+        stops = {"via_time": direct.cost / 20, "via_drain": drained / 20} if case.stops else {}
         unlimited = ignatius.Planner(self.costs, capacity=1, **rules)
-        least = unlimited.min_capacity(start, goal, via=in_order, **safe)
+        least = unlimited.min_capacity(start, goal, via=in_order, **stops, **safe)
         assert least
         # These two are asked when there is no route.
         is_short = case.question in ("nearest", "explain")
@@ -137,7 +150,7 @@ class Ground:
             return partial(ask, start)
         if case.question == "matrix":
             return partial(ask, points[:6], threads=1, **safe)
-        return partial(ask, start, goal, **trip, **safe)
+        return partial(ask, start, goal, **(trip if case.vias else {}), **stops, **safe)
 
 
 def docks(middles: Cells, costs: Floats) -> Cells:

@@ -59,7 +59,7 @@ const PHRASES = Object.entries({
   ", but found ": "，实际是 ",
   "expected ": "应为 ",
 
-  "the initial budget must be from the reserve to the capacity, not {0}": "初始余量应在保留量和容量之间，不能是 {0}",
+  "the initial budget must be from 0 to the capacity, not {0}": "初始余量应在 0 和容量之间，不能是 {0}",
   "reserve must be at most the capacity, not {0}": "保留量不能超过容量，不能是 {0}",
   "there is not enough memory for ": "内存不够：",
   "the map, which": "地图",

@@ -136,6 +136,7 @@ export const CHINESE = {
   "Arrived at {0}": "已到达 {0}",
   "At {0}, about to refill": "在 {0}，即将补给",
   "At {0}": "在 {0}",
+  "Stopping at {0}": "正在 {0} 停留",
   "Refilling at {0}": "正在 {0} 补给",
   "Refilled at {0}": "已在 {0} 补给完毕",
   "Going to {0}": "前往 {0}",

@@ -20,6 +20,16 @@ Reason: TypeAlias = Literal[
 
 
 @dataclass(slots=True)
+class More:
+    """What few queries have, so that the others are spared its conversion."""
+
+    reserve: float | None
+    snap_start: float | None
+    via_times: list[float] | None
+    via_drains: list[float] | None
+
+
+@dataclass(slots=True)
 class Asked:
     starts: Places
     goals: Places
@@ -35,6 +45,7 @@ class Asked:
     fewest_turns: bool = False
     waypoints: bool = False
     deadline: float | None = None
+    more: More | None = None
 
 
 class Found(TypedDict):
@@ -42,10 +53,12 @@ class Found(TypedDict):
     lower_bound: float | None
     path: NDArray[np.intp]
     elapsed: NDArray[np.float64]
+    clock: NDArray[np.float64] | None
     left: NDArray[np.float64] | None
     refills: NDArray[np.intp] | None
     refilled: NDArray[np.float64] | None
     vias: NDArray[np.intp] | None
+    stops: list[list[float]] | None
     links: NDArray[np.intp] | None
     floors: NDArray[np.intp] | None
     waypoints: NDArray[np.intp] | None

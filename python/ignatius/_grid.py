@@ -117,7 +117,7 @@ def _layers(grid: _native.Grid, top: int, rows: int, cols: int) -> dict[str, Any
         # Only an open cell becomes a keep-out zone. Its cost is one that the grid has anyway.
         costs[zones[window] > 0] = costs.max() or 1
     narrow = costs.clip(max=255).astype(np.uint8)
-    drains = np.ma.masked_invalid(grid.drains()[window])
+    drains, timings = np.ma.masked_invalid(grid.drains()[window]), grid.timings()
     return {
         "costs": narrow if np.array_equal(narrow, costs) else costs,
         "stations": within(grid.stations()),
@@ -125,6 +125,8 @@ def _layers(grid: _native.Grid, top: int, rows: int, cols: int) -> dict[str, Any
         "elevation": grid.elevation()[window] if grid.has_elevation() else None,
         "one_way": {way: within(grid.arrows(way)) for way in get_args(Arrow)},
         "keepout": None if zones is None else zones[window] > 0,
+        "timings": None if timings is None else timings[window].astype(np.uint16),
+        "are_preferences": grid.costs_are_preferences(),
         "offsets": [(at, by) for cell, by in grid.station_offsets() for at in within([cell])],
     }
 
@@ -132,7 +134,12 @@ def _layers(grid: _native.Grid, top: int, rows: int, cols: int) -> dict[str, Any
 def _built(layers: dict[str, Any], links: Links | None = None) -> Grid:
     layers = dict(layers)
     keepout, offsets = layers.pop("keepout"), layers.pop("offsets")
+    timings, are_preferences = layers.pop("timings"), layers.pop("are_preferences")
     grid = Grid(**layers, links=links)._native.with_station_offsets(offsets)
+    if timings is not None:
+        grid = grid.with_timings(timings)
+    if are_preferences:
+        grid = grid.with_costs_as_preferences()
     return wrap(grid if keepout is None else grid.with_keepout(keepout))
 
 

@@ -225,10 +225,12 @@ def load(
     case: int | None = None,
     unknown: Literal["wall", "free"] | None = None,
     keepout: _Path | Iterable[_Path] = (),
+    speed_mask: _Path | None = None,
     floor: _Path | Iterable[_Path] = (),
     band: int | None = None,
     coordinates: _Coordinates | None = None,
     elevation: _Path | None = None,
+    max_slope: float | None = None,
     header: bool | Literal["yes", "no"] | None = None,
     cells: bool = False,
 ) -> Map:
@@ -238,17 +240,22 @@ def load(
         path: The file. Its extension picks the format.
         format: Overrides the extension.
         legend: What symbols or values mean, as `{"~": 5, "^": "9,station"}` or `["~=5"]`. A key
-            may also be a range such as "1..9", "other" or "empty".
+            may also be a range such as "1..9", "other" or "empty". "speed:5km/h" is a cost in
+            seconds, and "level" makes a road, on which slopes change no cost.
         case: The case of a contest file, from 1.
         unknown: What the unknown cells of a ROS map or a picture are. Default: walls.
         keepout: A map file, or several, whose walls become walls here too. A ROS mask on a ROS
             map is placed by its own origin and resolution. Any other must have the map's shape.
+        speed_mask: Nav2's speed mask, placed likewise. Occupancy k from 1 to 99 leaves 100 - k
+            percent of the speed.
         floor: The files of more floors, read with the same options, as for `Map.stack`.
         band: The band of a GeoTIFF, from 1.
         coordinates: What a raster's are. With "degrees", lengths are metres on the ground. With
             "planar" they are the map's own, whatever its projection. Default: what its file says.
         elevation: A raster of heights that lines up with the map. If it is the map's own file,
             every cell with a height costs 1.
+        max_slope: Closes each cell whose ground rises by more than this for each unit of length,
+            in any direction, unless it is "level". It needs an elevation.
         header: Whether a CSV's first row 0,1,2,... is a header, as pandas writes one.
         cells: Use (row, col) and steps of 1 on a map in world units too.
 
@@ -274,10 +281,12 @@ def load(
         "case": None if case is None else _convert.whole("case", case, 1, 2**31 - 1),
         "unknown": unknown,
         "keepout": _paths(keepout),
+        "speed_mask": None if speed_mask is None else os.fsdecode(speed_mask),
         "floor": _paths(floor),
         "band": None if band is None else _convert.whole("band", band, 1, 2**16 - 1),
         "coordinates": coordinates,
         "elevation": None if elevation is None else os.fsdecode(elevation),
+        "max_slope": _convert.optional_number("max_slope", max_slope),
         "header": None if header is None else _convert.switch("header", header),
         "cells": _convert.switch("cells", cells),
     }

@@ -108,8 +108,8 @@ def _is_binary(values: object) -> bool:
     return isinstance(values, np.ndarray) and bool(np.isin(values, (0, 1)).all())
 
 
-def values(name: str, value: object, count: int) -> NDArray[Any] | None:
-    """One value for each of so many cells, from that many or from one for all."""
+def values(name: str, value: object, count: int, of: str = "cells") -> NDArray[Any] | None:
+    """One value for each of so many places, from that many or from one for all."""
     if value is None:
         return None
     given = _convert.numeric(name, value)
@@ -117,7 +117,7 @@ def values(name: str, value: object, count: int) -> NDArray[Any] | None:
         raise ValueError(f"{name} has masked values: fill them")
     if given.ndim > 0 and given.shape != (count,):
         raise ValueError(
-            f"{name} must be one value, or one for each of the {count} cells, "
+            f"{name} must be one value, or one for each of the {count} {of}, "
             f"but has shape {given.shape}"
         )
     return np.broadcast_to(given, count)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _convert, _links, _native, _places, _rules
 from ._convert import Pairs, Placement, Places
-from ._crossing import Asked
+from ._crossing import Asked, More
 from ._grid import Arrow, Grid, counted, extent, with_layers, wrap
 from ._links import Links
 from ._map import Map
@@ -46,6 +46,8 @@ class Planner:
         size: The traveller covers so many cells each way, from its position at the top left.
         links: More links: each a `Link`, or (a, b, cost).
         step_cost: Whether a step pays for the cell it enters, or the mean of both cells.
+        speed: Divides each cell's cost by so many units of length a second, on the level, so that
+            costs are seconds.
         cell_size: The width of a cell, on a grid without world units. Default: 1.
         cell_height: The length of a step between rows there, if it differs from the width.
         elevation: Each cell's height, as for `Grid`.
@@ -60,22 +62,32 @@ class Planner:
         reserve: What must be left after every step. Default: 0.
         drain: Whether a step drains its "cost", the default, or its "distance".
         drain_map: Instead, what each cell drains, as for `Grid`.
+        power: Or watts: a step of t seconds drains power * t / 3600 watt-hours.
         climb_drain: What a step drains besides, for each unit that it rises. Default: 0.
+        descent_gain: What it gives back for each unit that it falls, up to the capacity. It is at
+            most the climb drain, and does not go with a refill rate or any order. Default: 0.
         stations: More stations: positions, or a bool mask.
         refill_time: What a refill adds to the cost. Default: 0.
         refill_rate: What a station gives for each unit of cost. A refill then takes only as much
             as is needed, and adds its amount over this rate. Default: every refill is a full one.
+        charge_power: The same in watts, which is a rate of charge_power / 3600.
         memory_limit: The most MiB for one search under a budget. Default: 1024.
         south_latitude, geodesy: Where the grid lies on the Earth, and its unit, from `Map.rules`.
 
     A query takes those of these keywords that bear on its answer:
         via: Positions that a route must pass, in this order. It is the cheapest as a whole.
-        any_order: Passes them in the cheapest order instead. Up to 12 different cells.
+        via_time: Makes each via a stop that takes so long: one number, or one for each.
+        via_drain: What each stop drains, likewise. Default: what its time would drain.
+        any_order: Passes them in the cheapest order instead, if there are up to 12. With a
+            deadline, up to 500 get a good order.
         fewest_turns: Of the cheapest routes, takes one with the fewest turns.
         waypoints: Gives a route the `waypoints` between which one can go in straight lines.
-        initial: What the budget holds at the start. Default: the capacity.
+        initial: What the budget holds at the start. From below the reserve, a route goes first to
+            a station that takes the least drain to reach. Default: the capacity.
+        reserve: Takes the place of the planner's.
         end_safe: A goal counts only with enough left to go on to a station.
         snap: Moves closed ends, vias and stations to the nearest open cell within this distance.
+        snap_start: The same for the starts alone.
         gap: Accepts a route that costs up to 1 + gap times a proven lower bound. Default: 0.
         deadline: After so many seconds, gives the best legal answer so far; 0 gives the first.
         lower_bounds: Makes a field or a matrix a pair: the costs, and their lower bounds.
@@ -113,6 +125,7 @@ class Planner:
         size: int | None = None,
         links: Links | None = None,
         step_cost: Literal["entered", "mean"] | None = None,
+        speed: float | None = None,
         cell_size: float | None = None,
         cell_height: float | None = None,
         elevation: ArrayLike | None = None,
@@ -125,10 +138,13 @@ class Planner:
         reserve: float | None = None,
         drain: Literal["cost", "distance"] | None = None,
         drain_map: ArrayLike | None = None,
+        power: float | None = None,
         climb_drain: float | None = None,
+        descent_gain: float | None = None,
         stations: ArrayLike | None = None,
         refill_time: float | None = None,
         refill_rate: float | None = None,
+        charge_power: float | None = None,
         memory_limit: int | None = None,
         south_latitude: float | None = None,
         geodesy: Mapping[str, Any] | None = None,
@@ -183,12 +199,16 @@ class Planner:
         goal: ArrayLike | None = None,
         *,
         via: ArrayLike | None = None,
+        via_time: ArrayLike | None = None,
+        via_drain: ArrayLike | None = None,
         any_order: bool = False,
         fewest_turns: bool = False,
         waypoints: bool = False,
         initial: float | None = None,
+        reserve: float | None = None,
         end_safe: bool = False,
         snap: float = 0.0,
+        snap_start: float | None = None,
         gap: float = 0.0,
         deadline: float | None = None,
         max_cost: float | None = None,
@@ -209,6 +229,7 @@ class Planner:
         asked = self._ask(
             start, goal, initial, end_safe, snap, max_cost, time_limit, gap, via, any_order
         )
+        _add(asked, reserve, snap_start, via_time, via_drain)
         _shape(asked, fewest_turns, waypoints)
         asked.deadline = _convert.seconds("deadline", deadline)
         found = self._native.route(asked, False)
@@ -224,8 +245,10 @@ class Planner:
         fewest_turns: bool = False,
         waypoints: bool = False,
         initial: float | None = None,
+        reserve: float | None = None,
         end_safe: bool = False,
         snap: float = 0.0,
+        snap_start: float | None = None,
         gap: float = 0.0,
         deadline: float | None = None,
         max_cost: float | None = None,
@@ -242,6 +265,7 @@ class Planner:
         asked = self._ask(
             start, goal, initial, end_safe, snap, max_cost, time_limit, gap, via, any_order
         )
+        _add(asked, reserve, snap_start)
         _shape(asked, fewest_turns, waypoints)
         asked.deadline = _convert.seconds("deadline", deadline)
         found = self._native.route(asked, True)
@@ -253,10 +277,14 @@ class Planner:
         goal: ArrayLike | None = None,
         *,
         via: ArrayLike | None = None,
+        via_time: ArrayLike | None = None,
+        via_drain: ArrayLike | None = None,
         any_order: bool = False,
         initial: float | None = None,
+        reserve: float | None = None,
         end_safe: bool = False,
         snap: float = 0.0,
+        snap_start: float | None = None,
         max_cost: float | None = None,
         time_limit: float | None = None,
     ) -> NoRoute | None:
@@ -268,6 +296,7 @@ class Planner:
         asked = self._ask(
             start, goal, initial, end_safe, snap, max_cost, time_limit, 0.0, via, any_order
         )
+        _add(asked, reserve, snap_start, via_time, via_drain)
         why = self._native.explain(asked)
         return None if why is None else NoRoute(**why)
 
@@ -277,9 +306,13 @@ class Planner:
         goal: ArrayLike | None = None,
         *,
         via: ArrayLike | None = None,
+        via_time: ArrayLike | None = None,
+        via_drain: ArrayLike | None = None,
         any_order: bool = False,
+        reserve: float | None = None,
         end_safe: bool = False,
         snap: float = 0.0,
+        snap_start: float | None = None,
         time_limit: float | None = None,
     ) -> float | None:
         """The least capacity that has a route when starting full, or None if none has.
@@ -291,6 +324,7 @@ class Planner:
         8.0
         """
         asked = self._ask(start, goal, None, end_safe, snap, None, time_limit, 0.0, via, any_order)
+        _add(asked, reserve, snap_start, via_time, via_drain)
         return self._native.min_capacity(asked)
 
     @overload
@@ -299,7 +333,9 @@ class Planner:
         start: ArrayLike | None = None,
         *,
         initial: float | None = None,
+        reserve: float | None = None,
         snap: float = 0.0,
+        snap_start: float | None = None,
         deadline: float | None = None,
         lower_bounds: Literal[False] = False,
         max_cost: float | None = None,
@@ -312,7 +348,9 @@ class Planner:
         start: ArrayLike | None = None,
         *,
         initial: float | None = None,
+        reserve: float | None = None,
         snap: float = 0.0,
+        snap_start: float | None = None,
         deadline: float | None = None,
         lower_bounds: Literal[True],
         max_cost: float | None = None,
@@ -324,7 +362,9 @@ class Planner:
         start: ArrayLike | None = None,
         *,
         initial: float | None = None,
+        reserve: float | None = None,
         snap: float = 0.0,
+        snap_start: float | None = None,
         deadline: float | None = None,
         lower_bounds: bool = False,
         max_cost: float | None = None,
@@ -336,6 +376,7 @@ class Planner:
         [[0.0, 2.0, 5.0, inf]]
         """
         asked = self._ask(start, [], initial, False, snap, max_cost, time_limit)
+        _add(asked, reserve, snap_start)
         asked.deadline = _convert.seconds("deadline", deadline)
         found = _with_bounds(asked, lower_bounds, *self._native.field(asked, False))
         if isinstance(found, tuple):
@@ -363,6 +404,7 @@ class Planner:
         starts: ArrayLike | None = None,
         *,
         snap: float = 0.0,
+        snap_start: float | None = None,
         max_cost: float | None = None,
         time_limit: float | None = None,
     ) -> NDArray[np.int32]:
@@ -374,6 +416,7 @@ class Planner:
         [[0, 0, 1, 1, -1]]
         """
         asked = self._ask(starts, [], None, False, snap, max_cost, time_limit)
+        _add(asked, None, snap_start)
         return self._by_floor(self._native.allocation(asked, False))
 
     def allocation_to(
@@ -393,7 +436,9 @@ class Planner:
         start: ArrayLike | None = None,
         *,
         initial: float | None = None,
+        reserve: float | None = None,
         snap: float = 0.0,
+        snap_start: float | None = None,
         time_limit: float | None = None,
     ) -> NDArray[np.uint8]:
         """For each cell, 0 if it cannot be reached, 1 if it can but no station afterwards, else 2.
@@ -402,6 +447,7 @@ class Planner:
         [[2, 2, 2, 1, 1, 0]]
         """
         asked = self._ask(start, [], initial, False, snap, None, time_limit)
+        _add(asked, reserve, snap_start)
         return self._by_floor(self._native.reach(asked))
 
     def route_costs(
@@ -411,8 +457,10 @@ class Planner:
         *,
         threads: int | None = None,
         initial: float | None = None,
+        reserve: float | None = None,
         end_safe: bool = False,
         snap: float = 0.0,
+        snap_start: float | None = None,
         gap: float = 0.0,
         deadline: float | None = None,
         max_cost: float | None = None,
@@ -426,6 +474,7 @@ class Planner:
         [1.0, inf]
         """
         asked = self._ask(starts, goals, initial, end_safe, snap, max_cost, time_limit, gap)
+        _add(asked, reserve, snap_start)
         asked.deadline = _convert.seconds("deadline", deadline)
         counts = _places.count(asked.starts), _places.count(asked.goals)
         if counts[0] != counts[1]:
@@ -441,8 +490,10 @@ class Planner:
         *,
         threads: int | None = None,
         initial: float | None = None,
+        reserve: float | None = None,
         end_safe: bool = False,
         snap: float = 0.0,
+        snap_start: float | None = None,
         gap: float = 0.0,
         deadline: float | None = None,
         lower_bounds: Literal[False] = False,
@@ -458,8 +509,10 @@ class Planner:
         *,
         threads: int | None = None,
         initial: float | None = None,
+        reserve: float | None = None,
         end_safe: bool = False,
         snap: float = 0.0,
+        snap_start: float | None = None,
         gap: float = 0.0,
         deadline: float | None = None,
         lower_bounds: Literal[True],
@@ -474,8 +527,10 @@ class Planner:
         *,
         threads: int | None = None,
         initial: float | None = None,
+        reserve: float | None = None,
         end_safe: bool = False,
         snap: float = 0.0,
+        snap_start: float | None = None,
         gap: float = 0.0,
         deadline: float | None = None,
         lower_bounds: bool = False,
@@ -490,6 +545,7 @@ class Planner:
         [[0.0, 6.0], [3.0, 0.0]]
         """
         asked = self._ask(starts, goals, initial, end_safe, snap, max_cost, time_limit, gap)
+        _add(asked, reserve, snap_start)
         if goals is None:
             asked.goals = asked.starts
         shape = _places.count(asked.starts), _places.count(asked.goals)
@@ -534,11 +590,13 @@ class Planner:
         drain: ArrayLike | None = None,
         station: ArrayLike | None = None,
         one_way: str | Sequence[str] | None = None,
+        clip: bool = False,
     ) -> None:
         """Like `set_cell` for many cells, and far quicker. It makes all the edits or none.
 
         `cells` is positions, or a bool mask of the grid's shape, which counts row by row. Each of
-        the others is one value for all, or one for each.
+        the others is one value for all, or one for each. With `clip`, positions outside the map
+        are passed over, as a sensor's may be.
 
         >>> planner = Planner(np.ones((2, 2)))
         >>> planner.set_cells(np.eye(2, dtype=bool), cost=[5, 0])
@@ -547,15 +605,24 @@ class Planner:
         """
         places = self._places("cells", cells)
         count = _places.count(places)
-        costs = _places.values("cost", cost, count)
-        drains = _places.values("drain", drain, count)
-        stations = _places.values("station", station, count)
+        costs, drains, stations = (
+            _places.values(name, given, count)
+            for name, given in (("cost", cost), ("drain", drain), ("station", station))
+        )
+        ways = _places.words("one_way", one_way, count)
+        if _convert.switch("clip", clip) and (given := np.asarray(places)).dtype != bool:
+            given = _convert.floats("cells", given)
+            kept = np.flatnonzero(_native.are_inside(self._native.grid(), self._placement, given))
+            places, ways = given[kept], [ways[at] for at in kept] if len(ways) > 1 else ways
+            costs, drains, stations = (
+                None if values is None else values[kept] for values in (costs, drains, stations)
+            )
         self._native.set_cells(
             places,
             None if costs is None else _convert.floats("cost", costs),
             None if drains is None else _convert.floats("drain", drains),
             None if stations is None else stations != 0,
-            _places.words("one_way", one_way, count),
+            ways,
         )
 
     def set_links(self, links: Links, /) -> None:
@@ -637,6 +704,27 @@ class Planner:
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         grid, self._placement, rules, self._ends, self._source = state
         self._native = _native.Planner(grid._native, self._placement, rules, {})
+
+
+def _add(
+    asked: Asked,
+    reserve: object,
+    snap_start: object,
+    via_time: object = None,
+    via_drain: object = None,
+) -> None:
+    if reserve is snap_start is via_time is via_drain is None:
+        return
+    times, drains = (
+        _places.values(name, given, _places.count(asked.vias), "vias")
+        for name, given in (("via_time", via_time), ("via_drain", via_drain))
+    )
+    asked.more = More(
+        _convert.optional_number("reserve", reserve),
+        _convert.optional_number("snap_start", snap_start),
+        None if times is None else _convert.floats("via_time", times).tolist(),
+        None if drains is None else _convert.floats("via_drain", drains).tolist(),
+    )
 
 
 def _shape(asked: Asked, fewest_turns: object, waypoints: object) -> None:

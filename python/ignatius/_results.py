@@ -21,11 +21,13 @@ class Route:
     """A cheapest route, or one within the gap. Its arrays are its own. Only a planner makes one.
 
     Attributes:
-        cost: The total of its steps and its refills.
+        cost: The total of its steps, its stops and its refills.
         lower_bound: With a gap above 0 or a deadline, a cost that no route is below; else None.
         path: Every cell as (row, col), in an array of shape (n, 2).
-        elapsed: The cost so far on arrival at each cell, before any refill there.
-        left: The budget on arrival at each cell, before any refill; None without a budget.
+        elapsed: The cost so far on arrival at each cell, before any stop or refill there.
+        clock: The same in time, where costs also state preferences: inflation, turn costs or ROS
+            occupancy. Otherwise None, since `elapsed` is that.
+        left: The budget on arrival at each cell, likewise; None without a budget.
         refills: The indices into `path` at which the budget refills; None without a budget.
         refilled: The amount that each of `refills` adds; None without a budget.
         vias: For each via, in the order given, its index in `path`.
@@ -40,8 +42,11 @@ class Route:
         "_goals",
         "_links",
         "_planner",
+        "_reserve",
         "_snap",
+        "_stops",
         "_vias",
+        "clock",
         "cost",
         "elapsed",
         "floors",
@@ -59,6 +64,7 @@ class Route:
     lower_bound: float | None
     path: NDArray[np.intp]
     elapsed: NDArray[np.float64]
+    clock: NDArray[np.float64] | None
     left: NDArray[np.float64] | None
     refills: NDArray[np.intp] | None
     refilled: NDArray[np.float64] | None
@@ -77,7 +83,9 @@ class Route:
             found["links"],
             found["floors"],
         )
+        self.clock, self._stops = found["clock"], found["stops"]
         self._planner, self._snap = planner, asked.snap
+        self._reserve = asked.more and asked.more.reserve
         self._goals = asked.goals.copy() if isinstance(asked.goals, np.ndarray) else asked.goals
 
     @property
@@ -134,16 +142,20 @@ class Route:
         return {
             "title": self._planner._source.name or ("Partial route" if self.reason else "Route"),
             "path": path if self.floors is None else _native.cell_at(grid, None, path),
+            "cost": self.cost,
             "elapsed": self.elapsed.tolist(),
+            "clock": [] if self.clock is None else self.clock.tolist(),
             "left": [] if self.left is None else self.left.tolist(),
             "refills": [] if self.refills is None else self.refills.tolist(),
             "refilled": [] if self.refilled is None else self.refilled.tolist(),
             "vias": self.vias.tolist(),
+            "stops": self._stops or [],
             "links": self.links.tolist(),
             "waypoints": [] if self.waypoints is None else self.waypoints.tolist(),
             "is_partial": self.reason is not None,
             "goals": _places.positions(self._goals, grid, self._planner._placement),
             "snap": self._snap,
+            "reserve": self._reserve,
             "format": self._planner._source.format,
         }
 

@@ -124,7 +124,7 @@ def plan(**rules):
         (lambda: ignatius.Grid(COSTS, drain_map=-COSTS), ValueError, "0 or more"),
         (lambda: ignatius.Grid(COSTS, stations=np.where(np.eye(3)[:2])), ValueError, "np.where"),
         (lambda: ignatius.Grid(np.ones((3, 2)), stations=np.eye(3, 2)), ValueError, "mask or"),
-        (lambda: plan(moves=6), ValueError, "4 or 8"),
+        (lambda: plan(moves=6), ValueError, "4, 8, 16 or 32"),
         (lambda: plan(cut_corners="sometimes"), ValueError, "one-side"),
         (lambda: plan(capacity="5"), TypeError, "number"),
         (lambda: plan(capacity=10**400), ValueError, "too large"),

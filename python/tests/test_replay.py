@@ -136,7 +136,7 @@ def test_the_key_and_the_labels_use_the_words_of_the_map(replay):
     ]  # fmt: skip
     page, _ = replay(*OFFICE)
     assert page.locator("#key span").all_text_contents() == [
-        "Sstart", "Ggoal", "refill", "budget left 0 to 20", "wall", "within the radius",
+        "Sstart", "Ggoal", "refill", "budget left 0 to 20 m", "wall", "within the radius",
     ]  # fmt: skip
     heads = page.locator("#itinerary-heads span").all_text_contents()
     assert heads == ["Distance (m)", "Place", "Left (m)"]
@@ -237,3 +237,11 @@ def test_stepping_follows_long_steps(replay):
         assert f"{row},{col}" in page.inner_text(CURRENT).split()
         assert float(page.inner_text("#clock")) == pytest.approx(elapsed, abs=6e-4)
         page.keyboard.press("ArrowRight")
+
+
+def test_a_vehicles_replay_counts_seconds_and_watt_hours_through_a_last_stop(replay):
+    sheet = "--speed 0.5 --power 360 --capacity 9 --via 0,6 --via-time 30"
+    page, _ = replay("route", "examples/detour.txt", *sheet.split())
+    page.keyboard.press("End")
+    assert readings(page) == [42, 4.8, 4.8]
+    assert "Wh" in page.inner_text("body")

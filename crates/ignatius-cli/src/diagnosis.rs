@@ -1,6 +1,6 @@
 //! Why a trip has no route, and what would give it one, in words.
 
-use ignatius::{NoRoute, Point, Query, Reason, SlopeCost};
+use ignatius::{NoRoute, Point, Query, ReachClass, Reason, SlopeCost};
 use ignatius_draw::{Number, short};
 
 use crate::loopholes;
@@ -69,6 +69,9 @@ impl Trip {
                 let what = if self.vias.is_empty() { "goal" } else { "whole trip" };
                 format!("no {what} is within --max-cost {}", self.max_cost.unwrap_or_default())
             }
+            (Reason::Budget, _) if self.is_stuck_below_reserve() => {
+                "the initial budget is below the reserve, and reaches no station".into()
+            }
             (Reason::Budget, Some(1..)) if self.any_order => {
                 format!("the budget does not last for {stop} and those given before it")
             }
@@ -89,6 +92,13 @@ impl Trip {
             }
             _ => format!("{walls} cut {stop} off from the start"),
         }
+    }
+
+    fn is_stuck_below_reserve(&self) -> bool {
+        let (Setup { planner, query, flags, .. }, starts) = (&self.setup, cells(&self.starts));
+        let reach = || planner.reach(&query.clone().starts(starts.iter().copied()));
+        flags.initial.is_some_and(|initial| initial < planner.rules().reserve)
+            && reach().is_ok_and(|reach| starts.iter().all(|&it| reach[it] != ReachClass::Safe))
     }
 
     /// Whether some via, or every goal, is on a floor that has no start.

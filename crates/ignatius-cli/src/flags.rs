@@ -10,7 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ignatius::{CutCorners, Drain, Hex, Moves, Query, Rules, StepCost, Wrap};
 use ignatius_draw::Kind;
 use ignatius_judge::{PROBLEMS, Problem};
-use ignatius_maps::internal::RasterKind;
+use ignatius_maps::internal::{RasterKind, Speed};
 use ignatius_maps::{Coordinates, Format, Unknown};
 use serde::Serialize;
 
@@ -25,7 +25,7 @@ pub struct MapFlags {
     #[arg(long, help_heading = "Map")]
     #[arg(value_parser = PossibleValuesParser::new(Format::names()).try_map(|name| name.parse::<Format>()))]
     pub format: Option<Format>,
-    /// Give a symbol, a value, a range A..B, other or empty a meaning: wall, or any of a cost, own, start, goal, station, drain:D and one-way:up, down, left or right
+    /// Give a symbol, a value, a range A..B, other or empty a meaning: wall, or any of a cost, own or speed:V, start, goal, station, level, drain:D and one-way:up, down, left or right
     #[arg(long, help_heading = "Map", value_name = "SYMBOL=MEANING", allow_hyphen_values = true)]
     pub legend: Vec<String>,
     /// The case of a contest file, from 1 [default: 1]
@@ -46,6 +46,9 @@ pub struct MapFlags {
     /// Make this map's walls walls here too; a ROS mask is placed by its own origin; may repeat
     #[arg(long, help_heading = "Map", value_name = "FILE")]
     pub keepout: Vec<PathBuf>,
+    /// Nav2's speed mask, placed like a keep-out mask; occupancy k leaves 100 - k percent of the speed
+    #[arg(long, help_heading = "Map", value_name = "FILE")]
+    pub speed_mask: Option<PathBuf>,
     /// Another floor, numbered from 1; a position may then have its floor as a third number; may repeat
     #[arg(long, help_heading = "Map", value_name = "FILE", conflicts_with = "drain_map")]
     pub floor: Vec<PathBuf>,
@@ -59,9 +62,16 @@ pub struct MapFlags {
     #[command(flatten)]
     pub rules: RuleFlags,
 
+    /// The speed on the level, which makes costs seconds: the map's units a second, or as in 1.1m/s or 5km/h
+    #[arg(long, help_heading = "Steps", value_name = "V", allow_hyphen_values = true)]
+    pub speed: Option<Speed>,
+
     /// Move closed starts, goals, vias and stations to the nearest open cell within D
     #[arg(long, help_heading = "Clearance", value_name = "D", value_parser = amount, allow_negative_numbers = true)]
     pub snap: Option<f64>,
+    /// The same for the starts alone
+    #[arg(long, help_heading = "Clearance", value_name = "D", value_parser = amount, allow_negative_numbers = true)]
+    pub snap_start: Option<f64>,
 
     /// Heights, from a CSV or a raster that lines up with the map, or from the map's own file
     #[arg(long, help_heading = "Hills", value_name = "FILE", conflicts_with = "cells")]
@@ -69,8 +79,11 @@ pub struct MapFlags {
     /// What a slope does to a step's cost: tobler, none, or a CSV of slope,factor [default: tobler]
     #[arg(long, help_heading = "Hills", value_name = "tobler|none|FILE")]
     pub slope_cost: Option<PathBuf>,
+    /// Close each cell whose ground rises by more than S for each unit of length, in any direction
+    #[arg(long, help_heading = "Hills", value_name = "S", value_parser = amount, allow_negative_numbers = true)]
+    pub max_slope: Option<f64>,
 
-    /// What it holds at the start [default: the capacity]
+    /// What it holds at the start; from below the reserve, a route goes to a station first [default: the capacity]
     #[arg(long, help_heading = "Budget", value_name = "I", value_parser = amount, allow_negative_numbers = true)]
     pub initial: Option<f64>,
     /// Instead, a CSV or a raster of what each cell drains
@@ -136,6 +149,9 @@ pub struct RuleFlags {
     #[arg(help = with_default("What a step drains besides, for each unit that it rises", Rules::new().climb_drain))]
     #[arg(long, help_heading = "Hills", value_name = "E", value_parser = amount, allow_negative_numbers = true)]
     pub climb_drain: Option<f64>,
+    #[arg(help = with_default("What a step gives back for each unit that it falls, up to the capacity", Rules::new().descent_gain))]
+    #[arg(long, help_heading = "Hills", value_name = "E", value_parser = amount, allow_negative_numbers = true)]
+    pub descent_gain: Option<f64>,
     /// What a full budget holds; none lifts the map's own budget
     #[arg(long, help_heading = "Budget", value_name = "C", allow_negative_numbers = true)]
     pub capacity: Option<Capacity>,
@@ -145,12 +161,18 @@ pub struct RuleFlags {
     /// What a step drains [default: cost, or distance on ROS maps]
     #[arg(long, help_heading = "Budget", value_parser = PossibleValuesParser::new(Drain::WORDS))]
     pub drain: Option<String>,
+    /// Instead, P watts: a step of t seconds drains P t / 3600 watt-hours
+    #[arg(long, help_heading = "Budget", value_name = "P", value_parser = rate, allow_negative_numbers = true)]
+    pub power: Option<f64>,
     #[arg(help = with_default("What a refill adds to the cost", Rules::new().refill_time))]
     #[arg(long, help_heading = "Budget", value_name = "T", value_parser = amount, allow_negative_numbers = true)]
     pub refill_time: Option<f64>,
     /// Refill only as much as is needed, at Q for each unit of cost
     #[arg(long, help_heading = "Budget", value_name = "Q", value_parser = rate, allow_negative_numbers = true)]
     pub refill_rate: Option<f64>,
+    /// The same at P watts, which is a rate of P / 3600
+    #[arg(long, help_heading = "Budget", value_name = "P", value_parser = rate, allow_negative_numbers = true)]
+    pub charge_power: Option<f64>,
     #[arg(help = with_default("The most memory for one search under a budget, in MiB", Rules::new().memory_limit))]
     #[arg(long, help_heading = "Budget", value_name = "MIB")]
     pub memory_limit: Option<usize>,
@@ -178,6 +200,26 @@ pub struct To {
     /// More goals, from a CSV of positions
     #[arg(long, value_name = "FILE")]
     pub to_file: Vec<PathBuf>,
+}
+
+/// The places that a route must pass.
+#[derive(clap::Args)]
+pub struct Vias {
+    /// Pass this cell on the way; may repeat, in the order of the trip
+    #[arg(long, help_heading = "Trip", value_name = "R,C", allow_hyphen_values = true)]
+    pub via: Vec<Position>,
+    /// Then pass the cells of a CSV of positions; a header may add time and drain
+    #[arg(long, help_heading = "Trip", value_name = "FILE")]
+    pub vias: Vec<PathBuf>,
+    /// Pass the vias in the cheapest order instead; up to 12, or in a good order up to 500 with --deadline
+    #[arg(long, help_heading = "Trip")]
+    pub any_order: bool,
+    /// Stop for T at each via
+    #[arg(long, help_heading = "Trip", value_name = "T", value_parser = amount, allow_negative_numbers = true)]
+    pub via_time: Option<f64>,
+    /// What each stop drains [default: what its time would]
+    #[arg(long, help_heading = "Trip", value_name = "D", value_parser = amount, allow_negative_numbers = true)]
+    pub via_drain: Option<f64>,
 }
 
 /// What a route is to look like.

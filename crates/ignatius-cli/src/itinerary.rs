@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ignatius::{Cell, Planner};
-use ignatius_draw::{Course, Stride, short};
+use ignatius_draw::{Course, Stride, budget_unit, in_unit, short};
 
 /// A longer table shows its first and last rows, and every via, refill and link.
 const MOST_ROWS: usize = 40;
@@ -12,12 +12,21 @@ const HEADINGS: [[&str; 3]; 3] =
     [["up-left", "up", "up-right"], ["left", "", "right"], ["down-left", "down", "down-right"]];
 
 pub fn table(course: &Course, planner: &Planner, name: impl Fn(Cell) -> String) -> String {
-    let Course { path, elapsed, left, refills, refilled, vias, links, waypoints } = *course;
+    let Course { path, left, refills, refilled, vias, stops, links, waypoints, .. } = *course;
+    let (clock, unit) = (course.clock(planner), budget_unit(planner));
     let stride = |arrival: usize| course.stride(planner, arrival);
     let refills_at = |arrival: usize| refills.binary_search(&arrival).is_ok();
     let mut notes = BTreeMap::<usize, Vec<String>>::new();
     for (number, &at) in vias.iter().enumerate() {
-        notes.entry(at).or_default().push(format!("via {}", number + 1));
+        let [time, drain] = stops.get(number).copied().unwrap_or_default();
+        let seconds = if clock.unit.is_empty() { "" } else { "s" };
+        let time = (time > 0.0).then(|| in_unit(time, seconds));
+        let drain = (drain > 0.0).then(|| in_unit(-drain, unit));
+        let note = match Vec::from_iter(time.into_iter().chain(drain)).join(", ") {
+            stop if stop.is_empty() => format!("via {}", number + 1),
+            stop => format!("via {} ({stop})", number + 1),
+        };
+        notes.entry(at).or_default().push(note);
     }
     // Along a stretch of stations, only the first refill and the last must get a row.
     let is_stop = |at: usize| refills_at(at) && !(refills_at(at - 1) && refills_at(at + 1));
@@ -35,13 +44,20 @@ pub fn table(course: &Course, planner: &Planner, name: impl Fn(Cell) -> String) 
     };
     for &at in &arrivals {
         if let Ok(refill) = refills.binary_search(&at) {
-            notes.entry(at).or_default().push(format!("refill +{}", short(refilled[refill])));
+            notes
+                .entry(at)
+                .or_default()
+                .push(format!("refill +{}", in_unit(refilled[refill], unit)));
         }
     }
 
     let budgeted = |text: String| if left.is_empty() { String::new() } else { text };
+    let title = |word: &str, unit: &str| {
+        if unit.is_empty() { word.into() } else { format!("{word} ({unit})") }
+    };
+    let time = title(if clock.unit.is_empty() { "elapsed" } else { "time" }, clock.unit);
     let mut rows =
-        vec![["go".into(), "to".into(), "elapsed".into(), budgeted("left".into()), String::new()]];
+        vec![["go".into(), "to".into(), time, budgeted(title("left", unit)), String::new()]];
     let is_shown = |number: usize| {
         let from_an_end = number.min(arrivals.len() - 1 - number);
         let at = arrivals[number];
@@ -64,7 +80,7 @@ pub fn table(course: &Course, planner: &Planner, name: impl Fn(Cell) -> String) 
         rows.push([
             go,
             name(path[at]),
-            short(elapsed[at]),
+            short(clock.at(at)),
             remains,
             notes.get(&at).map_or(String::new(), |notes| notes.join(", ")),
         ]);

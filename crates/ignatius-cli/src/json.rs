@@ -34,6 +34,8 @@ pub struct Answer<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     elapsed: Option<Numbers<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    clock: Option<Numbers<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     left: Option<Numbers<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     refills: Option<&'a [usize]>,
@@ -71,6 +73,7 @@ impl<'a> Answer<'a> {
                 .then_some(Places(map, &route.path, |place| place.floor)),
             points: map.frame.is_some().then_some(Places(map, &route.path, |place| place.point)),
             elapsed: Some(Numbers(&route.elapsed)),
+            clock: route.clock.as_deref().map(Numbers),
             left: route.left.as_deref().map(Numbers),
             refills: route.refills.as_deref(),
             refilled: route.refilled.as_deref().map(Numbers),
@@ -94,6 +97,7 @@ impl<'a> Answer<'a> {
     pub fn most_bytes(&self) -> usize {
         let numbers = 3
             + usize::from(self.floors.is_some() || self.links.is_some())
+            + usize::from(self.clock.is_some())
             + 3 * usize::from(self.left.is_some())
             + 2 * usize::from(self.points.is_some());
         200 + self.path.as_ref().map_or(0, |path| path.1.len() * 25 * numbers)

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use ignatius::{Cell, Point, Query, memory};
 use ignatius_draw::short;
-use ignatius_maps::internal::read_points;
+use ignatius_maps::internal::{Stop, read_points, read_stops};
 use ignatius_maps::{Frame, Map, Place};
 
 use crate::failure::Failure;
-use crate::flags::{From, Position, To};
+use crate::flags::{From, Position, To, Vias};
 use crate::output::warn;
 use crate::remarks::tell;
 use crate::setup::Setup;
@@ -60,9 +60,49 @@ impl Setup {
         Ok(places)
     }
 
-    /// Moves each closed point that `--snap` can, and says so.
+    /// The vias after snapping. The query learns what their stops take.
+    pub fn vias(&mut self, flags: &Vias) -> Result<Vec<Point>, Failure> {
+        let given = located(&self.map, "--via", &flags.via)?.into_iter();
+        let mut stops = Vec::from_iter(given.map(|point| Stop { point, time: None, drain: None }));
+        for file in &flags.vias {
+            memory::extend(&mut stops, &read_stops(&mut self.map, file)?)?;
+        }
+        self.map.warnings.drain(..).for_each(warn);
+        let for_vias = [
+            ("--any-order", flags.any_order),
+            ("--via-time", flags.via_time.is_some()),
+            ("--via-drain", flags.via_drain.is_some()),
+        ];
+        for (flag, _) in for_vias.into_iter().filter(|&(_, is_given)| is_given && stops.is_empty())
+        {
+            warn(format!("{flag} changes nothing, since there is no --via or --vias"));
+        }
+        let has_budget = self.planner.rules().capacity.is_some();
+        if flags.via_drain.is_some() && !has_budget {
+            return Err("--via-drain needs a budget: add --capacity".into());
+        }
+        let times = stops.iter().map(|stop| stop.time.or(flags.via_time));
+        if times.clone().any(|time| time.is_some()) {
+            self.query = self.query.clone().via_times(times.map(Option::unwrap_or_default));
+        }
+        let drains = stops.iter().map(|stop| stop.drain.or(flags.via_drain));
+        if has_budget && drains.clone().any(|drain| drain.is_some()) {
+            self.query = self.query.clone().via_drains(drains);
+        }
+        self.snapped("via", memory::collect(stops.iter().map(|stop| stop.point))?)
+    }
+
+    /// The flag that snaps a kind of place, and its distance if it is given.
+    pub fn snap_of(&self, what: &str) -> (&'static str, Option<f64>) {
+        match self.flags.snap_start {
+            Some(distance) if what == "start" => ("--snap-start", Some(distance)),
+            _ => ("--snap", self.flags.snap),
+        }
+    }
+
+    /// Moves each closed point that snapping can, and says so.
     pub fn snapped(&self, what: &str, mut points: Vec<Point>) -> Result<Vec<Point>, Failure> {
-        let Some(distance) = self.flags.snap else { return Ok(points) };
+        let (flag, Some(distance)) = self.snap_of(what) else { return Ok(points) };
         let targets = self.planner.snap_all(&points, distance, &Query::default())?;
         let mut moves = Vec::new();
         for (point, target) in points.iter_mut().zip(targets) {
@@ -72,7 +112,7 @@ impl Setup {
             }
         }
         tell(moves.into_iter(), &format!("{what}s are moved"), |(from, to)| {
-            format!("note: --snap moves the {what} from {} to {}", self.name(from), self.name(to))
+            format!("note: {flag} moves the {what} from {} to {}", self.name(from), self.name(to))
         });
         Ok(points)
     }

@@ -122,9 +122,11 @@ impl Setup {
 
     pub fn why_closed(&self, what: &str, point: Point) -> String {
         let (cell, cause) = (point.cell, self.cause_of_closing(point.cell));
-        let snapping = match self.flags.snap {
-            Some(snap) => format!("no open cell is within --snap {snap}, so try a larger one"),
-            None => "--snap D moves it to the nearest open cell within D".into(),
+        let snapping = match self.snap_of(what) {
+            (flag, Some(snap)) => {
+                format!("no open cell is within {flag} {snap}, so try a larger one")
+            }
+            (_, None) => "--snap D moves it to the nearest open cell within D".into(),
         };
         let remedy = match self.map.doubt(cell) {
             // Its walls and its floor may be the wrong way round, which snapping would hide.

@@ -14,6 +14,8 @@ pub fn options(flags: &MapFlags) -> Result<Options, Failure> {
     let of_hills = [
         ("--slope-cost", flags.slope_cost.is_some()),
         ("--climb-drain", flags.rules.climb_drain.is_some()),
+        ("--descent-gain", flags.rules.descent_gain.is_some()),
+        ("--max-slope", flags.max_slope.is_some()),
     ];
     if let (Some(flag), None) = (first_given(&of_hills), &flags.elevation) {
         return Err(format!("{flag} needs heights: add --elevation").into());
@@ -43,6 +45,10 @@ pub fn options(flags: &MapFlags) -> Result<Options, Failure> {
     if let Some(path) = &flags.elevation {
         options = options.elevation(path);
     }
+    if let Some(max_slope) = flags.max_slope {
+        options = options.max_slope(max_slope);
+    }
+    options = flags.speed_mask.iter().fold(options, Options::speed_mask);
     options = flags.floor.iter().fold(options, Options::floor);
     Ok(flags.keepout.iter().fold(options, Options::keepout))
 }
@@ -80,12 +86,15 @@ fn check_ground(flags: &MapFlags, Map { rules: own, frame, .. }: &Map) -> Result
 }
 
 /// The rules that flags set, by name.
-fn changes(flags: &MapFlags) -> Result<Vec<(String, RuleValue)>, Failure> {
+fn changes(flags: &MapFlags, map: &Map) -> Result<Vec<(String, RuleValue)>, Failure> {
     let all: BTreeMap<String, RuleValue> =
         serde_json::from_value(serde_json::json!(flags.rules)).expect("a value for each flag");
     let mut given = Vec::from_iter(all.into_iter().filter(|(_, value)| *value != RuleValue::Unset));
     if let Some(Capacity(None)) = flags.rules.capacity {
         given.push(("capacity".into(), RuleValue::Unset));
+    }
+    if let Some(speed) = flags.speed {
+        given.push(("speed".into(), RuleValue::Number(speed.on(map, flags.cells)?)));
     }
     if let Some(path) = slope_table(flags) {
         given.push(("slope_cost".into(), RuleValue::Table(read_slope_table(path)?)));
@@ -98,7 +107,7 @@ fn changes(flags: &MapFlags) -> Result<Vec<(String, RuleValue)>, Failure> {
 /// The map's own rules, with the flags laid over them.
 pub fn rules(flags: &MapFlags, map: &Map) -> Result<Rules, Failure> {
     check_ground(flags, map)?;
-    let (own, changes) = (map.rules.clone(), changes(flags)?);
+    let (own, changes) = (map.rules.clone(), changes(flags, map)?);
     let of_budget = changes.iter().map(|(name, _)| name).find(|name| Rules::needs_budget(name));
     let others = [
         ("--initial", flags.initial.is_some()),
@@ -119,14 +128,15 @@ pub fn rules(flags: &MapFlags, map: &Map) -> Result<Rules, Failure> {
             )
             .into())
         }
-        (Some(capacity), Some(initial))
-            if rules.reserve <= capacity && !(rules.reserve..=capacity).contains(&initial) =>
-        {
-            Err(format!(
-                "--initial must be from the reserve, {}, to the capacity, {capacity}",
-                rules.reserve
-            )
-            .into())
+        (Some(capacity), Some(initial)) if initial > capacity => {
+            Err(format!("--initial must be at most the capacity, {capacity}").into())
+        }
+        _ if rules.descent_gain > rules.climb_drain => {
+            Err(format!("--descent-gain must be at most --climb-drain, {}", rules.climb_drain)
+                .into())
+        }
+        _ if rules.power.is_some() && rules.speed.is_none() && map.grid.costs_are_preferences() => {
+            Err("--power needs times, which a ROS map does not state: add --speed".into())
         }
         _ => Ok(rules),
     }

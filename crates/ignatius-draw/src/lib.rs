@@ -13,6 +13,7 @@ mod replay;
 mod shape;
 mod svg;
 mod terminal;
+mod units;
 mod words;
 
 #[cfg(not(target_family = "wasm"))]
@@ -26,6 +27,7 @@ use ignatius_maps::{Format, Frame};
 #[cfg(not(target_family = "wasm"))]
 pub use kind::Kind;
 pub use shape::Stride;
+pub use units::{Clock, budget_unit, in_unit};
 pub use words::{Number, counted, short, write_number};
 
 /// Everything that a picture shows.
@@ -45,6 +47,8 @@ pub struct Scene<'a> {
     pub vias: Vec<Cell>,
     /// The stations in use, row by row.
     pub stations: Vec<Cell>,
+    /// The reserve in use.
+    pub reserve: f64,
     /// The route, if there is one.
     pub course: Option<Course<'a>>,
     /// What the open cells are coloured by.
@@ -57,16 +61,20 @@ pub struct Scene<'a> {
     pub format: Format,
 }
 
-/// The parts of a route. `left`, `refills` and `refilled` are empty without a budget.
+/// The parts of a route. `left`, `refills` and `refilled` are empty without a budget, and `clock`
+/// is where it would be the same as `elapsed`.
 #[derive(Clone, Copy)]
 #[allow(missing_docs, reason = "the fields are those of `Route`")]
 pub struct Course<'a> {
+    pub cost: f64,
     pub path: &'a [Cell],
     pub elapsed: &'a [f64],
+    pub clock: &'a [f64],
     pub left: &'a [f64],
     pub refills: &'a [usize],
     pub refilled: &'a [f64],
     pub vias: &'a [usize],
+    pub stops: &'a [[f64; 2]],
     pub links: &'a [usize],
     pub waypoints: &'a [usize],
 }
@@ -126,6 +134,7 @@ impl<'a> Scene<'a> {
             goals: memory::collect(goals.iter().copied())?,
             vias: Vec::new(),
             stations,
+            reserve: planner.rules().reserve,
             course: None,
             shading: Shading::Terrain,
             frame: None,
@@ -161,6 +170,7 @@ impl<'a> Scene<'a> {
         self.format == Format::Hdu1026
             && rules.moves == Moves::Four
             && rules.turn_cost == 0.0
+            && !self.planner.counts_seconds()
             && rules.step_cost == StepCost::Entered
     }
 
@@ -184,8 +194,8 @@ pub fn snapped<P: Copy + Into<Point>>(
 impl<'a> Course<'a> {
     /// What GeoJSON holds of it.
     pub fn track(&self, planner: &Planner, is_partial: bool) -> Track<'a> {
-        let Self { path, elapsed, refills, refilled, vias, waypoints, .. } = *self;
-        let (cost, seams) = (elapsed[path.len() - 1], self.seams(planner));
+        let Self { cost, path, refills, refilled, vias, waypoints, .. } = *self;
+        let seams = self.seams(planner);
         Track { cost, is_partial, path, refills, refilled, vias, waypoints, seams }
     }
 }
@@ -193,12 +203,15 @@ impl<'a> Course<'a> {
 impl<'a> From<&'a Route> for Course<'a> {
     fn from(route: &'a Route) -> Self {
         Self {
+            cost: route.cost,
             path: &route.path,
             elapsed: &route.elapsed,
+            clock: route.clock.as_deref().unwrap_or_default(),
             left: route.left.as_deref().unwrap_or_default(),
             refills: route.refills.as_deref().unwrap_or_default(),
             refilled: route.refilled.as_deref().unwrap_or_default(),
             vias: &route.vias,
+            stops: &route.stops,
             links: &route.links,
             waypoints: route.waypoints.as_deref().unwrap_or_default(),
         }

@@ -1,8 +1,9 @@
 //! Numbers and text for people, and for their files.
 
+use ignatius::Planner;
 use serde::{Serialize, Serializer};
 
-use crate::Course;
+use crate::{Clock, Course, budget_unit, in_unit};
 
 /// Prints 3 rather than 3.0, and 0.3 rather than 0.30000000000000004.
 #[derive(Clone, Copy)]
@@ -60,9 +61,16 @@ pub(crate) fn escaped(text: &str) -> String {
 
 impl Course<'_> {
     /// "cost 8, 8 steps, 1 refill, 2 left".
-    pub fn summary(&self) -> String {
-        let cost = self.elapsed.last().copied().unwrap_or(0.0);
-        let mut summary = format!("cost {}, {}", short(cost), counted(self.path.len() - 1, "step"));
+    pub fn summary(&self, planner: &Planner) -> String {
+        let mut summary = match self.clock(planner) {
+            Clock { unit, total, .. } if total == self.cost => {
+                format!("cost {}", in_unit(total, unit))
+            }
+            Clock { unit, total, .. } => {
+                format!("cost {}, {}", short(self.cost), in_unit(total, unit))
+            }
+        };
+        summary = format!("{summary}, {}", counted(self.path.len() - 1, "step"));
         if !self.vias.is_empty() {
             summary = format!("{summary}, {}", counted(self.vias.len(), "via"));
         }
@@ -72,13 +80,10 @@ impl Course<'_> {
         if !self.waypoints.is_empty() {
             summary = format!("{summary}, {}", counted(self.waypoints.len(), "waypoint"));
         }
-        match self.left.last() {
-            Some(&left) => format!(
-                "{summary}, {}, {} left",
-                counted(self.refills.len(), "refill"),
-                short(left)
-            ),
-            None => summary,
+        if self.left.is_empty() {
+            return summary;
         }
+        let left = in_unit(self.left_on_leaving(self.path.len() - 1), budget_unit(planner));
+        format!("{summary}, {}, {left} left", counted(self.refills.len(), "refill"))
     }
 }

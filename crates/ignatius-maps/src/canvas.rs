@@ -1,7 +1,7 @@
 //! Collects a map cell by cell. It grows with the data, never with what a header claims.
 
 use ignatius::memory::{self, OutOfMemory};
-use ignatius::{Edit, Grid, OneWay, Rules};
+use ignatius::{Edit, Grid, OneWay, Rules, Timing};
 
 use crate::doubt::{CellSet, Doubt};
 use crate::error::Error;
@@ -16,6 +16,8 @@ pub(crate) struct Canvas {
     floats: Vec<f64>,
     drains: Vec<(usize, f64)>,
     arrows: Vec<(usize, OneWay)>,
+    /// Up to the last cell that has any but the default.
+    timings: Vec<Timing>,
     starts: Vec<usize>,
     goals: Vec<usize>,
     stations: Vec<usize>,
@@ -34,6 +36,7 @@ impl Canvas {
             | meaning.station
             | meaning.drain.is_some()
             | (meaning.one_way != OneWay::None)
+            | (meaning.timing != Timing::default())
         {
             self.mark(meaning)?;
         }
@@ -65,20 +68,38 @@ impl Canvas {
         if meaning.one_way != OneWay::None {
             memory::push(&mut self.arrows, (at, meaning.one_way))?;
         }
+        if meaning.timing != Timing::default() {
+            self.pad_timings()?;
+            memory::push(&mut self.timings, meaning.timing)?;
+        }
         meaning.drain.map_or(Ok(()), |drain| memory::push(&mut self.drains, (at, drain)))
     }
 
+    fn pad_timings(&mut self) -> Result<(), OutOfMemory> {
+        (self.timings.len()..self.len())
+            .try_for_each(|_| memory::push(&mut self.timings, Timing::default()))
+    }
+
     /// `advice` is what to say of a doubtful wall.
-    pub fn finish(self, cols: usize, rules: Rules, advice: Option<Message>) -> Result<Map, Error> {
+    pub fn finish(
+        mut self,
+        cols: usize,
+        rules: Rules,
+        advice: Option<Message>,
+    ) -> Result<Map, Error> {
         if self.len() == 0 {
             return Err(Error::new("the map has no cells"));
         }
         let rows = self.len() / cols;
-        let grid = if self.floats.is_empty() {
+        let mut grid = if self.floats.is_empty() {
             Grid::from_u8(rows, cols, &self.bytes)?
         } else {
             Grid::new(rows, cols, &self.floats)?
         };
+        if !self.timings.is_empty() {
+            self.pad_timings()?;
+            grid = grid.with_timings(&self.timings)?;
+        }
         let cell = |at: usize| (at / cols, at % cols);
         let mut grid = grid.with_stations(self.stations.into_iter().map(cell))?;
         for (at, drain) in self.drains {

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use ignatius::OneWay;
+use ignatius::{OneWay, Timing};
 
 use crate::error::Error;
 use crate::message::{Message, Setting, message};
+use crate::speed::Speed;
 use crate::words::quoted;
 
 /// Everything that a file can say about one cell.
@@ -18,6 +19,7 @@ pub(crate) struct Meaning {
     pub goal: bool,
     pub station: bool,
     pub one_way: OneWay,
+    pub timing: Timing,
     /// Whether it is a wall that its file's author may take for open ground.
     pub is_doubtful: bool,
 }
@@ -34,6 +36,7 @@ enum Cost {
     /// A wall's, or 1.
     Implied,
     Written,
+    OfSpeed(Speed),
     /// Each cell's own number.
     Own,
 }
@@ -51,6 +54,7 @@ impl Meaning {
             goal: false,
             station: false,
             one_way: OneWay::None,
+            timing: Timing { slowdown: 0, has_speed: false, is_level: false },
             is_doubtful: false,
         }
     }
@@ -68,33 +72,47 @@ impl Entry {
         self.cost == Cost::Own
     }
 
-    fn parse(words: &str) -> Option<Self> {
+    /// The error is `None` unless there is more to say than that it is not of the right form.
+    fn parse(words: &str) -> Result<Self, Option<Error>> {
         let words = words.to_lowercase();
         if words.trim() == "wall" {
-            return Some(Self { meaning: Meaning::WALL, cost: Cost::Implied });
+            return Ok(Self { meaning: Meaning::WALL, cost: Cost::Implied });
         }
         let amount = |word: &str| {
-            word.trim().parse().ok().filter(|value| (0.0..f64::INFINITY).contains(value))
+            word.trim()
+                .parse()
+                .ok()
+                .filter(|value| (0.0..f64::INFINITY).contains(value))
+                .ok_or(None)
         };
         let (mut meaning, mut cost) = (Meaning::FLOOR, Cost::Implied);
         for word in words.split(',').map(str::trim) {
-            match (word, word.strip_prefix("drain:")) {
-                ("start", _) => meaning.start = true,
-                ("goal", _) => meaning.goal = true,
-                ("station", _) => meaning.station = true,
-                _ if word.starts_with("one-way:") && meaning.one_way == OneWay::None => {
-                    meaning.one_way = word["one-way:".len()..].trim().parse().ok()?;
+            match word
+                .split_once(':')
+                .map_or((word, None), |(name, value)| (name, Some(value.trim())))
+            {
+                ("start", None) => meaning.start = true,
+                ("goal", None) => meaning.goal = true,
+                ("station", None) => meaning.station = true,
+                ("level", None) => meaning.timing.is_level = true,
+                ("one-way", Some(way)) if meaning.one_way == OneWay::None => {
+                    meaning.one_way = way.parse().map_err(|_| None)?;
                 }
-                (_, Some(drain)) if meaning.drain.is_none() => meaning.drain = Some(amount(drain)?),
-                _ if cost != Cost::Implied => return None,
-                ("own", _) => cost = Cost::Own,
-                _ => {
-                    meaning.cost = amount(word).filter(|&cost| cost > 0.0)?;
-                    cost = Cost::Written;
+                ("drain", Some(drain)) if meaning.drain.is_none() => {
+                    meaning.drain = Some(amount(drain)?)
                 }
+                _ if cost != Cost::Implied => return Err(None),
+                ("own", None) => cost = Cost::Own,
+                ("speed", Some(speed)) => {
+                    let speed: Speed = speed.parse()?;
+                    (meaning.cost, meaning.timing.has_speed) = (speed.per_second.recip(), true);
+                    cost = Cost::OfSpeed(speed);
+                }
+                _ if amount(word)? > 0.0 => (meaning.cost, cost) = (amount(word)?, Cost::Written),
+                _ => return Err(None),
             }
         }
-        Some(Self { meaning, cost })
+        Ok(Self { meaning, cost })
     }
 }
 
@@ -133,12 +151,14 @@ impl Legend {
 
     pub fn add(&mut self, written: &str) -> Result<(), Error> {
         let parts = written.rsplit_once('=').filter(|(symbol, _)| !symbol.is_empty());
-        let parsed = parts.and_then(|(symbol, words)| Some((symbol, Entry::parse(words)?)));
-        let (symbol, entry) = parsed.ok_or_else(|| {
-            Error::new(format!("cannot read the legend entry {}", quoted(written))).remedy(
-                "write SYMBOL=wall, or SYMBOL= and any of a cost above 0, own, start, goal, station, \
-                 drain:D and one-way:up, down, left or right, joined by commas",
-            )
+        let parsed =
+            parts.ok_or(None).and_then(|(symbol, words)| Ok((symbol, Entry::parse(words)?)));
+        let (symbol, entry) = parsed.map_err(|error: Option<Error>| match error {
+            Some(error) => error.within(format_args!("in the legend entry {}", quoted(written))),
+            None => Error::new(format!("cannot read the legend entry {}", quoted(written))).remedy(
+                "write SYMBOL=wall, or SYMBOL= and any of a cost above 0, own or speed:V, start, goal, station, \
+                 level, drain:D and one-way:up, down, left or right, joined by commas",
+            ),
         })?;
         let key = Key::of(symbol);
         self.0.retain(|_, (old, _)| key == Key::Word || *old != key);
@@ -178,6 +198,13 @@ impl Legend {
         self.0.iter().map(|(symbol, (key, entry))| (symbol.as_str(), *key, entry))
     }
 
+    pub fn speeds(&self) -> impl Iterator<Item = Speed> {
+        self.entries().filter_map(|(.., entry)| match entry.cost {
+            Cost::OfSpeed(speed) => Some(speed),
+            _ => None,
+        })
+    }
+
     /// Whether a table's cell that is no number may have an entry.
     pub fn has_words(&self) -> bool {
         self.entries().any(|(_, key, _)| !matches!(key, Key::Number(_)))
@@ -192,11 +219,13 @@ impl Legend {
     /// for 0 only stands in for free ground.
     pub fn class_with_a_cost(&self) -> Option<&str> {
         let is_class = |key, entry: &Entry| match key {
-            Key::Number(0.0) => entry.meaning.cost >= 1.0,
+            Key::Number(0.0) => entry.meaning.cost >= 1.0 || entry.meaning.timing.has_speed,
             Key::Number(number) => !number.is_nan(),
             other => matches!(other, Key::Range(..)),
         };
-        let mut costed = self.entries().filter(|(.., entry)| entry.cost == Cost::Written);
+        let mut costed = self
+            .entries()
+            .filter(|(.., entry)| matches!(entry.cost, Cost::Written | Cost::OfSpeed(_)));
         costed.find(|&(_, key, entry)| is_class(key, entry)).map(|(symbol, ..)| symbol)
     }
 

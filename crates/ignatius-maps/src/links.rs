@@ -6,7 +6,9 @@ use ignatius::Link;
 
 use crate::columns::{self, PositionColumns};
 use crate::error::Error;
-use crate::lists::{columns_of, parse_file, position, read_rows, titles};
+use crate::lists::{
+    amount, column_named, columns_of, optional_amount, parse_file, position, read_rows, titles,
+};
 use crate::map::Map;
 use crate::table::Row;
 use crate::words::quoted;
@@ -29,13 +31,7 @@ pub fn read_links(map: &mut Map, path: &Path) -> Result<Vec<(usize, Link)>, Erro
 
 impl Columns {
     fn new(map: &Map, first: &Row) -> Result<Self, Error> {
-        // `One way` is `one_way`, and `cost (s)` is `cost`.
-        let named = |name: &str| {
-            let letters = |title: &str| {
-                title.split('(').next().unwrap_or("").replace(|c: char| !c.is_alphabetic(), "")
-            };
-            titles(first).iter().position(|title| letters(title) == name)
-        };
+        let named = |name| column_named(first, name);
         let (drain, one_way) = (named("drain"), named("oneway"));
         let has_fifth = first.len == FIFTH + 1 || (first.len > FIFTH && !titles(first).is_empty());
         let missing = || {
@@ -59,20 +55,10 @@ impl Columns {
 
 /// An empty drain or way is the default.
 fn link(map: &Map, row: &Row, columns: &Columns) -> Result<Link, Error> {
-    let filled = |column: Option<usize>| column.filter(|&column| !row.cell(column).is_empty());
-    let amount = |what: &str, column: usize| {
-        let number = row.number(column, row.cell(column))?;
-        if (0.0..f64::INFINITY).contains(&number) {
-            return Ok(number);
-        }
-        let written = quoted(row.cell(column));
-        let cause = format!("a link's {what} must be a finite number, 0 or more, not {written}");
-        Err(row.place(column, Error::new(cause)))
-    };
     let (from, to) = (position(map, row, columns.ends[0])?, position(map, row, columns.ends[1])?);
-    let mut link = Link::new(from.cell, to.cell, amount("cost", columns.cost)?);
-    link.drain = filled(columns.drain).map(|column| amount("drain", column)).transpose()?;
-    if let Some(column) = filled(columns.one_way) {
+    let mut link = Link::new(from.cell, to.cell, amount(row, columns.cost, "a link's cost")?);
+    link.drain = optional_amount(row, columns.drain, "a link's drain")?;
+    if let Some(column) = columns.one_way.filter(|&column| !row.cell(column).is_empty()) {
         link.one_way =
             match (&*row.cell(column).to_lowercase(), row.number(column, row.cell(column))) {
                 ("true" | "yes", _) | (_, Ok(1.0)) => true,

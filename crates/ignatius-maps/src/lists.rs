@@ -1,4 +1,4 @@
-//! The files that go with a map on the command line: positions, slopes and queries.
+//! The files that go with a map on the command line: positions, stops, slopes and queries.
 
 use std::path::Path;
 
@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::map::Map;
 use crate::scenario::{self, Pair};
 use crate::table::{Row, Table, header_in_doubt};
-use crate::words::file_name;
+use crate::words::{file_name, quoted};
 use crate::{foreign, text};
 
 /// Adds the stations of a CSV that has one position a row.
@@ -24,6 +24,34 @@ pub fn read_points(map: &mut Map, path: &Path) -> Result<Vec<Point>, Error> {
     let wanted = format!("give positions as a CSV of {}", columns::names(map, 1));
     let rows = parse_file(path, &wanted, |text| positions(map, text, path))?;
     Ok(memory::collect(rows.into_iter().map(|(_, [point])| point))?)
+}
+
+/// A via, with what its row says of the stop there.
+#[derive(Clone, Copy)]
+#[allow(missing_docs, reason = "the fields are the columns")]
+pub struct Stop {
+    pub point: Point,
+    pub time: Option<f64>,
+    pub drain: Option<f64>,
+}
+
+/// Like [`read_points`], where a header may also name a `time` and a `drain`.
+pub fn read_stops(map: &mut Map, path: &Path) -> Result<Vec<Stop>, Error> {
+    let layout = |map: &Map, first: &Row| {
+        let amounts = ["time", "drain"].map(|name| column_named(first, name));
+        let free = (0..first.len).filter(|&column| !amounts.contains(&Some(column))).collect();
+        Ok((columns_of(map, first, free, 1, !map.floors.is_empty())?[0], amounts))
+    };
+    let stop = |map: &Map, row: &Row, &(place, [time, drain]): &(_, [_; 2])| {
+        Ok(Stop {
+            point: position(map, row, place)?,
+            time: optional_amount(row, time, "a via's time")?,
+            drain: optional_amount(row, drain, "a via's drain")?,
+        })
+    };
+    let wanted = format!("give positions as a CSV of {}", columns::names(map, 1));
+    let rows = parse_file(path, &wanted, |text| read_rows(map, text, path, layout, stop))?;
+    Ok(memory::collect(rows.into_iter().map(|(_, stop)| stop))?)
 }
 
 /// Reads a CSV that has a slope and its factor in each row.
@@ -136,6 +164,34 @@ pub(crate) fn position(map: &Map, row: &Row, columns: PositionColumns) -> Result
     }
     let [first, second] = columns.pair;
     map.locate_on(floor, [number(first)?, number(second)?]).map_err(|error| row.place(first, error))
+}
+
+pub(crate) fn amount(row: &Row, column: usize, what: &str) -> Result<f64, Error> {
+    let number = row.number(column, row.cell(column))?;
+    if (0.0..f64::INFINITY).contains(&number) {
+        return Ok(number);
+    }
+    let cause =
+        format!("{what} must be a finite number, 0 or more, not {}", quoted(row.cell(column)));
+    Err(row.place(column, Error::new(cause)))
+}
+
+/// `None` for an empty cell.
+pub(crate) fn optional_amount(
+    row: &Row,
+    column: Option<usize>,
+    what: &str,
+) -> Result<Option<f64>, Error> {
+    let filled = column.filter(|&column| !row.cell(column).is_empty());
+    filled.map(|column| amount(row, column, what)).transpose()
+}
+
+/// `One way` is `oneway`, and `cost (s)` is `cost`.
+pub(crate) fn column_named(first: &Row, name: &str) -> Option<usize> {
+    let letters = |title: &str| {
+        title.split('(').next().unwrap_or("").replace(|c: char| !c.is_alphabetic(), "")
+    };
+    titles(first).iter().position(|title| letters(title) == name)
 }
 
 /// Whether a first row `0,1` is a header, if that is known. In cells, it is a likely position.

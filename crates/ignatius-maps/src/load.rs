@@ -13,7 +13,7 @@ use crate::message::{Setting, message};
 use crate::options::{Options, Unknown};
 use crate::source::Source;
 use crate::values::Role;
-use crate::{foreign, keepout, text};
+use crate::{foreign, masks, speed, steep, text};
 
 impl Map {
     /// Reads a map file. Its extension picks the format, unless the options do.
@@ -83,6 +83,7 @@ fn with_floors(
     }
     let of_one_floor = [
         (Setting::KEEPOUT, !options.keepout.is_empty()),
+        (Setting::SPEED_MASK, options.speed_mask.is_some()),
         (Setting::ELEVATION, options.elevation.is_some()),
     ];
     if let Some((setting, _)) = of_one_floor.into_iter().find(|&(_, is_given)| is_given) {
@@ -121,13 +122,26 @@ fn assemble(bytes: impl Read, source: Source, options: &Options) -> Result<Map, 
     } else if matches!(map.format, Format::Esri | Format::GeoTiff) {
         map = map.measured(options.coordinates, source.path)?;
     }
+    map = speed::convert_legend(map, &options.legend, options.cells)?;
     if let Some(heights) = heights {
         let costs_are_meant = options.legend.entries().any(|(.., entry)| entry.is_own());
         map = heights.raise(map, costs_are_meant)?;
     }
+    if let Some(most) = options.max_slope {
+        map = steep::close(map, most, options)?;
+    }
     for path in &options.keepout {
         let mask = read_mask(path, &map)?;
-        map = keepout::apply(map, mask, path).map_err(|error| error.in_file(path))?;
+        map = masks::keep_out(map, mask, path).map_err(|error| error.in_file(path))?;
+    }
+    if let Some(path) = &options.speed_mask {
+        if Format::of(path) != Format::Ros {
+            let error = Error::new("a speed mask is a ROS map")
+                .remedy("give the .yaml file that names its image");
+            return Err(error.in_file(path));
+        }
+        let mask = read_mask(path, &map)?;
+        map = masks::slow_down(map, mask, path).map_err(|error| error.in_file(path))?;
     }
     Ok(map)
 }

@@ -1,7 +1,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use ignatius::{Cell, Geodesy, Grid, Planner, Point, Query, Rules};
+use ignatius::{Cell, Geodesy, Grid, Planner, Point, Query, Rules, Timing, memory};
 
 use crate::doubt::Doubt;
 use crate::error::Error;
@@ -115,6 +115,16 @@ impl Map {
         distance: f64,
     ) -> Result<Option<Cell>, Error> {
         Ok(planner.snap_all(&[self.locate(position)?], distance, &Query::default())?[0])
+    }
+
+    /// Row by row.
+    pub(crate) fn cells(&self) -> impl ExactSizeIterator<Item = Cell> + use<> {
+        let (rows, cols) = self.grid.shape();
+        (0..rows * cols).map(move |at| (at / cols, at % cols))
+    }
+
+    pub(crate) fn timings(&self) -> Result<Vec<Timing>, Error> {
+        Ok(memory::collect(self.cells().map(|cell| self.grid.timing(cell)))?)
     }
 
     /// What to tell a user who may not expect a cell to be a wall.

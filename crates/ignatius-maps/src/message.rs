@@ -6,7 +6,7 @@ use std::fmt;
 /// One of the [`Options`](crate::Options), with any values to give it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setting {
-    /// That of its flag and its keyword.
+    /// That of its flag. Its keyword has `_` for `-`.
     pub name: &'static str,
     /// Only a legend has more than one.
     pub values: Vec<String>,
@@ -23,6 +23,8 @@ impl Setting {
     pub(crate) const HEADER: Self = Self::named("header");
     pub(crate) const KEEPOUT: Self = Self::named("keepout");
     pub(crate) const LEGEND: Self = Self::named("legend");
+    pub(crate) const MAX_SLOPE: Self = Self::named("max-slope");
+    pub(crate) const SPEED_MASK: Self = Self::named("speed-mask");
     pub(crate) const UNKNOWN: Self = Self::named("unknown");
 
     const fn named(name: &'static str) -> Self {

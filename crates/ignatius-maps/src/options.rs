@@ -25,10 +25,12 @@ pub struct Options {
     pub(crate) case: Option<usize>,
     pub(crate) unknown: Option<Unknown>,
     pub(crate) keepout: Vec<PathBuf>,
+    pub(crate) speed_mask: Option<PathBuf>,
     pub(crate) floors: Vec<PathBuf>,
     pub(crate) band: Option<usize>,
     pub(crate) coordinates: Option<Coordinates>,
     pub(crate) elevation: Option<PathBuf>,
+    pub(crate) max_slope: Option<f64>,
     pub(crate) header: Option<bool>,
     pub(crate) cells: bool,
     spelling: Option<fn(&Setting) -> String>,
@@ -49,8 +51,11 @@ impl Options {
     /// Gives a meaning to a symbol of a text or Moving AI map, or to a value of a CSV or a raster.
     ///
     /// The entry is `SYMBOL=MEANING`. The meaning is `wall`, or any of a cost, `own`, `start`,
-    /// `goal`, `station`, `drain:D` and `one-way:up` (or `down`, `left`, `right`), joined by commas.
-    /// `own` is a cell's own number as its cost. The symbol may be a range `A..B`, `other` for all
+    /// `goal`, `station`, `drain:D`, `speed:V`, `level` and `one-way:up` (or `down`, `left`, `right`), joined
+    /// by commas. `own` is a cell's own number as its cost. A speed, which may end in `m/s` or `km/h`, gives
+    /// a cost of 1/V on the level. Slopes do not change the cost of a step whose cells are all `level`.
+    ///
+    /// The symbol may be a range `A..B`, `other` for all
     /// that is left, `empty` for an empty cell, or `space`.
     ///
     /// Once a number has a cost, the map's numbers are classes, and each needs a meaning.
@@ -107,6 +112,13 @@ impl Options {
         self
     }
 
+    /// Slows the map down by Nav2's speed mask, which is placed like a [keep-out mask](Self::keepout).
+    /// Occupancy k from 1 to 99 leaves 100 − k percent of the speed, and any other sets no limit.
+    #[must_use]
+    pub fn speed_mask(self, path: impl Into<PathBuf>) -> Self {
+        Self { speed_mask: Some(path.into()), ..self }
+    }
+
     /// Adds a floor, numbered from 1: a map file that is read with the same options. The result is a
     /// [stack](crate::Map::stack). For masks or heights, load each floor with its own, and stack them.
     #[must_use]
@@ -145,6 +157,14 @@ impl Options {
     #[must_use]
     pub fn elevation(self, path: impl Into<PathBuf>) -> Self {
         Self { elevation: Some(path.into()), ..self }
+    }
+
+    /// Closes each cell whose ground rises by more than this for each unit of length, in any direction, unless
+    /// the legend makes it `level`. The slope is Horn's, as in `gdaldem slope -compute_edges`. It needs an
+    /// [elevation](Self::elevation).
+    #[must_use]
+    pub fn max_slope(self, max_slope: f64) -> Self {
+        Self { max_slope: Some(max_slope), ..self }
     }
 
     /// Says whether a CSV's first row of `0,1,2,...` is a header, as pandas writes one, or data.

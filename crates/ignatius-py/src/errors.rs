@@ -19,7 +19,8 @@ pub fn for_python(message: &Message) -> String {
 }
 
 pub fn keyword(Setting { name, values }: &Setting) -> String {
-    match (*name, &values[..]) {
+    let name = name.replace('-', "_");
+    match (&*name, &values[..]) {
         ("cells", _) => "load(..., cells=True)".into(),
         (_, []) => format!("{name}="),
         ("header", [value]) => format!("header={}", if value == "yes" { "True" } else { "False" }),

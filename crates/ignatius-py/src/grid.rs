@@ -1,6 +1,6 @@
 //! Arrays to grids and back. The arrays that come in are C-contiguous and of the right shape.
 
-use ignatius::{Cell, Edit, OneWay, Point, memory};
+use ignatius::{Cell, Edit, OneWay, Point, Timing, memory};
 use numpy::{IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
@@ -102,6 +102,33 @@ impl Grid {
     fn keepout<'py>(&self, py: Python<'py>) -> Result<Option<Bound<'py, PyArray2<f64>>>> {
         let zones = || self.layer(py, |cell| u8::from(self.0.is_keepout(cell)).into());
         self.0.has_keepout().then(zones).transpose()
+    }
+
+    /// Each cell's slowdown, plus 100 if it has a speed, plus 200 if it is level. `None` if all are 0.
+    fn timings<'py>(&self, py: Python<'py>) -> Result<Option<Bound<'py, PyArray2<f64>>>> {
+        let code = |Timing { slowdown, has_speed, is_level }| {
+            f64::from(slowdown) + 100.0 * f64::from(has_speed) + 200.0 * f64::from(is_level)
+        };
+        self.0.has_timings().then(|| self.layer(py, |cell| code(self.0.timing(cell)))).transpose()
+    }
+
+    fn with_timings(&self, codes: PyReadonlyArray2<u16>) -> Result<Self> {
+        let timing = |&code: &u16| Timing {
+            slowdown: (code % 100) as u8,
+            has_speed: code % 200 >= 100,
+            is_level: code >= 200,
+        };
+        Ok(Self(
+            self.0.clone().with_timings(&memory::collect(codes.as_array().iter().map(timing))?)?,
+        ))
+    }
+
+    fn costs_are_preferences(&self) -> bool {
+        self.0.costs_are_preferences()
+    }
+
+    fn with_costs_as_preferences(&self) -> Result<Self> {
+        Ok(Self(self.0.clone().with_costs_as_preferences()?))
     }
 
     fn shape(&self) -> (usize, usize) {

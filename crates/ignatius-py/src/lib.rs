@@ -27,7 +27,7 @@ mod _native {
         map::{load, place, stack},
         output::write_raster,
         planner::Planner,
-        positions::{cell_at, position_columns, positions_of},
+        positions::{are_inside, cell_at, position_columns, positions_of},
     };
 
     #[pymodule_export]

@@ -54,10 +54,12 @@ pub struct Reading {
     case: Option<usize>,
     unknown: Option<String>,
     keepout: Vec<PathBuf>,
+    speed_mask: Option<PathBuf>,
     floor: Vec<PathBuf>,
     band: Option<usize>,
     coordinates: Option<String>,
     elevation: Option<PathBuf>,
+    max_slope: Option<f64>,
     header: Option<bool>,
     cells: bool,
 }
@@ -66,6 +68,8 @@ pub struct Reading {
 pub fn load(py: Python, path: PathBuf, reading: Reading) -> Result<Loaded> {
     let mut options = Options::new().spelling(keyword).cells(reading.cells);
     options = reading.keepout.into_iter().fold(options, Options::keepout);
+    options = reading.speed_mask.into_iter().fold(options, Options::speed_mask);
+    options = reading.max_slope.into_iter().fold(options, Options::max_slope);
     options = reading.floor.into_iter().fold(options, Options::floor);
     for entry in &reading.legend {
         options = options.legend(entry)?;

@@ -14,24 +14,41 @@ use crate::positions::Position;
 #[pyo3(from_item_all)]
 pub struct Picture {
     title: String,
+    cost: f64,
     /// In the grid that holds all the floors.
     path: Vec<Cell>,
     elapsed: Vec<f64>,
+    clock: Vec<f64>,
     left: Vec<f64>,
     refills: Vec<usize>,
     refilled: Vec<f64>,
     vias: Vec<usize>,
+    stops: Vec<[f64; 2]>,
     links: Vec<usize>,
     waypoints: Vec<usize>,
     is_partial: bool,
     goals: Vec<Position>,
     snap: f64,
+    reserve: Option<f64>,
     format: String,
 }
 
 impl Picture {
     fn course(&self, planner: &Planner) -> Result<Course<'_>> {
-        let Self { path, elapsed, left, refills, refilled, vias, links, waypoints, .. } = self;
+        let &Self { cost, .. } = self;
+        let Self {
+            path,
+            elapsed,
+            clock,
+            left,
+            refills,
+            refilled,
+            vias,
+            stops,
+            links,
+            waypoints,
+            ..
+        } = self;
         // The arrays are the user's, who may have changed them.
         let ((rows, cols), wraps) = (planner.grid().shape(), planner.wrap().axes());
         let is_step = |arrival: usize| {
@@ -47,18 +64,30 @@ impl Picture {
             && path.iter().all(|&(row, col)| row < rows && col < cols)
             && (1..path.len()).all(|at| is_step(at) || links.binary_search(&at).is_ok())
             && elapsed.len() == path.len()
+            && [0, path.len()].contains(&clock.len())
             && left.len() == if planner.rules().capacity.is_some() { path.len() } else { 0 }
-            && refills.iter().all(|&stop| stop < path.len() - 1)
             && refills.len() == refilled.len()
             && waypoints.is_sorted_by(|a, b| a < b)
-            && vias.iter().chain(waypoints).all(|&index| index < path.len());
+            && vias.iter().chain(waypoints).chain(refills).all(|&index| index < path.len());
         if !intact {
             return Err(PyValueError::new_err(
                 "the route's arrays were changed, so it cannot be drawn or written",
             )
             .into());
         }
-        Ok(Course { path, elapsed, left, refills, refilled, vias, links, waypoints })
+        Ok(Course {
+            cost,
+            path,
+            elapsed,
+            clock,
+            left,
+            refills,
+            refilled,
+            vias,
+            stops,
+            links,
+            waypoints,
+        })
     }
 
     pub fn geojson(&self, planner: &Planner, map: &Map, georef: Option<&Georef>) -> Result<String> {
@@ -71,7 +100,8 @@ impl Picture {
         let course = self.course(planner)?;
         let scene = Scene {
             title: self.title.clone(),
-            caption: course.summary(),
+            caption: course.summary(planner),
+            reserve: self.reserve.unwrap_or(planner.rules().reserve),
             frame: map.frame.as_ref(),
             floors: &map.floors,
             format: self.format.parse()?,

@@ -58,7 +58,9 @@ impl Planner {
     ) -> Result<Self> {
         let rules = of_map.over_defaults()?.amended(given.0)?;
         let (own, (rows, cols)) = (grid.0.clone(), grid.0.shape());
-        let has_body = rules.radius.max(rules.inflation_radius) > 0.0 || rules.size > 1;
+        let has_body = rules.radius.max(rules.inflation_radius) > 0.0
+            || rules.size > 1
+            || rules.speed.is_some();
         let planner = if has_body && rows * cols > MANY_CELLS {
             on_another_thread(py, |_| Ok(ignatius::Planner::new(own, rules)?))?
         } else {
@@ -270,7 +272,7 @@ impl Planner {
         self.lock().clone()
     }
 
-    fn ask<T: Send>(
+    fn ask<T: Send + 'static>(
         &self,
         py: Python,
         asked: &Asked,
@@ -280,6 +282,11 @@ impl Planner {
         let planner = self.snapshot();
         let (query, [starts, goals]) = self.query(py, &planner, asked, all_closed)?;
         let query = query.starts(starts).goals(goals);
+        if asked.may_use_cores() {
+            return on_another_thread(py, move |cancel| {
+                Ok(pool(0)?.install(|| question(&planner, &query.cancel(cancel)))?)
+            });
+        }
         on_this_thread(py, || question(&planner, &query))
     }
 
@@ -292,7 +299,7 @@ impl Planner {
         all_closed: AllClosed,
     ) -> Result<(Query, [Vec<Cell>; 2])> {
         let (query, snap) = (asked.without_places(), asked.snap);
-        let cells = |places: &Places, what: Option<&str>| -> Result<Vec<Cell>> {
+        let cells = |places: &Places, what: Option<&str>, snap: f64| -> Result<Vec<Cell>> {
             let mut points = places.points(&self.map)?;
             let is_closed = |point: &Point| !planner.is_open(point.cell);
             if snap != 0.0 {
@@ -308,8 +315,12 @@ impl Planner {
             }
             Ok(points.into_iter().map(|point| point.cell).collect())
         };
-        let ends = [cells(&asked.starts, Some("start"))?, cells(&asked.goals, Some("goal"))?];
-        let vias = cells(&asked.vias, None)?;
+        let snap_start = asked.more.as_ref().and_then(|more| more.snap_start).unwrap_or(snap);
+        let ends = [
+            cells(&asked.starts, Some("start"), snap_start)?,
+            cells(&asked.goals, Some("goal"), snap)?,
+        ];
+        let vias = cells(&asked.vias, None, snap)?;
         if planner.rules().capacity.is_some() && self.station_notes().snap != Some(snap) {
             let fates = on_this_thread(py, || closed_stations(planner, snap, &query))?;
             let news = self.station_notes().news(snap, fates);

@@ -93,6 +93,22 @@ impl Places<'_> {
     }
 }
 
+/// Whether each row of an array is a position inside the map. One that is no position at all is an error.
+#[pyfunction]
+pub fn are_inside(
+    py: Python,
+    grid: &Grid,
+    placement: Placement,
+    positions: PyReadonlyArray2<f64>,
+) -> PyResult<Vec<bool>> {
+    let map = locator(grid, placement);
+    let is_inside = |numbers| match locate(&map, Position::new(numbers)) {
+        Err(error) if error.is_instance_of::<PyIndexError>(py) => Ok(false),
+        located => located.map(|_| true),
+    };
+    positions.as_slice()?.chunks(positions.shape()[1]).map(is_inside).collect()
+}
+
 pub fn placement(map: &Map) -> Placement {
     let ground = map.frame.as_ref()?;
     let above = map.floors.iter().skip(1).filter_map(|floor| floor.frame.as_ref());

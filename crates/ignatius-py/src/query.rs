@@ -33,6 +33,16 @@ pub struct Asked<'py> {
     any_order: bool,
     fewest_turns: bool,
     waypoints: bool,
+    pub more: Option<More>,
+}
+
+/// Python's `More`.
+#[derive(FromPyObject)]
+pub struct More {
+    reserve: Option<f64>,
+    pub snap_start: Option<f64>,
+    via_times: Option<Vec<f64>>,
+    via_drains: Option<Vec<f64>>,
 }
 
 impl Asked<'_> {
@@ -54,7 +64,17 @@ impl Asked<'_> {
             query =
                 query.time_limit(duration(seconds)).began(Instant::now() - duration(self.spent));
         }
+        if let Some(More { reserve, via_times, via_drains, .. }) = &self.more {
+            query = reserve.iter().copied().fold(query, Query::reserve);
+            query = via_times.iter().cloned().fold(query, Query::via_times);
+            query = via_drains.iter().cloned().fold(query, Query::via_drains);
+        }
         query.cancel(&HANDLERS)
+    }
+
+    /// Whether a route may search for the order of its vias on all cores.
+    pub fn may_use_cores(&self) -> bool {
+        self.any_order && self.deadline.is_some()
     }
 }
 
@@ -70,10 +90,12 @@ pub struct Found<'py> {
     lower_bound: Option<f64>,
     path: Matrix<'py, isize>,
     elapsed: Vector<'py, f64>,
+    clock: Option<Vector<'py, f64>>,
     left: Option<Vector<'py, f64>>,
     refills: Option<Vector<'py, isize>>,
     refilled: Option<Vector<'py, f64>>,
     vias: Option<Vector<'py, isize>>,
+    stops: Option<Vec<[f64; 2]>>,
     links: Option<Vector<'py, isize>>,
     floors: Option<Vector<'py, isize>>,
     waypoints: Option<Vector<'py, isize>>,
@@ -102,10 +124,12 @@ impl<'py> Found<'py> {
             lower_bound: route.lower_bound,
             path: Array2::from(path).into_pyarray(py),
             elapsed: route.elapsed.into_pyarray(py),
+            clock: route.clock.map(|clock| clock.into_pyarray(py)),
             left: route.left.map(|left| left.into_pyarray(py)),
             refills: route.refills.map(|refills| signed(refills).into_pyarray(py)),
             refilled: route.refilled.map(|amounts| amounts.into_pyarray(py)),
             vias: (!route.vias.is_empty()).then(|| signed(route.vias).into_pyarray(py)),
+            stops: (!route.stops.is_empty()).then_some(route.stops),
             links: (!route.links.is_empty()).then(|| signed(route.links).into_pyarray(py)),
             floors: floors.map(|floors| floors.into_pyarray(py)),
             waypoints: route.waypoints.map(|indices| signed(indices).into_pyarray(py)),

@@ -173,7 +173,11 @@ mod offered {
     use serde::{Deserialize, Deserializer, Serializer};
     use serde_json::{Map, Value};
 
-    const LEFT_OUT: [&str; 9] = [
+    const LEFT_OUT: [&str; 13] = [
+        "speed",
+        "power",
+        "charge_power",
+        "descent_gain",
         "turn_cost",
         "max_turn",
         "hex",

@@ -51,7 +51,7 @@ pub use model::{
     Route, Rules, SlopeCost, StepCost, Wrap,
 };
 #[doc(hidden)]
-pub use model::{Geodesy, Mercator, Point, RuleValue, Window, memory};
+pub use model::{Geodesy, Mercator, Point, RuleValue, Timing, Window, memory};
 pub use planner::{Allocation, Field, Matrix, Planner, Preparation, Query, Reach, ReachClass};
 
 #[cfg(doctest)]

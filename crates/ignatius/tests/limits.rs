@@ -213,7 +213,10 @@ fn bad_rules_are_refused() {
     }
     assert_eq!(budget().reserve(1.0).refill_time(2.0).without_budget(), Rules::new());
     assert_eq!("distance".parse(), Ok(Drain::Distance));
-    assert_eq!("6".parse::<Moves>().unwrap_err().to_string(), r#"moves must be 4, 8, 16 or 32, not "6""#);
+    assert_eq!(
+        "6".parse::<Moves>().unwrap_err().to_string(),
+        r#"moves must be 4, 8, 16 or 32, not "6""#
+    );
 }
 
 #[test]
@@ -231,7 +234,7 @@ fn bad_queries_are_refused() {
     for query in [query().initial(1.0), query().end_safe(true)] {
         assert!(matches!(free.route(&query), Err(Error::NeedsCapacity { .. })));
     }
-    for query in [query().initial(0.5), query().initial(6.0), query().snap(f64::NAN)] {
+    for query in [query().initial(-0.5), query().initial(6.0), query().snap(f64::NAN)] {
         assert!(matches!(timed.route(&query), Err(Error::Range { .. })));
     }
     assert!(matches!(free.field(&query().max_cost(-1.0)), Err(Error::Range { .. })));

@@ -39,7 +39,13 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let mut setup =
         Setup::new(args.map, [&args.points].into_iter().chain(&args.targets), [None; 2])?;
-    let points = read(&mut setup, "point", args.points)?;
+    if setup.flags.snap_start.is_some() && args.targets.is_none() {
+        return Err(
+            "--snap-start is for starts alone, and POINTS are the goals too: use --snap".into()
+        );
+    }
+    let what = if setup.flags.snap_start.is_some() { "start" } else { "point" };
+    let points = read(&mut setup, what, args.points)?;
     let targets = match args.targets {
         Some(path) => read(&mut setup, "target", path)?,
         None => points.clone(),

@@ -37,9 +37,14 @@ pub fn run(args: Args) -> Outcome {
             "--end-safe changes nothing here: a route can end safe in the cells that are 2",
         );
     }
-    let times = [("time", setup.flags.rules.refill_time), ("rate", setup.flags.rules.refill_rate)];
+    let rules = &setup.flags.rules;
+    let times = [
+        ("refill-time", rules.refill_time),
+        ("refill-rate", rules.refill_rate),
+        ("charge-power", rules.charge_power),
+    ];
     for (name, _) in times.into_iter().filter(|(_, given)| given.is_some()) {
-        output::warn(format!("--refill-{name} changes nothing here, since reach counts no costs"));
+        output::warn(format!("--{name} changes nothing here, since reach counts no costs"));
     }
     let starts = setup.starts(&args.from)?;
     let query = setup.query.clone().starts(cells(&starts));

@@ -7,7 +7,7 @@ use ignatius_maps::internal::{Track, geojson};
 
 use crate::diagnosis::{Trip, at_most};
 use crate::failure::{Failure, Outcome};
-use crate::flags::{Bounds, Draw, From, MapFlags, Position, Shape, To};
+use crate::flags::{Bounds, Draw, From, MapFlags, Shape, To, Vias};
 use crate::json::Answer;
 use crate::output::busy;
 use crate::overdue::watched;
@@ -26,15 +26,8 @@ pub struct Args {
     from: From,
     #[command(flatten)]
     to: To,
-    /// Pass this cell on the way; may repeat, in the order of the trip
-    #[arg(long, help_heading = "Trip", value_name = "R,C", allow_hyphen_values = true)]
-    via: Vec<Position>,
-    /// Then pass the cells of a CSV of positions
-    #[arg(long, help_heading = "Trip", value_name = "FILE")]
-    vias: Vec<PathBuf>,
-    /// Pass the vias in the cheapest order instead; up to 12
-    #[arg(long, help_heading = "Trip")]
-    any_order: bool,
+    #[command(flatten)]
+    vias: Vias,
     /// With no route, go to the reachable cell nearest a goal
     #[arg(long, conflicts_with_all = ["end_safe", "via", "vias"])]
     nearest: bool,
@@ -69,21 +62,17 @@ struct Question {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let lists = args.from.from_file.iter().chain(&args.to.to_file).chain(&args.vias);
+    let lists = args.from.from_file.iter().chain(&args.to.to_file).chain(&args.vias.vias);
     let mut setup = Setup::new(args.map, lists, [args.draw.path(), args.out.as_deref()])?;
     let (starts, goals) = (setup.starts(&args.from)?, setup.goals(&args.to)?);
-    let vias = setup.places("--via", &args.via, &args.vias)?;
-    let vias = setup.snapped("via", vias)?;
+    let vias = setup.vias(&args.vias)?;
     // Where all are closed, the answer says so.
     for (what, ends) in [("start", &starts), ("goal", &goals)] {
         if setup.has_open(ends) {
             setup.review_closed(what, ends);
         }
     }
-    if args.any_order && vias.is_empty() {
-        output::warn("--any-order changes nothing, since there is no --via or --vias");
-    }
-    let (any_order, max_cost) = (args.any_order, args.bounds.max_cost);
+    let (any_order, max_cost) = (args.vias.any_order, args.bounds.max_cost);
     let trip = Trip { setup, starts, goals, vias, any_order, nearest: args.nearest, max_cost };
     let query = args.shape.apply(trip.with_stops(trip.setup.query.clone()), &args.bounds)?;
     let question = Question { trip, query, json: args.json, out: args.out, draw: args.draw };
@@ -126,13 +115,17 @@ impl Question {
     fn show_route(&self, route: &Route) -> Outcome {
         let (setup, course) = (&self.trip.setup, Course::from(route));
         let headline = match (route.reason, route.lower_bound) {
-            (None, None) => format!("Route: {}.", course.summary()),
+            (None, None) => format!("Route: {}.", course.summary(&setup.planner)),
             (None, Some(bound)) => {
-                format!("Route: {}; none costs less than {}.", course.summary(), at_most(bound))
+                format!(
+                    "Route: {}; none costs less than {}.",
+                    course.summary(&setup.planner),
+                    at_most(bound)
+                )
             }
             (Some(reason), _) => {
                 let obstacle = self.trip.obstacle(reason, None);
-                format!("Partial route, since {obstacle}: {}.", course.summary())
+                format!("Partial route, since {obstacle}: {}.", course.summary(&setup.planner))
             }
         };
         let scene = || self.scene(&headline).map(|scene| scene.with_course(course));

@@ -201,8 +201,9 @@ fn picture(problem: &Problem, maze: &Maze, case: usize) -> Result<String, Failur
     let course = route.as_ref().map(Course::from);
     let scene =
         Scene { course, format: problem.format, ..Scene::new(&planner, &starts, &goals, 0.0)? };
-    let answer = course
-        .map_or("has no route".into(), |course| format!("has a route of {}", course.summary()));
+    let answer = course.map_or("has no route".into(), |course| {
+        format!("has a route of {}", course.summary(&planner))
+    });
     Ok(format!("Case {} {answer}:\n{}\n", case + 1, output::map(&scene)))
 }
 

@@ -13,6 +13,7 @@ mod routes;
 mod shapes;
 mod straighter;
 mod trips;
+mod vehicles;
 mod worlds;
 
 use serde_json::Value;

@@ -8,7 +8,7 @@ const COSTS: &str = "7 1 1 2 1 1\n1 2 1 1 1 1\n1 1 5 6 2 1\n1 1 1 1 1 1\n-1 1 2 
 const BASE: &str = "--legend 7=start --legend 8=goal --legend 6=station --capacity 1e7";
 
 /// Each rule's name in a message, and the flags that bring it. Unequal sides come with the map.
-const RULES: [(&str, &str); 27] = [
+const RULES: [(&str, &str); 32] = [
     ("--deadline", "--deadline 0"),
     ("--gap", "--gap 0.1"),
     ("--max-cost", "--max-cost 1e8"),
@@ -36,6 +36,11 @@ const RULES: [(&str, &str); 27] = [
     ("--floor", "--floor MAP"),
     ("--wrap", "--wrap cols"),
     ("moves", "--moves 32"),
+    ("--speed", "--speed 2"),
+    ("--power", "--power 100"),
+    ("--via-time", "--via 2,1 --via-time 3"),
+    ("--reserve", "--reserve 2e6"),
+    ("--snap-start", "--snap-start 2"),
 ];
 
 #[test]
@@ -70,7 +75,9 @@ fn any_two_rules_work_together_or_are_refused_by_name() {
         "--via --nearest",
         "--vias --nearest",
         "--nearest --end-safe",
+        "--nearest --via-time",
         "--drain-map --floor",
+        "--drain-map --power",
         "--keepout --floor",
         "--radius degrees",
         "--radius --wrap",

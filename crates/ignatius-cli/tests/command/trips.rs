@@ -54,7 +54,7 @@ fn bad_trips_are_refused_with_their_cause() {
     let vias = |count: usize| String::from_iter((1..=count).map(|col| format!(" --via 0,{col}")));
     desk.run(&format!("route line.txt --to 0,0 --any-order{} --via 0,1", vias(12))).exits(0);
     for (words, cause) in [
-        (&*format!("line.txt --to 0,0 --any-order{}", vias(13)), "up to 12 different vias"),
+        (&*format!("line.txt --to 0,0 --any-order{}", vias(13)), "up to 12 vias"),
         ("detour.txt --via 9,9", "--via 9,9 is outside the map"),
         ("rooms.txt --vias picks.csv", "picks.csv:2"),
         ("detour.txt --capacity 5 --refill-rate 0", "above 0"),

@@ -12,7 +12,7 @@ use ignatius_maps::internal::Floor;
 use serde_json::{Value, json};
 
 use crate::palette::{self, Closed, FLOOR, Painter, SAFE, STRANDED, Span, cells, hex};
-use crate::{Course, Scene, Shading, Stride};
+use crate::{Course, Scene, Shading, Stride, budget_unit};
 
 /// A cell of a layer is one byte, and the first few bytes are for cells with no value.
 const FIRST_VALUE: u8 = 3;
@@ -42,9 +42,13 @@ impl Scene<'_> {
             && span.high == 1.0
             && !grid.has_elevation()
             && grid.links().is_empty()
-            && rules.turn_cost == 0.0;
+            && rules.turn_cost == 0.0
+            && self.course.is_none_or(|course| course.stops.is_empty());
         let length = if self.format == Format::Ros && self.frame.is_some() { "m" } else { "" };
         let (measure, unit) = match self.format.is_contest() && rules.moves == Moves::Four {
+            _ if self.planner.counts_seconds() => {
+                ("Time", self.course.map_or("s", |it| it.clock(self.planner).unit))
+            }
             true => ("Time", if self.format == Format::Poj2312 { "" } else { "s" }),
             false if is_length && rules.refill_time == 0.0 && rules.refill_rate.is_none() => {
                 ("Distance", length)
@@ -80,8 +84,10 @@ impl Scene<'_> {
             (
                 "budgetUnit",
                 json!(match rules.drain {
+                    _ if !budget_unit(self.planner).is_empty() => budget_unit(self.planner),
                     _ if has_own_drains => "",
                     Drain::Distance => length,
+                    _ if self.planner.counts_seconds() => "s",
                     _ => unit,
                 }),
             ),
@@ -198,22 +204,22 @@ impl Scene<'_> {
                 }
             });
         }
-        course.refills.iter().for_each(|&stop| steps[stop] |= REFILL);
-        let level = |refill: usize| match (rules.refill_rate, rules.capacity) {
-            (None, Some(capacity)) => capacity,
-            _ => course.left[course.refills[refill]] + course.refilled[refill],
-        };
-        let before = |step| course.refills.binary_search(&step).map_or(course.left[step], level);
+        let (last, clock) = (steps.len(), course.clock(self.planner));
+        course.refills.iter().filter(|&&stop| stop < last).for_each(|&stop| steps[stop] |= REFILL);
         let drains =
-            (1..course.left.len()).map(|arrival| before(arrival - 1) - course.left[arrival]);
+            (1..course.left.len()).map(|at| course.left_on_leaving(at - 1) - course.left[at]);
+        let stops = course.stops.iter().map(|[time, drain]| [time / clock.scale, *drain]);
         let shades: Vec<String> =
             (0..=24).map(|shade| hex(palette::budget(f64::from(shade) / 24.0))).collect();
         json!({
-            "start": course.path[0], "steps": deflated(&steps), "cost": course.elapsed.last(),
-            "times": series(course.elapsed.windows(2).map(|pair| pair[1] - pair[0])),
+            "start": course.path[0], "steps": deflated(&steps), "arrival": clock.at(last), "cost": clock.total,
+            "times": series((0..last).map(|at| clock.at(at + 1) - clock.at(at))),
             "drains": series(drains), "initial": course.left.first(),
-            "capacity": rules.capacity, "reserve": rules.reserve, "refillTime": rules.refill_time,
-            "refillRate": rules.refill_rate, "levels": series((0..course.refills.len()).map(level)),
+            "capacity": rules.capacity, "reserve": self.reserve,
+            "span": course.budget_span(self.planner).map(|span| [span.low, span.high]),
+            "refillTime": rules.refill_time / clock.scale, "refillRate": rules.rate().map(|rate| rate * clock.scale),
+            "levels": series(course.refills.iter().map(|&at| course.left_on_leaving(at))),
+            "endsInRefill": course.refills.last() == Some(&last), "stops": Vec::from_iter(stops),
             "jumps": jumps, "links": course.links, "vias": course.vias, "waypoints": course.waypoints,
             "stopsShort": !self.goals.is_empty() && !self.goals.contains(&course.path[steps.len()]),
             "shades": if course.left.is_empty() { vec![hex(palette::ROUTE)] } else { shades },
@@ -250,7 +256,7 @@ impl Levels {
     }
 }
 
-/// The values in order, if there are at most so many. None is negative, so their bits sort alike.
+/// The values in order, if there are at most so many.
 fn distinct(values: impl Iterator<Item = f64>, most: usize) -> Option<Vec<f64>> {
     let mut found = BTreeSet::new();
     for value in values {
@@ -259,18 +265,20 @@ fn distinct(values: impl Iterator<Item = f64>, most: usize) -> Option<Vec<f64>> 
             return None;
         }
     }
-    Some(found.into_iter().map(f64::from_bits).collect())
+    let mut values = Vec::from_iter(found.into_iter().map(f64::from_bits));
+    values.sort_by(f64::total_cmp);
+    Some(values)
 }
 
 /// A long run of amounts, as a byte each where few are different, and else as `f64`s.
 fn series(amounts: impl Iterator<Item = f64>) -> Value {
     // Differences of sums carry rounding, which would make equal amounts look different.
     let tidy = |amount: f64| {
-        let digits = if amount < 1e3 { 8 } else { 12 };
+        let digits = if amount.abs() < 1e3 { 8 } else { 12 };
         let tidied = || format!("{amount:.digits$e}").parse().unwrap_or(amount);
         if amount.fract() == 0.0 { amount } else { tidied() }
     };
-    let amounts: Vec<f64> = amounts.map(|amount| tidy(amount.max(0.0)) + 0.0).collect();
+    let amounts: Vec<f64> = amounts.map(|amount| tidy(amount) + 0.0).collect();
     let values = distinct(amounts.iter().copied(), 256);
     let bytes: Vec<u8> = match &values {
         Some(values) => amounts

@@ -28,7 +28,7 @@ export function showKey({ ground, shading, route, starts, goals, vias, fault }) 
   if (ground.stationTint) swatch([ground.stationTint], t("station"));
   else if (ground.stations.some((station) => !used.has(station))) mark("station", t("station"));
   if (used.size) mark("station used", t("refill"));
-  if (route) swatch(route.shades, route.hasBudget ? t("budget left {0}", span([0, route.capacity])) : t("route"));
+  if (route) swatch(route.shades, route.hasBudget ? t("budget left {0}", `${span(route.span)} ${ground.budgetUnit}`.trim()) : t("route"));
   if (route?.waypoints.length) mark("waypoint", t("waypoints"));
   if (ground.links.length) mark("link", t("link"));
   if (ground.arrows) mark("arrow", t("one way"), "→");

@@ -1,7 +1,7 @@
 // A route on its own clock: what is happening at time t?
 
 import { cellName } from "./ground.js";
-import { inflate, t } from "./page.js";
+import { clamp, inflate, t } from "./page.js";
 
 /**
  * @typedef {object} Moment
@@ -11,7 +11,7 @@ import { inflate, t } from "./page.js";
  * @property {number} col
  * @property {number} left
  * @property {string} doing
- * @property {{share: number, isFight: boolean}} [busy] How far a fight or a refill has got.
+ * @property {{share: number, isFight: boolean}} [busy] How far a fight, a stop or a refill has got.
  */
 
 /** In place of a step's direction, where it takes a link or crosses a seam. */
@@ -47,6 +47,14 @@ export class Timeline {
     this.hasBudget = route.capacity !== null;
     /** @type {number} */ this.capacity = route.capacity ?? 0;
     /** @type {number} */ this.reserve = route.reserve;
+    /** The amounts that the shades span. @type {number[]} */ this.span = route.span ?? [0, 0];
+    /** @type {boolean} */ this.endsInRefill = route.endsInRefill;
+    /** The time and the drain of the stops at each arrival that has any. @type {Map<number, number[]>} */
+    this.pauses = new Map();
+    for (const [via, [time, drain]] of route.stops.entries()) {
+      const before = this.pauses.get(route.vias[via]) ?? [0, 0];
+      this.pauses.set(route.vias[via], [before[0] + time, before[1] + drain]);
+    }
     /** @type {number} */ this.refillTime = route.refillTime;
     /** @type {number | null} */ this.refillRate = route.refillRate;
     /** The arrival at each via. @type {number[]} */ this.vias = route.vias;
@@ -67,25 +75,30 @@ export class Timeline {
     const { rows, cols, elapsed, left } = this;
     [rows[0], cols[0], left[0]] = [route.start[0], route.start[1], route.initial];
     const landings = route.jumps.values();
+    const refill = (/** @type {number} */ i) => {
+      if (this.refillsAt(i)) this.levels.set(i, this.refillRate ? levels[this.levels.size] : this.capacity);
+      if (this.refillsAt(i) && !this.refillsAt(i - 1)) this.stops.push(i);
+    };
     steps.forEach((step, i) => {
       rows[i + 1] = rows[i] + Math.floor((step % REFILL) / 7) - 3;
       cols[i + 1] = cols[i] + ((step % REFILL) % 7) - 3;
       if (this.jumpsAt(i)) [rows[i + 1], cols[i + 1]] = landings.next().value;
-      elapsed[i + 1] = Math.min(elapsed[i] + times[i], this.cost);
-      if (this.refillsAt(i)) this.levels.set(i, this.refillRate ? levels[this.levels.size] : this.capacity);
-      const remains = this.leftOnLeaving(i) - drains[i];
+      elapsed[i + 1] = Math.min(elapsed[i] + times[i], route.arrival);
+      refill(i);
+      const remains = Math.min(this.leftOnLeaving(i) - drains[i], this.capacity);
       // What is left of a budget that ran out exactly is rounding.
-      left[i + 1] = remains - this.reserve < 1e-8 * this.capacity && remains % 1 ? this.reserve : remains;
-      if (this.refillsAt(i) && !this.refillsAt(i - 1)) this.stops.push(i);
+      const limit = [this.reserve, 0].find((limit) => Math.abs(remains - limit) < 1e-8 * this.capacity && remains % 1);
+      left[i + 1] = limit ?? remains;
     });
-    elapsed[this.last] = this.cost;
+    refill(this.last);
+    elapsed[this.last] = route.arrival;
     const places = () => new Set(Array.from(rows, (row, i) => row * ground.cols + cols[i]));
     this.crossesItself = this.stops.length + this.vias.length > 0 && places().size <= this.last;
   }
 
   /** @param {number} arrival */
   refillsAt(arrival) {
-    return this.steps[arrival] >= REFILL;
+    return arrival === this.last ? this.endsInRefill : this.steps[arrival] >= REFILL;
   }
 
   /** Whether the step from an arrival takes a link or crosses a seam. @param {number} arrival */
@@ -93,7 +106,7 @@ export class Timeline {
     return this.steps[arrival] % REFILL === JUMP;
   }
 
-  /** What a refill adds. @param {number} arrival */
+  /** What a refill adds, or a stop takes. @param {number} arrival */
   refilled(arrival) {
     return this.leftOnLeaving(arrival) - this.left[arrival];
   }
@@ -105,13 +118,15 @@ export class Timeline {
 
   /** @param {number} arrival */
   departure(arrival) {
-    if (!this.refillsAt(arrival)) return this.elapsed[arrival];
-    return this.elapsed[arrival] + this.refillTime + (this.refillRate ? this.refilled(arrival) / this.refillRate : 0);
+    if (arrival === this.last) return this.cost;
+    const stopped = this.elapsed[arrival] + (this.pauses.get(arrival)?.[0] ?? 0);
+    if (!this.refillsAt(arrival)) return stopped;
+    return stopped + this.refillTime + (this.refillRate ? this.refilled(arrival) / this.refillRate : 0);
   }
 
   /** @param {number} arrival */
   leftOnLeaving(arrival) {
-    return this.levels.get(arrival) ?? this.left[arrival];
+    return this.levels.get(arrival) ?? this.left[arrival] - (this.pauses.get(arrival)?.[1] ?? 0);
   }
 
   /** How long the fight lasts that ends in an arrival. @param {number} arrival */
@@ -126,7 +141,8 @@ export class Timeline {
 
   /** @param {number} amount */
   shadeOf(amount) {
-    return this.capacity > 0 ? Math.round(((this.shades.length - 1) * amount) / this.capacity) : 0;
+    const [low, high] = this.span;
+    return high > low ? Math.round((this.shades.length - 1) * clamp((amount - low) / (high - low), 0, 1)) : 0;
   }
 
   /** The last arrival at or before a time. @param {number} time */
@@ -140,7 +156,7 @@ export class Timeline {
     return low;
   }
 
-  /** The next or the previous arrival, end of a refill or, where there are fights, second.
+  /** The next or the previous arrival, end of a stop or a refill or, where there are fights, second.
    * @param {number} time @param {number} sign */
   beside(time, sign) {
     if (this.ground.fights) return sign > 0 ? Math.floor(time) + 1 : Math.ceil(time) - 1;
@@ -165,7 +181,8 @@ export class Timeline {
     }
     if (time <= leaves) {
       const share = (time - elapsed[arrival]) / (leaves - elapsed[arrival]);
-      const doing = time < leaves ? t("Refilling at {0}", here) : t("Refilled at {0}", here);
+      const refilling = time < leaves ? t("Refilling at {0}", here) : t("Refilled at {0}", here);
+      const doing = this.refillsAt(arrival) ? refilling : t("Stopping at {0}", here);
       return { ...still, left: still.left + share * this.refilled(arrival), busy: { share, isFight: false }, doing };
     }
     const [spent, full, there] = [time - leaves, this.leftOnLeaving(arrival), this.place(next)];

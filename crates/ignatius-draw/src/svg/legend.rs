@@ -12,7 +12,7 @@ use crate::palette::{
     self, CLOSED, FLOOR, KEEPOUT, Painter, ROUTE, SAFE, STATION_AREA, STRANDED, Span, WALL, hex,
     mix,
 };
-use crate::{Scene, Shading, short};
+use crate::{Scene, Shading, budget_unit, short};
 
 const ROW: f64 = 26.0;
 const BAR: usize = 110;
@@ -58,10 +58,9 @@ fn entries(scene: &Scene, painter: &Painter) -> Vec<(Key, &'static str)> {
     if let Some(course) = scene.course {
         add(!course.refills.is_empty(), Key::Mark(Mark::Refill(1)), "refill");
         add(!course.waypoints.is_empty(), Key::Line, "waypoints");
-        match rules.capacity {
-            Some(high) => {
-                add(true, Key::Scale(Span { low: 0.0, high }, palette::budget), "budget left")
-            }
+        let label = if budget_unit(scene.planner).is_empty() { "budget left" } else { "Wh left" };
+        match course.budget_span(scene.planner) {
+            Some(span) => add(true, Key::Scale(span, palette::budget), label),
             None => add(true, Key::Swatch(ROUTE), "route"),
         }
     }
@@ -72,7 +71,7 @@ fn entries(scene: &Scene, painter: &Painter) -> Vec<(Key, &'static str)> {
             add(
                 painter.span.low.is_finite(),
                 Key::Scale(painter.span, palette::heat),
-                "least cost",
+                if scene.planner.counts_seconds() { "least cost (s)" } else { "least cost" },
             );
             add(true, Key::Swatch(FLOOR), "not reached");
         }

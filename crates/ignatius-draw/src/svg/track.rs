@@ -100,11 +100,10 @@ fn lines(
     width: f64,
     svg: &mut String,
 ) -> Vec<Vec<Corner>> {
-    let capacity = scene.planner.rules().capacity;
-    let colour = |arrival: usize| match (course.left.get(arrival), capacity) {
-        (Some(left), Some(capacity)) => {
-            let share = if capacity > 0.0 { left / capacity } else { 0.0 };
-            palette::budget((share * SHADES).round() / SHADES).into_array()
+    let span = course.budget_span(scene.planner);
+    let colour = |arrival: usize| match (course.left.get(arrival), span) {
+        (Some(&left), Some(span)) => {
+            palette::budget((span.linear(left) * SHADES).round() / SHADES).into_array()
         }
         _ => palette::ROUTE.into_array(),
     };

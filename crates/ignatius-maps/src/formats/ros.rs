@@ -71,7 +71,7 @@ pub(crate) fn parse(text: &str, source: Source, unknown: Option<Unknown>) -> Res
     let mode = yaml.mode()?;
     let meaning = |occupancy: Option<u8>| match occupancy {
         Some(100) => Meaning::WALL,
-        Some(occupancy) => Meaning::costing(f64::from(25 + occupancy) / 25.0),
+        Some(occupancy) => Meaning::costing(cost_of(occupancy)),
         None if unknown == Some(Unknown::Free) => Meaning::FLOOR,
         None => Meaning::DOUBTFUL_WALL,
     };
@@ -96,6 +96,7 @@ pub(crate) fn parse(text: &str, source: Source, unknown: Option<Unknown>) -> Res
         .and_then(|(image, _)| image::paint(image, rules, Some(doubt), read))
         .map_err(|error| error.in_file(&picture).or_remedy(whose(path)))?;
 
+    map.grid = map.grid.with_costs_as_preferences()?;
     map.files.push(picture);
     let [x, y, yaw] = yaml.origin.map(|number| number.0);
     map.frame = Some(Frame::new([x, y], yaml.resolution.0, map.grid.shape()));
@@ -106,6 +107,15 @@ pub(crate) fn parse(text: &str, source: Source, unknown: Option<Unknown>) -> Res
             .push(format!("the origin's yaw of {yaw} is ignored, as Nav2's planners ignore it"));
     }
     Ok(map)
+}
+
+fn cost_of(occupancy: u8) -> f64 {
+    f64::from(25 + occupancy) / 25.0
+}
+
+/// The inverse of [`cost_of`].
+pub(crate) fn occupancy_of(cost: f64) -> u8 {
+    (25.0 * cost - 25.0).round() as u8
 }
 
 /// The grey that GraphicsMagick, which Nav2 uses, makes of a colour.

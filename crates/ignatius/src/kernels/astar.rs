@@ -105,7 +105,8 @@ impl<'a> AStar<'a> {
                 return Ok(Some(at));
             }
             memory::push(gains, entry.at)?;
-            let amount = |step| entry.value + board.weight(step);
+            let leaving = board.leaving(at, entry.value);
+            let amount = |step| leaving + board.weight(step);
             let may_gain =
                 |step: Step| model.turning.is_some() || frontier.improves(step.to, amount(step));
             for step in board.steps(at, may_gain) {

@@ -32,7 +32,7 @@ fn handles(features: Features) -> bool {
         | Features::VARIED
         | Features::WIDE_COSTS
         | Features::MEAN
-        | Features::DRAIN_BY_LENGTH
+        | Features::OTHER_DRAINS
         | Features::OWN_DRAINS
         | Features::MIXED_DRAINS
         | Features::REFILL_TIME;

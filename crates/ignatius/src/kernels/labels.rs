@@ -107,12 +107,12 @@ impl<Keeps: Fn(Label) -> bool> Labels<'_, Keeps> {
             let useful = inlined(
                 #[inline(always)]
                 |step: Step| {
-                    let used = used + board.drain(step);
+                    let used = board.used_after(used, step);
                     (used <= budget.limit) & (used < frontier.best(step.to) * margin)
                 },
             );
             for step in board.steps(at, useful) {
-                let (cost, value) = (cost + board.weight(step), used + board.drain(step));
+                let (cost, value) = (cost + board.weight(step), board.used_after(used, step));
                 let after = if budget.refills_freely(step.to) { 0.0 } else { value };
                 let least_used = frontier.best(step.to);
                 if !(self.keeps)(Label { at: step.to, cost, used: after, least_used }) {

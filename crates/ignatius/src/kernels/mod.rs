@@ -13,10 +13,12 @@ mod heuristic;
 mod horizon;
 pub(crate) mod jump;
 pub(crate) mod labels;
+pub(crate) mod leanest;
 pub(crate) mod network;
 pub(crate) mod pareto;
 pub(crate) mod range;
 pub(crate) mod sweep;
+pub(crate) mod tour;
 pub(crate) mod turns;
 mod wave;
 

@@ -24,6 +24,7 @@ pub(crate) struct Transition {
     /// Where it is one step on the grid.
     pub by: Move,
     pub cost: f64,
+    /// Negative where a descent gives more back.
     pub drain: f64,
     /// Whether it ends in a refill.
     pub refills: bool,
@@ -81,6 +82,10 @@ impl Network for GridNetwork<'_> {
                 refills: true,
             });
         }
+        for (via, made) in self.vias.next(from.made).filter(|&(via, _)| self.vias.cells[via] == at)
+        {
+            edges.push(self.edge(made, at, Move::NONE, 0.0, self.vias.drain(via)));
+        }
         let board = &self.trip.board;
         for step in board.steps(at, |_| true) {
             edges.push(self.edge(
@@ -88,7 +93,7 @@ impl Network for GridNetwork<'_> {
                 step.to,
                 step.by,
                 board.weight(step),
-                board.drain(step),
+                board.net_drain(step),
             ));
         }
         if from.made == self.vias.all() {

@@ -100,7 +100,7 @@ impl Pareto<'_> {
                 let owed = (edge.drain - gauge.initial_charge).max(0.0);
                 let mut next = Gauge {
                     cost: gauge.cost + edge.cost + labels.charging_time * owed,
-                    used: gauge.used + edge.drain,
+                    used: (gauge.used + edge.drain).max(0.0),
                     initial_charge: (gauge.initial_charge - edge.drain).max(0.0),
                 };
                 if edge.refills {

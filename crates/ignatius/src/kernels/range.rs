@@ -4,13 +4,57 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Wave, each_cell, each_member};
-use crate::model::{Bits, Budget, Error, Index, memory};
+use super::{Guide, Wave, each_cell, each_member};
+use crate::model::{Bits, Budget, Error, Index, Path, memory};
+
+/// A wave whose amounts are what a budget has used. With a descent gain, the one inside counts from the floors.
+pub(crate) struct DrainWave<'a>(pub Wave<'a>);
+
+impl DrainWave<'_> {
+    pub fn seed(&mut self, at: Index, used: f64) -> Result<(), Error> {
+        self.0.seed(at, if used > 0.0 { used + self.0.trip().board.floor(at) } else { 0.0 })
+    }
+
+    /// Goes on until every cell that is within the limit has its least amount.
+    pub fn run(&mut self, budget: &Budget) -> Result<(), Error> {
+        self.0.run(budget.limit + self.0.trip().board.highest_floor(), None)
+    }
+
+    /// The path that uses least to the trip's one goal, and what it uses, if that is within the limit.
+    pub fn path(&mut self, budget: &Budget, guide: Guide) -> Result<Option<(Path, f64)>, Error> {
+        let trip = *self.0.trip();
+        let goal = self.0.run_to_goal(budget.limit + trip.board.floor(trip.goals[0]), guide)?;
+        goal.map(|goal| Ok((self.0.path(goal)?, self.amount(goal)))).transpose()
+    }
+
+    #[inline]
+    pub fn amount(&self, at: Index) -> f64 {
+        above(self.0.amount(at), self.0.trip().board.floor(at))
+    }
+
+    fn take_gains(&mut self, mut report: impl FnMut(Index, &[f64])) -> Result<(), Error> {
+        let (board, mut uses) = (self.0.trip().board, Vec::new());
+        self.0.take_gains(|first, amounts| {
+            if board.gauge.is_none() {
+                return report(first, amounts);
+            }
+            uses.clear();
+            uses.extend((first..).zip(amounts).map(|(at, &amount)| above(amount, board.floor(at))));
+            report(first, &uses);
+        })
+    }
+}
+
+/// A cell with no height has a floor of NaN, and is never reached.
+#[inline(always)]
+fn above(amount: f64, floor: f64) -> f64 {
+    if amount < f64::INFINITY { (amount - floor).max(0.0) } else { amount }
+}
 
 /// Breadth-first search over refills.
 pub(crate) struct Rounds<'a> {
     /// A cell's amount, if within the limit, is the least use with which the rounds so far get there.
-    pub wave: Wave<'a>,
+    pub wave: DrainWave<'a>,
     budget: &'a Budget<'a>,
     refilled: Bits,
     /// The stations that the last round was the first to reach.
@@ -18,8 +62,8 @@ pub(crate) struct Rounds<'a> {
 }
 
 impl<'a> Rounds<'a> {
-    pub fn new(wave: Wave<'a>, budget: &'a Budget<'a>) -> Result<Self, Error> {
-        let refilled = Bits::with_room(wave.trip().board.layout.len())?;
+    pub fn new(wave: DrainWave<'a>, budget: &'a Budget<'a>) -> Result<Self, Error> {
+        let refilled = Bits::with_room(wave.0.trip().board.layout.len())?;
         Ok(Self { wave, budget, refilled, reached: memory::with_room(budget.stations.count())? })
     }
 
@@ -36,7 +80,7 @@ impl<'a> Rounds<'a> {
     ) -> Result<&[Index], Error> {
         let Self { wave, budget, refilled, reached } = self;
         reached.drain(..).try_for_each(|station| wave.seed(station, 0.0))?;
-        wave.run(budget.limit, None)?;
+        wave.run(budget)?;
         let mut at_stations = each_member(budget.stations, |at, used| {
             if used <= budget.limit && !refilled.contains(at) {
                 refilled.set(at, true);
@@ -51,7 +95,7 @@ impl<'a> Rounds<'a> {
     }
 
     /// The wave after any number of refills.
-    pub fn finish(mut self) -> Result<Wave<'a>, Error> {
+    pub fn finish(mut self) -> Result<DrainWave<'a>, Error> {
         while !self.advance()?.is_empty() {}
         Ok(self.wave)
     }
@@ -69,7 +113,7 @@ pub(crate) struct Records {
 
 impl Records {
     pub fn of(mut rounds: Rounds) -> Result<Self, Error> {
-        let (len, limit) = (rounds.wave.trip().board.layout.len(), rounds.budget.limit);
+        let (len, limit) = (rounds.wave.0.trip().board.layout.len(), rounds.budget.limit);
         let (mut newest, mut all) = (memory::zeroed::<u32>(len)?, vec![(f64::INFINITY, 0)]);
         let mut room = Ok(());
         let mut note = |first: Index, amounts: &[f64]| {
@@ -104,8 +148,11 @@ impl Records {
     }
 }
 
-/// The least drain to a station; infinite if none is in range.
-pub(crate) fn to_nearest_station(mut wave: Wave, budget: &Budget) -> Result<f64, Error> {
+/// The least drain to a station; infinite if none is in range. There must be no descent gain.
+pub(crate) fn to_nearest_station(
+    DrainWave(mut wave): DrainWave,
+    budget: &Budget,
+) -> Result<f64, Error> {
     let mut least = f64::INFINITY;
     while wave.next_key()? < least && wave.next_key()? <= budget.limit {
         let ceiling = wave.next_ceiling()?.min(budget.limit);
@@ -122,9 +169,10 @@ pub(crate) fn to_nearest_station(mut wave: Wave, budget: &Budget) -> Result<f64,
 /// The least range that gets from a start to an end: the bottleneck of the best chain of legs.
 /// `end_charge` gives what must be in hand at a cell for it to be an end, or infinity.
 ///
-/// As in Prim's algorithm, the range grows only when no other station is within it.
+/// As in Prim's algorithm, the range grows only when no other station is within it. There must be no
+/// descent gain.
 pub(crate) fn least_range(
-    mut wave: Wave,
+    DrainWave(mut wave): DrainWave,
     stations: &Bits,
     end_charge: impl Fn(Index) -> f64,
 ) -> Result<Option<f64>, Error> {

@@ -117,8 +117,8 @@ impl<'a> Wave<'a> {
         }
     }
 
-    /// The path between a start and a cell that has its least amount, in the direction of travel. All
-    /// starts must have begun at 0.
+    /// The path between a start and a cell that has its least amount, in the direction of travel. Unless
+    /// the board has a gauge, all starts must have begun at 0.
     pub fn path(&self, end: Index) -> Result<Path, Error> {
         either!(self, kernel => kernel.path(end))
     }

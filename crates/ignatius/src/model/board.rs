@@ -14,7 +14,9 @@ pub(crate) struct Board<'a> {
     pub costs: &'a Costs,
     /// NaN where a cell has no drain of its own, and empty if none has.
     pub drains: &'a [f64],
-    /// For its heights and arrows.
+    /// Where steps drain their time and that is not their cost, the cells' times. Otherwise it is empty.
+    pub times: &'a [f64],
+    /// For its heights, arrows and level cells.
     pub layers: &'a Layers,
     pub relief: &'a Relief,
     pub far_moves: &'a FarMoves,
@@ -25,6 +27,8 @@ pub(crate) struct Board<'a> {
     pub metric: Metric,
     /// Whether steps are taken against the direction of travel.
     pub backward: bool,
+    /// For a search that adds up what a budget with a descent gain has used, that budget's limit.
+    pub gauge: Option<f64>,
     /// The shares of a step's cost from the cell that a search comes from, and goes to.
     pub shares: [f64; 2],
     pub(super) cell_size: f64,
@@ -44,6 +48,10 @@ impl<'a> Board<'a> {
             layout: layers.layout,
             costs: &body.map_or(&layers.ground, |body| &body.ground).costs,
             drains: body.and_then(Body::drains).unwrap_or(&layers.drains),
+            times: match body.and_then(|body| body.times.as_ref()).map(|times| &times.costs) {
+                Some(Costs::Floats(times)) if model.has_preferences => times,
+                _ => &[],
+            },
             layers,
             relief,
             far_moves,
@@ -52,6 +60,7 @@ impl<'a> Board<'a> {
             scale: Scale::ONES,
             metric: Metric::COST,
             backward: false,
+            gauge: None,
             shares: model.shares,
             cell_size: model.cell_size,
         };

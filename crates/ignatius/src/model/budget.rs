@@ -26,22 +26,28 @@ impl<'a> Budget<'a> {
         board: &Board,
         stations: &'a Bits,
         initial: Option<f64>,
+        reserve: Option<f64>,
     ) -> Result<Option<Self>, Error> {
         let Some(capacity) = board.model.capacity else { return Ok(None) };
-        let (reserve, refill_time) = (board.model.reserve, board.model.refill_time);
-        let initial = initial.unwrap_or(capacity);
-        let fits = (reserve..=capacity).contains(&initial);
-        require(fits, "the initial budget", initial, "from the reserve to the capacity")?;
+        let (initial, reserve) =
+            (initial.unwrap_or(capacity), reserve.unwrap_or(board.model.reserve));
+        for (name, amount) in [("reserve", reserve), ("the initial budget", initial)] {
+            require((0.0..=capacity).contains(&amount), name, amount, "from 0 to the capacity")?;
+        }
+        if initial < reserve && board.model.descent_gain > 0.0 {
+            return Err(Error::mix("descent_gain", "an initial budget below the reserve"));
+        }
         let drain_scale = board.by(Metric::DRAIN).scale;
         let exact = drain_scale.exact && [capacity, initial, reserve].into_iter().all(is_whole);
         let allowance = if exact { 0.0 } else { ALLOWANCE };
-        let limit = (capacity - reserve + allowance * capacity).min(f64::MAX);
+        let rounding = allowance * capacity + SAME_USE * board.highest_floor();
+        let limit = (capacity - reserve + rounding).min(f64::MAX);
         Ok(Some(Self {
             stations,
             capacity,
             initial,
             reserve,
-            refill_time,
+            refill_time: board.model.refill_time,
             refill_rate: board.model.refill_rate,
             limit,
             drain_scale,
@@ -51,7 +57,21 @@ impl<'a> Budget<'a> {
 
     /// A budget that starts full and never runs out, to measure what a trip would need.
     pub fn unlimited(self) -> Self {
-        Self { limit: f64::MAX, initial: self.capacity, ..self }
+        Self { limit: f64::MAX, ..self.starting_full() }
+    }
+
+    pub fn starting_full(self) -> Self {
+        Self { initial: self.capacity, ..self }
+    }
+
+    /// One that may use so much, to rounding.
+    pub fn with_range(self, range: f64) -> Self {
+        Self { limit: if self.exact { range } else { range + ALLOWANCE * self.capacity }, ..self }
+    }
+
+    #[inline]
+    pub fn is_below_reserve(&self) -> bool {
+        self.used_at_start() > self.limit
     }
 
     /// A use counts as lower than another only below this multiple of it.
@@ -64,6 +84,7 @@ impl<'a> Budget<'a> {
     pub fn drain_board<'b>(&self, board: Board<'b>) -> Board<'b> {
         let mut board = board.by(Metric::DRAIN);
         board.scale.exact = self.exact;
+        board.gauge = (board.model.descent_gain > 0.0).then_some(self.limit);
         board
     }
 

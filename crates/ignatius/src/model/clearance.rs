@@ -37,9 +37,10 @@ impl Clearance {
         (clearance.reach() > 0).then_some(clearance)
     }
 
-    /// Reports the cost of each cell of `inner`, from the walls of `outer`, which holds it.
+    /// Reports what the cost of each cell of the first window is multiplied by, from the walls of the second,
+    /// which holds it.
     #[inline]
-    pub fn costs(
+    pub fn factors(
         &self,
         layers: &Layers,
         transform: &mut Transform,
@@ -47,7 +48,7 @@ impl Clearance {
         mut report: impl FnMut(Cell, f64),
     ) {
         transform.measure(layers, windows, self.reach(), self.aspect, |cell, squared| {
-            report(cell, layers.ground.costs.get(layers.layout.index(cell)) * self.factor(squared));
+            report(cell, self.factor(squared));
         });
     }
 

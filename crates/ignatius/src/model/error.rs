@@ -86,6 +86,13 @@ pub enum Error {
         #[doc(hidden)]
         cause: &'static str,
     },
+    /// Of more than 12 vias in any order, no order with a route was found. There may still be one.
+    #[error("no legal order of the vias was found: {cause}")]
+    #[non_exhaustive]
+    NoOrder {
+        #[doc(hidden)]
+        cause: &'static str,
+    },
     /// A route's total could exceed the largest `f64`.
     #[error("costs, drains or times this large could overflow a route's total: scale them down")]
     #[non_exhaustive]

@@ -1,6 +1,6 @@
 //! When a leap or a link is legal, and what it costs and drains.
 
-use super::{Board, Drain, Index, Move, NEIGHBOURS, SlopeCost, Step};
+use super::{Board, Index, Move, NEIGHBOURS, SlopeCost, Step};
 
 impl Board<'_> {
     /// The legal leaps and links from an open cell that are `wanted`.
@@ -46,7 +46,14 @@ impl Board<'_> {
         let mut cost =
             self.mean_along(origin, by, self.model.shares, |at| self.costs.get(at)) * length;
         if self.relief.slope_cost != SlopeCost::None {
-            cost *= self.relief.factor(self.rise(from, to) * length.recip());
+            let mut between = by.line().crossed().map(|(cell, _)| self.moved(origin, cell));
+            let is_level =
+                self.is_level(from) && self.is_level(to) && between.all(|at| self.is_level(at));
+            cost *= self.relief.factor(if is_level {
+                0.0
+            } else {
+                self.rise(from, to) * length.recip()
+            });
         }
         Step { from, to, by, cost, length }
     }
@@ -55,12 +62,12 @@ impl Board<'_> {
     pub(super) fn far_drain(&self, step: Step) -> f64 {
         if step.by.is_link() {
             let [_, drain] = self.far_moves.links.amounts[step.by.link_number()];
-            return self.rescaled(drain);
+            // A link gives nothing back, so it pays what the floors credit it with.
+            let gain = self.model.descent_gain;
+            let lost = if gain > 0.0 { gain * self.rise(step.to, step.from).max(0.0) } else { 0.0 };
+            return self.rescaled(drain) + lost;
         }
-        let usual = match self.model.usual_drain {
-            Drain::Cost => step.cost,
-            Drain::Distance => step.length,
-        };
+        let usual = self.usual_drain(step);
         if self.drains.is_empty() {
             return usual;
         }
@@ -76,7 +83,7 @@ impl Board<'_> {
 
     /// The mean of the cells' values over a leap's line. Its two end cells count in these `shares`.
     #[inline]
-    fn mean_along(
+    pub(super) fn mean_along(
         &self,
         origin: Index,
         by: Move,

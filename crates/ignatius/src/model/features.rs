@@ -28,8 +28,8 @@ bitflags::bitflags! {
         /// A search adds up something other than cost.
         const OTHER_METRIC = 1 << 8;
 
-        /// Some steps drain their length.
-        const DRAIN_BY_LENGTH = 1 << 9;
+        /// Some steps drain their length or their time.
+        const OTHER_DRAINS = 1 << 9;
         /// Some cells have drains of their own.
         const OWN_DRAINS = 1 << 10;
         /// Whether a step's drain depends on the cell left depends on the cell entered.

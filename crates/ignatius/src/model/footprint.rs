@@ -1,6 +1,6 @@
 //! What a traveller that covers a square of cells meets at each position: the greatest of their values.
 
-use super::{Cell, Drain, Index, Layers, Layout, OutOfMemory, Window, memory};
+use super::{Cell, Index, Layers, Layout, OutOfMemory, Window, memory};
 
 /// Working memory for windows up to some size.
 pub(super) struct Footprint {
@@ -12,15 +12,16 @@ impl Footprint {
         Ok(Self { values: memory::with_room(cells)? })
     }
 
-    /// Reports the cost of each position in the first window. The second holds all that they cover.
+    /// Reports the greatest `cost` at each position in the first window. The second holds all that they cover.
     pub fn costs(
         &mut self,
-        Layers { layout, ground, .. }: &Layers,
+        layout: &Layout,
         windows: [&Window; 2],
         size: usize,
+        cost: impl Fn(Index) -> f64,
         mut report: impl FnMut(Cell, f64),
     ) {
-        let cost = |at| if ground.costs.is_open(at) { ground.costs.get(at) } else { f64::INFINITY };
+        let cost = |at| Some(cost(at)).filter(|&cost| cost > 0.0).unwrap_or(f64::INFINITY);
         self.greatest(layout, windows, size, cost, |cell, cost| {
             report(cell, cost.filter(|cost| cost.is_finite()).unwrap_or(0.0));
         });
@@ -29,10 +30,10 @@ impl Footprint {
     /// The same for their drains. A position has one of its own only if some cell under it has.
     pub fn drains(
         &mut self,
-        Layers { layout, ground, drains: own, .. }: &Layers,
+        Layers { layout, drains: own, .. }: &Layers,
         windows: [&Window; 2],
         size: usize,
-        usual: Drain,
+        usual: impl Fn(Index) -> f64,
         drains: &mut [f64],
     ) {
         self.greatest(
@@ -44,11 +45,7 @@ impl Footprint {
                 drains[layout.index(cell)] = drain.unwrap_or(f64::NAN);
             },
         );
-        let any_drain = |at: Index| match usual {
-            _ if !own[at].is_nan() => own[at],
-            Drain::Cost => ground.costs.get(at),
-            Drain::Distance => 1.0,
-        };
+        let any_drain = |at: Index| if own[at].is_nan() { usual(at) } else { own[at] };
         self.greatest(layout, windows, size, any_drain, |cell, drain| {
             let slot = &mut drains[layout.index(cell)];
             *slot = drain.filter(|_| !slot.is_nan()).unwrap_or(f64::NAN);

@@ -1,7 +1,7 @@
 //! A grid's links under some rules, as searches look them up.
 
 use super::tolerance::MARGIN;
-use super::{Drain, Grid, Index, OutOfMemory, Rules, is_whole, memory};
+use super::{Grid, Index, OutOfMemory, Rules, is_whole, memory};
 
 #[derive(Clone, Default)]
 pub(crate) struct Links {
@@ -70,11 +70,11 @@ impl Links {
         let (layers, count) = (&grid.layers, grid.links().len());
         let (mut amounts, mut ends) = (memory::with_room(count)?, memory::with_room(2 * count)?);
         let mut summary = Summary::default();
-        let steps_drain_cost = rules.drain == Drain::Cost && !layers.drains_everywhere;
+        let per_time = rules.usual_drain().per_time(layers);
         for (number, link) in (0..).zip(grid.links()) {
             let [from, to] = [link.from, link.to].map(|cell| layers.layout.index(cell));
             let cost = link.cost.abs();
-            let drain = link.drain.map_or(if steps_drain_cost { cost } else { 0.0 }, f64::abs);
+            let drain = link.drain.map_or(per_time * cost, f64::abs);
             amounts.push([cost, drain]);
             ends.push(End { at: from, other: to, number, ways: [true, !link.one_way] });
             ends.push(End { at: to, other: from, number, ways: [!link.one_way, true] });
@@ -85,8 +85,10 @@ impl Links {
             for drain in [drain, drain + climb] {
                 summary.drains.include(drain, rules.cell_size);
                 // Where it neither costs nor drains, the quotient is NaN, which both pass over.
+                let is_usual = cost > 0.0 && drain == per_time * cost;
+                let ratio = if is_usual { per_time.recip() } else { cost / drain };
                 let [least, most] = summary.cost_per_drain;
-                summary.cost_per_drain = [least.min(cost / drain), most.max(cost / drain)];
+                summary.cost_per_drain = [least.min(ratio), most.max(ratio)];
             }
             summary.drain_their_costs &= drain == cost;
             summary.has_one_way |= link.one_way;

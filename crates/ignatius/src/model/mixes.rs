@@ -16,7 +16,10 @@ pub(crate) fn check_mixes(rules: &Rules, layers: &Layers, has_arrows: bool) -> R
     let floors = (!layers.panels.is_empty()).then_some("floor");
     let leaps = (rules.moves.reach() > 1).then_some("16 or 32 moves");
     let turns = rules.rule_of_turns();
-    if [hex, wrap, size, floors, leaps, turns] == [None; 6] {
+    let power = rules.power.and(Some("power"));
+    let charge_power = rules.charge_power.and(Some("charge_power"));
+    let gain = (rules.descent_gain > 0.0).then_some("descent_gain");
+    if [hex, wrap, size, floors, leaps, turns, power, charge_power, gain] == [None; 9] {
         return Ok(());
     }
     let moves = (rules.moves != Moves::Four).then_some("moves");
@@ -28,6 +31,8 @@ pub(crate) fn check_mixes(rules: &Rules, layers: &Layers, has_arrows: bool) -> R
     let oblong = (!rules.has_equal_sides()).then_some("cells with unequal sides");
     let diagonal = (rules.diagonal != SQRT_2).then_some("diagonal");
     let capacity = rules.capacity.map(|_| "capacity");
+    let drain_map = layers.drains_everywhere.then_some("drain_map");
+    let rate = rules.refill_rate.and(Some("refill_rate"));
 
     refuse(hex, &[moves, turns, wrap, size, radius, inflation, heights, arrows, earth, oblong])?;
     refuse(wrap, &[floors, size, radius, inflation])?;
@@ -35,6 +40,9 @@ pub(crate) fn check_mixes(rules: &Rules, layers: &Layers, has_arrows: bool) -> R
     refuse(floors, &[earth])?;
     refuse(leaps, &[diagonal, arrows])?;
     refuse(turns, &[capacity])?;
+    refuse(power, &[drain_map])?;
+    refuse(charge_power, &[rate])?;
+    refuse(gain, &[rate, charge_power])?;
     if earth.is_some() && rules.wrap.is_some_and(|wrap| wrap.axes()[0]) {
         return Err(Error::conflict(
             "on a map in degrees or Mercator only the columns can wrap, since the poles are no neighbours",

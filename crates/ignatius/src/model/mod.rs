@@ -3,6 +3,7 @@
 mod board;
 mod body;
 mod budget;
+mod charge;
 mod choices;
 mod clearance;
 mod error;
@@ -21,6 +22,7 @@ mod mixes;
 mod move_line;
 mod moves;
 mod octile;
+mod pace;
 mod path;
 mod point;
 mod relief;
@@ -48,7 +50,7 @@ pub use geodesy::{Geodesy, Mercator};
 pub(crate) use grid::{
     Bits, Costs, Ground, Index, Layers, Layout, Spread, open_bits, runs_down, runs_up,
 };
-pub use grid::{Edit, Grid, Link, Window};
+pub use grid::{Edit, Grid, Link, Timing, Window};
 pub(crate) use lengths::Lengths;
 pub(crate) use line::cross;
 pub(crate) use links::Links;
@@ -57,7 +59,8 @@ pub(crate) use metric::{Metric, Scale};
 pub(crate) use mixes::check_mixes;
 pub(crate) use moves::{DIRECTIONS, FarMoves, Move, NEIGHBOURS};
 pub(crate) use octile::Octile;
-pub(crate) use path::{Path, Refill};
+pub(crate) use pace::{Pace, UsualDrain};
+pub(crate) use path::{Path, Refill, Visit};
 pub use point::Point;
 pub(crate) use relief::Relief;
 pub use route::{NoRoute, Reason, Route};
@@ -68,7 +71,7 @@ pub(crate) use slope::{table_range, tobler};
 pub(crate) use step_model::{StepModel, Symmetry};
 pub(crate) use steps::Step;
 pub(crate) use turning::Turning;
-pub(crate) use vias::{Made, Vias, visits};
+pub(crate) use vias::{Made, Via, ViaList, Vias};
 pub(crate) use waypoints::waypoints;
 
 /// A position: `(row, col)`, from 0, top left.

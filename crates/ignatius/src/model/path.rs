@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    Board, Budget, Features, Index, Layout, Move, OutOfMemory, Route, Step, StepModel, inlined,
-    memory,
+    Board, Budget, Features, Index, Layout, Move, OutOfMemory, Route, Step, StepModel, Vias,
+    inlined, memory,
 };
 
 #[derive(Default)]
@@ -13,12 +13,21 @@ pub(crate) struct Path {
     pub cells: Vec<u32>,
     /// The move from each cell to the next.
     pub moves: Vec<Move>,
-    /// The indices of the cells at which it was [joined](Self::join), in order. No turn counts there.
-    pub joints: Vec<usize>,
+    /// Where it makes its vias, in order. No turn counts there. A search may leave them out, unless turns
+    /// count or the vias are stops.
+    pub visits: Vec<Visit>,
     /// The refills that take time, in order. Those that take none follow from the cells.
     pub refills: Vec<Refill>,
     /// No route costs less than this. `None` if this path is a cheapest one.
     pub lower_bound: Option<f64>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Visit {
+    /// Its place in the path's cells.
+    pub index: usize,
+    /// What the stop there drains.
+    pub drain: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -69,19 +78,26 @@ impl Path {
         self.cells[self.cells.len() - 1] as Index
     }
 
-    /// Goes on along the steps of another path, which begins where this one ends.
+    /// Goes on along the steps and visits of another path, which begins where this one ends.
     pub fn extend(&mut self, next: &Self) -> Result<(), OutOfMemory> {
+        for &Visit { index, drain } in &next.visits {
+            memory::push(&mut self.visits, Visit { index: self.moves.len() + index, drain })?;
+        }
         let shared = usize::from(!self.cells.is_empty());
         memory::extend(&mut self.cells, &next.cells[shared..])?;
         memory::extend(&mut self.moves, &next.moves)
     }
 
-    /// The same for a path from a via, unless it is the first part of a trip.
-    pub fn join(&mut self, next: &Self) -> Result<(), OutOfMemory> {
-        if !self.cells.is_empty() {
-            memory::push(&mut self.joints, self.moves.len())?;
+    /// The same for a path to a via, by its number, or to a goal if there is no such via.
+    pub fn extend_to(&mut self, next: &Self, vias: &Vias, via: usize) -> Result<(), OutOfMemory> {
+        self.extend(next)?;
+        if via < vias.cells.len() {
+            memory::push(
+                &mut self.visits,
+                Visit { index: self.moves.len(), drain: vias.drain(via) },
+            )?;
         }
-        self.extend(next)
+        Ok(())
     }
 
     /// The steps between two of its indices.
@@ -103,8 +119,9 @@ impl Path {
     /// What it pays to turn at the cell of this index, which is not the last.
     #[inline]
     pub fn turn_cost(&self, model: &StepModel, index: usize) -> f64 {
+        let is_via = || self.visits.binary_search_by_key(&index, |visit| visit.index).is_ok();
         match model.turning {
-            Some(turning) if index > 0 && self.joints.binary_search(&index).is_err() => {
+            Some(turning) if index > 0 && !is_via() => {
                 turning.cost(self.moves[index - 1], self.moves[index])
             }
             _ => 0.0,
@@ -128,15 +145,7 @@ impl Path {
 
     /// What its steps drain in all.
     pub fn drain(&self, board: &Board) -> f64 {
-        self.drains(board).sum::<f64>().abs()
-    }
-
-    #[inline]
-    pub(super) fn drains(&self, board: &Board) -> impl Iterator<Item = f64> {
-        self.steps(board).map(inlined(
-            #[inline(always)]
-            |step| board.drain(step),
-        ))
+        self.steps(board).fold(0.0, |sum, step| sum + board.drain(step))
     }
 
     /// On a board that goes in the direction of travel.
@@ -157,10 +166,12 @@ impl Path {
             cost,
             path,
             elapsed,
+            clock: None,
             left: None,
             refills: None,
             refilled: None,
             vias: Vec::new(),
+            stops: Vec::new(),
             links: Vec::new(),
             waypoints: None,
             reason: None,
@@ -177,19 +188,17 @@ impl Path {
         Ok(route)
     }
 
-    /// Whether the budget lasts on free refills alone, with `end_charge` still in hand at the end.
-    pub fn lasts(&self, board: &Board, budget: &Budget, end_charge: f64) -> bool {
-        let mut used = budget.used_at_start();
-        for step in self.steps(board) {
-            if budget.refills_freely(step.from) {
-                used = 0.0;
-            }
-            used += board.drain(step);
-            if used > budget.limit {
-                return false;
-            }
-        }
-        used + end_charge <= budget.limit
+    /// The time so far on arrival at each cell, given each cell's time.
+    pub fn clock(
+        &self,
+        board: &Board,
+        time_of: impl Fn(Index) -> f64,
+    ) -> Result<Vec<f64>, OutOfMemory> {
+        let mut clock = memory::filled(0.0, self.cells.len())?;
+        self.add_up(board.model, 1.0, Some(&mut clock), |_, from, to, by| {
+            (board.time(board.step(from, to, by), &time_of), false)
+        });
+        Ok(clock)
     }
 
     /// Returns the total, and notes the cost so far at each cell in any `elapsed`.
@@ -236,6 +245,8 @@ impl Path {
             let next = self.refills.get(done);
             let last = next.map_or(self.cells.len() - 1, |refill| refill.index);
             let stopped = done as f64 * model.refill_time;
+            // A route from below the reserve may end with a refill.
+            total = (straight + diagonal * diagonal_length) * unit + stopped + charging;
             let steps = self.cells[first..=last].windows(2).zip(&self.moves[first..last]);
             for (index, (pair, &by)) in (first + 1..).zip(steps) {
                 let (cost, is_diagonal) = step(index - 1, pair[0] as Index, pair[1] as Index, by);
@@ -251,30 +262,5 @@ impl Path {
             charging += next.map_or(0.0, |refill| refill.charging);
         }
         total
-    }
-
-    /// Tells a route what is left on each arrival, and the indices and amounts of its refills.
-    fn gauge(&self, board: &Board, budget: &Budget, route: &mut Route) -> Result<(), OutOfMemory> {
-        let mut left = memory::with_room(self.cells.len())?;
-        let (mut indices, mut amounts) = (Vec::new(), Vec::new());
-        let mut timed = self.refills.iter().peekable();
-        let (mut level, mut used) = (budget.initial, 0.0);
-        left.push(level);
-        for (index, step) in self.steps(board).enumerate() {
-            let is_full = level == budget.capacity && used == 0.0;
-            let new_level = match timed.next_if(|refill| refill.index == index) {
-                Some(refill) => Some(refill.level),
-                None => (budget.refills_freely(step.from) && !is_full).then_some(budget.capacity),
-            };
-            if let Some(new_level) = new_level {
-                memory::push(&mut indices, index)?;
-                memory::push(&mut amounts, new_level - left[index])?;
-                (level, used) = (new_level, 0.0);
-            }
-            used += board.drain(step);
-            left.push((level - used).max(budget.reserve));
-        }
-        (route.left, route.refills, route.refilled) = (Some(left), Some(indices), Some(amounts));
-        Ok(())
     }
 }

@@ -2,6 +2,9 @@
 
 use super::{Error, Layers, Lengths, Rules, SlopeCost, Spread, tobler};
 
+/// Regained charge is counted from the highest cell, so on a taller map rounding would show.
+const MOST_CELLS_HIGH: f64 = 1e7;
+
 #[derive(Clone)]
 pub(crate) struct Relief {
     pub lengths: Lengths,
@@ -16,6 +19,8 @@ pub(crate) struct Relief {
     pub mean_factor: f64,
     /// No step rises more for each unit of its length.
     pub steepest: f64,
+    /// Where descents give charge back, the least height and the greatest.
+    pub heights: [f64; 2],
 }
 
 impl Relief {
@@ -29,8 +34,11 @@ impl Relief {
             factors: Spread::ONES,
             mean_factor: 1.0,
             steepest: 0.0,
+            heights: [0.0; 2],
         };
-        if !layers.heights.is_empty() {
+        if !layers.heights.is_empty() && rules.descent_gain > 0.0 {
+            level.with_heights(rules, layers).with_span(&layers.heights)
+        } else if !layers.heights.is_empty() {
             Ok(level.with_heights(rules, layers))
         } else if rules.climb_drain > 0.0 {
             Err(Error::conflict("a climb drain needs heights: give an elevation"))
@@ -55,6 +63,17 @@ impl Relief {
     #[inline]
     pub fn factor(&self, slope: f64) -> f64 {
         self.pace * self.slope_cost.factor(slope)
+    }
+
+    fn with_span(self, heights: &[f64]) -> Result<Self, Error> {
+        let known = || heights.iter().copied().filter(|height| !height.is_nan());
+        let heights = [f64::min, f64::max].map(|keep| known().reduce(keep).unwrap_or(0.0));
+        if heights[1] - heights[0] > MOST_CELLS_HIGH * self.lengths.longest {
+            return Err(Error::conflict(
+                "the heights span over 1e7 cells, too much for a descent gain: see that no-data is marked as such",
+            ));
+        }
+        Ok(Self { heights, ..self })
     }
 
     fn with_heights(self, rules: &Rules, Layers { layout, heights, .. }: &Layers) -> Self {

@@ -8,13 +8,16 @@ use super::Cell;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Route {
-    /// The total of its steps and its refills.
+    /// The total of its steps, its stops and its refills.
     pub cost: f64,
     /// Every cell, from the start to the end. A cell may occur more than once.
     pub path: Vec<Cell>,
-    /// The cost so far on arrival at each cell, before any refill there.
+    /// The cost so far on arrival at each cell, before any stop or refill there.
     pub elapsed: Vec<f64>,
-    /// The budget on arrival at each cell, before any refill there; `None` without a budget.
+    /// The same in time, where costs also state preferences: inflation, turn costs or ROS occupancy.
+    /// Otherwise `None`, since `elapsed` is that.
+    pub clock: Option<Vec<f64>>,
+    /// The budget on arrival at each cell, before any stop or refill there; `None` without a budget.
     pub left: Option<Vec<f64>>,
     /// The indices into `path` at which the budget is refilled; `None` without a budget.
     pub refills: Option<Vec<usize>>,
@@ -22,8 +25,11 @@ pub struct Route {
     pub refilled: Option<Vec<f64>>,
     /// For each of the query's [vias](crate::Query::via), in the order given, its index in `path`.
     /// That is its first visit at or after the previous via's, or in any order its first visit. Where
-    /// turns count, it is the visit whose turn is free.
+    /// turns count or vias are stops, it is the visit on which the via is made.
     pub vias: Vec<usize>,
+    /// If the vias are stops, the time and the drain of each.
+    #[doc(hidden)]
+    pub stops: Vec<[f64; 2]>,
     /// The indices into `path` of the cells that it reaches by a [link](crate::Link).
     pub links: Vec<usize>,
     /// If the query asks for [them](crate::Query::waypoints), rising indices into `path`. A traveller

@@ -5,9 +5,11 @@ use std::f64::consts::SQRT_2;
 use super::rule_value::{Rule, RuleValue};
 use super::tolerance::SQUARE;
 use super::{
-    CutCorners, Drain, Error, Geodesy, Hex, Moves, SlopeCost, StepCost, Wrap, require,
+    CutCorners, Drain, Error, Geodesy, Hex, Moves, SlopeCost, StepCost, UsualDrain, Wrap, require,
     require_amount,
 };
+
+const SECONDS_AN_HOUR: f64 = 3600.0;
 
 /// Declares [`Rules`] from a line for each rule: its name, its type, what its setter takes if that
 /// differs, its default, and what a message calls it if it needs a budget.
@@ -148,6 +150,10 @@ rules! {
     size: usize = 1;
     /// Which cell's cost a step pays. Default: the entered cell's.
     step_cost: StepCost = StepCost::Entered;
+    /// Divides each cell's cost by so many units of length a second, so that costs are seconds. Those of
+    /// links, turns, refills and stops are seconds already. It is the speed on the level, so a slope's factor
+    /// is divided by its value at 0. Default: none.
+    speed: Option<f64> as f64 = None;
     /// The width of a cell, and so the length of a straight step on square cells. It is in the unit of
     /// `radius` and of snapping. Default: 1.
     cell_size: f64 = 1.0;
@@ -200,8 +206,36 @@ rules! {
     reserve: f64 = 0.0, needs_budget "a reserve";
     /// What a step drains, where the entered cell has no drain of its own. Default: its cost.
     drain: Drain = Drain::Cost;
+    /// In place of `drain`, a step drains this times its time over 3600, so watts and seconds give
+    /// watt-hours. Its time is its cost without inflation and ROS occupancy. It does not go with a drain map.
+    /// Default: none.
+    ///
+    /// ```
+    /// use ignatius::{Grid, Planner, Query, Rules};
+    ///
+    /// let cart = Rules::new().cell_size(900.0).speed(0.5).power(80.0).capacity(100.0);
+    /// let planner = Planner::new(Grid::from_u8(1, 3, &[1; 3])?, cart)?;
+    /// let route = planner.route(&Query::new((0, 0), (0, 2)))?.unwrap();
+    /// assert_eq!((route.cost, route.left), (3600.0, Some(vec![100.0, 60.0, 20.0])));
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    power: Option<f64> as f64 = None, needs_budget "a power";
     /// What a step drains besides, for each unit that it rises. It needs heights. Default: 0.
     climb_drain: f64 = 0.0, needs_budget "a climb drain";
+    /// What a step gives back for each unit that it falls, up to the capacity. It is at most the climb drain,
+    /// and does not go with a refill rate, vias in any order or a start below the reserve. A link gives nothing
+    /// back. Default: 0.
+    ///
+    /// ```
+    /// use ignatius::{Grid, Planner, Query, Rules, SlopeCost};
+    ///
+    /// let hill = Grid::from_u8(1, 4, &[1; 4])?.with_elevation(&[0.0, 0.5, 0.0, -1.0])?;
+    /// let bike = Rules::new().slope_cost(SlopeCost::None).capacity(9.0).climb_drain(10.0).descent_gain(8.0);
+    /// let route = Planner::new(hill, bike)?.route(&Query::new((0, 0), (0, 3)))?.unwrap();
+    /// assert_eq!(route.left, Some(vec![9.0, 3.0, 6.0, 9.0]));
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    descent_gain: f64 = 0.0, needs_budget "a descent gain";
     /// What a refill adds to a route's cost. Default: 0.
     refill_time: f64 = 0.0, needs_budget "a refill time";
     /// What a station gives for each unit of cost. A refill may then stop short of full, and adds
@@ -218,6 +252,8 @@ rules! {
     /// # Ok::<(), ignatius::Error>(())
     /// ```
     refill_rate: Option<f64> as f64 = None, needs_budget "a refill rate";
+    /// In place of `refill_rate`, 3600 times that: watts, where costs are seconds and the budget is watt-hours.
+    charge_power: Option<f64> as f64 = None, needs_budget "a charge power";
     /// The most MiB that one search under a budget may hold in partial routes. More than
     /// 32,000 counts as that. Default: 1024.
     memory_limit: usize = 1024;
@@ -234,12 +270,16 @@ impl Rules {
     #[doc(hidden)]
     pub fn amended(mut self, changes: Vec<(String, RuleValue)>) -> Result<Self, Error> {
         let own_drain = self.drain;
+        let sets = |rule| changes.iter().any(|(name, it)| name == rule && *it != RuleValue::Unset);
+        if sets("power") && sets("drain") {
+            return Err(Error::mix("power", "drain"));
+        }
         let lifts =
             changes.iter().any(|(name, value)| name == "capacity" && *value == RuleValue::Unset);
         if lifts {
             self = self.without_budget();
         }
-        if changes.iter().any(|(name, value)| name == "hex" && *value != RuleValue::Unset) {
+        if sets("hex") {
             self.moves = Moves::Four;
         }
         for (name, value) in changes {
@@ -263,6 +303,22 @@ impl Rules {
         self.cell_height.is_none_or(is_near)
     }
 
+    /// The refill rate, by whichever rule gives it.
+    #[doc(hidden)]
+    #[inline]
+    pub fn rate(&self) -> Option<f64> {
+        self.refill_rate.or(self.charge_power.map(|power| power / SECONDS_AN_HOUR))
+    }
+
+    #[inline]
+    pub(crate) fn usual_drain(&self) -> UsualDrain {
+        match (self.power, self.drain) {
+            (Some(power), _) => UsualDrain::Time(power / SECONDS_AN_HOUR),
+            (None, Drain::Cost) => UsualDrain::Cost,
+            (None, Drain::Distance) => UsualDrain::Length,
+        }
+    }
+
     /// The name of a rule that bears on turns, if one is set.
     #[inline]
     pub(crate) fn rule_of_turns(&self) -> Option<&'static str> {
@@ -281,14 +337,22 @@ impl Rules {
         self.geodesy.check()?;
         self.slope_cost.check()?;
         require_amount("climb drain", self.climb_drain)?;
+        let is_lossy = (0.0..=self.climb_drain).contains(&self.descent_gain);
+        require(is_lossy, "descent gain", self.descent_gain, "from 0 to the climb drain")?;
         require_amount("radius", self.radius)?;
         require_amount("inflation radius", self.inflation_radius)?;
         require_amount("inflation decay", self.inflation_decay)?;
         require_amount("inflation weight", self.inflation_weight)?;
         require_amount("reserve", reserve)?;
         require_amount("refill time", self.refill_time)?;
-        if let Some(rate) = self.refill_rate {
-            require(rate > 0.0 && rate.is_finite(), "refill rate", rate, "finite and above 0")?;
+        for (name, rate) in [
+            ("speed", self.speed),
+            ("power", self.power),
+            ("refill rate", self.refill_rate),
+            ("charge power", self.charge_power),
+        ] {
+            let rate = rate.unwrap_or(1.0);
+            require(rate > 0.0 && rate.is_finite(), name, rate, "finite and above 0")?;
         }
         require(self.size > 0, "size", 0.0, "1 or more")?;
         require(self.memory_limit > 0, "memory limit", 0.0, "1 MiB or more")?;

@@ -23,7 +23,9 @@ impl Path {
         }
         let (mut level, legs) = (budget.initial, self.legs(board, budget, end_charge)?);
         for (before, leg) in legs.iter().zip(&legs[1..]) {
-            let (left, mut charging) = ((level - before.drain).max(budget.reserve), 0.0);
+            let least =
+                if refills.is_empty() && budget.is_below_reserve() { 0.0 } else { budget.reserve };
+            let (left, mut charging) = ((level - before.drain).max(least), 0.0);
             level = budget.capacity;
             if let Some(rate) = budget.refill_rate {
                 level = level.min(budget.reserve + leg.drain);
@@ -43,23 +45,28 @@ impl Path {
     ) -> Result<Vec<Leg>, OutOfMemory> {
         // A search has added the same drains in another order.
         let limit = budget.limit * if budget.exact { 1.0 } else { 1.0 + STEP_SLACK };
-        let (mut legs, mut used) = (Vec::new(), budget.used_at_start());
+        // From below the reserve, the first station is the last in range.
+        let mut used =
+            if budget.is_below_reserve() { f64::INFINITY } else { budget.used_at_start() };
+        let (mut legs, mut stop_drain) = (Vec::new(), self.stop_drains());
         // The leg so far, and the same cut in two at its last station.
         let (mut leg, mut cut) = (Leg { first: 0, drain: 0.0 }, None);
-        for (index, drain) in self.drains(board).chain([end_charge]).enumerate() {
+        let steps = self.steps(board).map(|step| board.net_drain(step));
+        for (index, onward) in steps.chain([end_charge]).enumerate() {
             if budget.stations.contains(self.cells[index] as Index) {
                 cut = Some((leg, Leg { first: index, drain: 0.0 }));
             }
-            if used + drain > limit
-                && let Some((before, after)) = cut.take()
-            {
-                memory::push(&mut legs, before)?;
-                (leg, used) = (after, after.drain);
-            }
-            used += drain;
-            leg.drain += drain;
-            if let Some((_, after)) = &mut cut {
-                after.drain += drain;
+            for drain in [stop_drain(index), onward] {
+                if used + drain > limit
+                    && let Some((before, after)) = cut.take()
+                {
+                    memory::push(&mut legs, before)?;
+                    (leg, used) = (after, after.drain);
+                }
+                let after = cut.as_mut().map(|(_, after)| &mut after.drain);
+                for used in [&mut used, &mut leg.drain].into_iter().chain(after) {
+                    *used = (*used + drain).max(0.0);
+                }
             }
         }
         memory::push(&mut legs, leg)?;

@@ -11,8 +11,8 @@ use super::links::{Amounts, Summary};
 use super::octile::octile_distance;
 use super::tolerance::MARGIN;
 use super::{
-    Costs, CutCorners, Drain, FarMoves, Features, Ground, Layers, Lengths, Move, Moves, NEIGHBOURS,
-    Relief, Rules, SlopeCost, StepCost, Turning, Wrap,
+    Body, Costs, CutCorners, FarMoves, Features, Layers, Lengths, Move, Moves, NEIGHBOURS, Relief,
+    Rules, SlopeCost, StepCost, Turning, UsualDrain, Wrap,
 };
 
 /// What a route rises for each unit of its length, over hills. It only sizes queues.
@@ -41,9 +41,12 @@ pub(crate) struct StepModel {
     pub most_walls: u8,
     /// The shares of a step's cost that come from the cell left and from the cell entered.
     pub shares: [f64; 2],
-    /// What a step drains where the entered cell has no drain of its own.
-    pub usual_drain: Drain,
+    /// Whether some cell's cost states a preference, and so is more than its time.
+    pub has_preferences: bool,
+    pub usual_drain: UsualDrain,
+    /// What a rise drains beyond the descent gain. The floors account for the rest.
     pub climb_drain: f64,
+    pub descent_gain: f64,
     pub symmetry: Symmetry,
     /// The greatest factor of a slope, over the mean that a route can have.
     pub cliffs: f64,
@@ -82,12 +85,11 @@ pub(crate) enum Symmetry {
 }
 
 impl StepModel {
-    /// The `ground` is the grid's, after the radius and inflation.
     pub fn new(
         rules: &Rules,
         layers: &Layers,
         relief: &Relief,
-        ground: &Ground,
+        body: Option<&Body>,
         far_moves: &FarMoves,
     ) -> Self {
         let Rules {
@@ -107,6 +109,7 @@ impl StepModel {
             geodesy: _,
             slope_cost: _,
             // These are in the costs and the drains.
+            speed: _,
             size: _,
             radius: _,
             inflation_radius: _,
@@ -114,10 +117,14 @@ impl StepModel {
             inflation_weight: _,
             capacity,
             reserve,
-            drain: usual_drain,
             climb_drain,
+            descent_gain,
             refill_time,
-            refill_rate,
+            // These give the usual drain, and the rate.
+            drain: _,
+            power: _,
+            refill_rate: _,
+            charge_power: _,
             // This can stop a search, but changes no answer.
             memory_limit: _,
         } = *rules;
@@ -130,6 +137,10 @@ impl StepModel {
             heights: _,
             arrows: _,
             arrow_count,
+            // They are in the costs, and the steps read which cells are level.
+            timings: _,
+            has_level_cells: _,
+            costs_are_preferences,
             // A query may snap them, so they reach the kernels through its budget.
             stations: _,
             station_offsets: _,
@@ -139,7 +150,10 @@ impl StepModel {
             panels: _,
         } = *layers;
 
-        let Relief { lengths, slope_cost, pace: _, factors, mean_factor, steepest } = relief;
+        let ground = body.map_or(&layers.ground, |body| &body.ground);
+        let (usual_drain, refill_rate) = (rules.usual_drain(), rules.rate());
+        let Relief { lengths, slope_cost, pace: _, factors, mean_factor, steepest, heights: _ } =
+            relief;
         let (sides, has_slopes) = (lengths.shortest, *slope_cost != SlopeCost::None);
         let cell_size = sides.across.min(sides.down).min(sides.diagonal);
         let diagonal = match moves {
@@ -192,13 +206,23 @@ impl StepModel {
             _ => Symmetry::Unrelated,
         };
 
-        let by_length = Features::DRAIN_BY_LENGTH | of_moves;
-        let (usual, usual_cost_per_drain) = match usual_drain {
-            Drain::Cost => (cost, Some(1.0)),
-            Drain::Distance => (
-                Measure { spread: Spread::ONES, features: by_length },
+        let Spread { least, most, .. } = layers.ground.spread;
+        let has_preferences = body.is_some_and(Body::inflates)
+            || (costs_are_preferences && [least, most] != [1.0; 2]);
+        let times = body.and_then(|body| body.times.as_ref()).filter(|_| has_preferences);
+        let (usual, usual_cost_per_drain) = match (usual_drain, times) {
+            (UsualDrain::Cost, _) => (cost, Some(1.0)),
+            (UsualDrain::Length, _) => (
+                Measure { spread: Spread::ONES, features: Features::OTHER_DRAINS | of_moves },
                 uniform.then_some(cost_spread.least),
             ),
+            (UsualDrain::Time(per_time), None) => (cost.drained(per_time), Some(per_time.recip())),
+            (UsualDrain::Time(per_time), Some(times)) => {
+                let spread = times.spread.times(*factors);
+                let features = (cost.features - Features::VARIED)
+                    | Features::VARIED.when(!spread.is_uniform());
+                (Measure { spread, features }.drained(per_time), None)
+            }
         };
         let (mut drain, mut cost_per_drain) = if drains.is_empty() {
             (usual, usual_cost_per_drain)
@@ -208,7 +232,8 @@ impl StepModel {
             drain.features |= Features::VARIED.when(!drain.spread.is_uniform());
             (drain, None)
         };
-        if climb_drain > 0.0 {
+        let (has_climbs, climb_drain) = (climb_drain > 0.0, climb_drain - descent_gain);
+        if has_climbs {
             drain.features |= Features::CLIMBS | Features::VARIED;
             drain.spread.most += climb_drain * steepest;
             drain.spread.typical += climb_drain * steepest.min(TYPICAL_CLIMB);
@@ -226,8 +251,10 @@ impl StepModel {
             stretch: if lengths.are_square { 1.0 } else { lengths.longest / cell_size },
             most_walls,
             shares,
+            has_preferences,
             usual_drain,
             climb_drain,
+            descent_gain,
             symmetry,
             cliffs: (factors.most / mean_factor).max(1.0),
             cost,
@@ -307,7 +334,7 @@ impl StepModel {
     /// The model in which each step pays at once for the time that its drain takes to refill, and
     /// refills have no rate. A board's costs then include that time, but `cost` does not.
     pub fn charging_by_step(&self) -> Self {
-        let charging_time = self.refill_rate.map_or(0.0, f64::recip);
+        let Some(charging_time) = self.refill_rate.map(f64::recip) else { return *self };
         let cost_per_drain = self.cost_per_drain.map(|cost| cost + charging_time);
         Self { charging_time, cost_per_drain, ..self.without_rate() }
     }
@@ -337,6 +364,12 @@ impl StepModel {
 }
 
 impl Measure {
+    /// The drains of steps that take these times.
+    fn drained(self, per_time: f64) -> Self {
+        let factor = Spread { least: per_time, most: per_time, typical: per_time, whole: false };
+        Self { spread: self.spread.times(factor), features: self.features | Features::OTHER_DRAINS }
+    }
+
     /// The drains of a grid on which only some cells have their `own`.
     fn mixed_with(self, own: Self) -> Self {
         let mixed = Features::MIXED_DRAINS.when(self.features.contains(Features::MEAN));

@@ -1,7 +1,8 @@
 //! The one definition of when a step is legal, and of what it costs, drains and weighs.
 
 use super::{
-    Board, DIRECTIONS, Drain, Features, Index, Metric, Move, NEIGHBOURS, SlopeCost, Wrap, inlined,
+    Board, DIRECTIONS, Features, Index, Metric, Move, NEIGHBOURS, SlopeCost, UsualDrain, Wrap,
+    inlined,
 };
 
 /// A bit for each of the [`DIRECTIONS`] to a neighbour.
@@ -151,9 +152,19 @@ impl Board<'_> {
         let length = self.relief.lengths.of_step(self.layout.split(from.min(to)).0, by);
         let mut cost = self.cost_per_length(self.costs.get(from), self.costs.get(to)) * length;
         if self.relief.slope_cost != SlopeCost::None {
-            cost *= self.relief.factor(self.rise(from, to) * length.recip());
+            let is_level = self.is_level(from) && self.is_level(to);
+            cost *= self.relief.factor(if is_level {
+                0.0
+            } else {
+                self.rise(from, to) * length.recip()
+            });
         }
         Step { from, to, by, cost, length }
+    }
+
+    #[inline]
+    pub(super) fn is_level(&self, at: Index) -> bool {
+        self.layers.timings.get(at).is_some_and(|timing| timing.is_level)
     }
 
     /// What the traveller rises on a search's step.
@@ -253,19 +264,51 @@ impl Board<'_> {
         self.shares[0] * here + self.shares[1] * there
     }
 
+    /// It is never negative. With a descent gain, see also [`net_drain`](Self::net_drain).
     #[inline(always)]
     pub fn drain(&self, step: Step) -> f64 {
         let entered = if self.backward { step.from } else { step.to };
-        let level = match (self.drains.get(entered), self.model.usual_drain) {
+        let level = match self.drains.get(entered) {
             _ if !step.by.is_to_neighbour() => self.far_drain(step),
-            (Some(own), _) if !own.is_nan() => own * step.length,
-            (_, Drain::Cost) => step.cost,
-            (_, Drain::Distance) => step.length,
+            Some(own) if !own.is_nan() => own * step.length,
+            _ => self.usual_drain(step),
         };
         if self.model.climb_drain > 0.0 {
             level + self.model.climb_drain * self.rise(step.from, step.to).max(0.0)
         } else {
             level
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn usual_drain(&self, step: Step) -> f64 {
+        match self.model.usual_drain {
+            UsualDrain::Cost => step.cost,
+            UsualDrain::Length => step.length,
+            UsualDrain::Time(per_time) if self.times.is_empty() => per_time * step.cost,
+            UsualDrain::Time(per_time) => per_time * self.time(step, |at| self.times[at]),
+        }
+    }
+
+    /// What a step takes, given each cell's time.
+    #[inline]
+    pub fn time(&self, step: Step, time_of: impl Fn(Index) -> f64) -> f64 {
+        if step.by.is_link() {
+            step.cost
+        } else if self.relief.slope_cost == SlopeCost::None {
+            self.mean(step, time_of) * step.length
+        } else {
+            step.cost * (self.mean(step, time_of) / self.mean(step, |at| self.costs.get(at)))
+        }
+    }
+
+    /// Of some values of the cells under a step on the ground, in the shares that its cost has them.
+    #[inline]
+    fn mean(&self, Step { from, to, by, .. }: Step, value: impl Fn(Index) -> f64) -> f64 {
+        if by.is_to_neighbour() {
+            self.cost_per_length(value(from), value(to))
+        } else {
+            self.mean_along(if self.backward { to } else { from }, by, self.model.shares, value)
         }
     }
 
@@ -288,11 +331,16 @@ impl Board<'_> {
     /// [`weight`](Self::weight) unless there are [`Features::MIXED_DRAINS`], or the board
     /// [has a relief](Self::has_relief).
     pub fn coefficients(&self) -> [Coefficients; 2] {
-        let drain_shares = if self.backward { [1.0, 0.0] } else { [0.0, 1.0] };
+        let mut drain_shares = if self.backward { [1.0, 0.0] } else { [0.0, 1.0] };
         let Metric { mut cost, mut drain } = self.metric;
-        // Only links may then set the drains apart from the costs.
-        if self.drains.is_empty() && self.model.usual_drain == Drain::Cost {
-            (cost, drain) = (cost + drain, 0.0);
+        match self.model.usual_drain {
+            _ if !self.drains.is_empty() => {}
+            UsualDrain::Cost => (cost, drain) = (cost + drain, 0.0),
+            UsualDrain::Length => {}
+            UsualDrain::Time(per_time) if self.times.is_empty() => {
+                (cost, drain) = (cost + drain * per_time, 0.0);
+            }
+            UsualDrain::Time(_) => drain_shares = self.shares,
         }
         [0, 1].map(|end| Coefficients {
             per_cost: cost * self.shares[end] * self.cell_size,

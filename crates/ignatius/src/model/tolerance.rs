@@ -7,6 +7,8 @@
 //! to one that has used at most [`SAME_USE`] more. So a leg that fits on paper is always found,
 //! and one that overdraws by 1e-9 never is.
 //!
+//! With a descent gain, uses are differences of floors, so [`SAME_USE`] of the highest is allowed too.
+//!
 //! **What a route costs.** A search ignores a gain under [`STEP_SLACK`] of the lightest step, so
 //! each step, and hence the total, is at most 1e-10 too dear. A chain of legs meets that three
 //! times over: in its heuristic, in the search for the chain, and in the search for a leg. A leg,

@@ -1,10 +1,10 @@
 //! Questions about every cell at once.
 
 use super::{Allocation, Field, Planner, Query, Reach, ReachClass, Uses};
-use crate::model::{Cell, Error, memory};
+use crate::model::{Budget, Cell, Error, memory};
 use crate::solve::deadline::Deadline;
 use crate::solve::strategy::anytime::{Costs, field_by};
-use crate::solve::{Problem, plain, range, strategy};
+use crate::solve::{Problem, homing, plain, range, strategy};
 
 impl Planner {
     /// The least cost from a start to each cell, within the budget if there is one.
@@ -94,7 +94,8 @@ impl Planner {
             });
         }
         self.ask_from("an allocation", query, uses, |problem| {
-            let snapped = self.snap_cells(ends, query.snap, problem.trip.watch)?;
+            let snap = if uses == Uses::Starts { query.snap_of_starts() } else { query.snap };
+            let snapped = self.snap_cells(ends, snap, problem.trip.watch)?;
             // Backward, so that of several on one cell the first is written last.
             let numbered = snapped.into_iter().enumerate().rev();
             let owners = numbered
@@ -150,22 +151,37 @@ impl Planner {
         }
         self.ask("a reach", query, Uses::Starts, |problem| {
             let budget = problem.budget.as_ref().ok_or(Error::NeedsCapacity { what: "reach" })?;
-            let used = range::least_uses(problem.trip, budget)?;
-            let needed = range::drains_to_stations(problem.trip, budget)?;
-            let class = |at| match used.amount(at) {
-                used if used > budget.limit => ReachClass::Unreachable,
-                used if used + needed.amount(at) > budget.limit => ReachClass::Stranded,
-                _ => ReachClass::Safe,
-            };
             let layout = problem.trip.board.layout;
-            let mut values = memory::with_room(layout.cells())?;
-            for at in layout.indices() {
-                problem.trip.watch.check_turn(values.len())?;
-                values.push(class(at));
+            let mut values = homing::at_reserve_or_above(problem, budget, classes)?;
+            if budget.is_below_reserve() {
+                let all_that_is_left = budget.with_range(budget.initial);
+                let needed = range::drains_to_stations(problem.trip, &all_that_is_left)?;
+                for &start in problem.trip.starts {
+                    let is_safe = needed.amount(start) <= all_that_is_left.limit;
+                    let class = if is_safe { ReachClass::Safe } else { ReachClass::Stranded };
+                    values[layout.unpadded(start)] = values[layout.unpadded(start)].max(class);
+                }
             }
             Ok(Reach { cols: layout.cols, values })
         })
     }
+}
+
+fn classes(problem: &Problem, budget: &Budget) -> Result<Vec<ReachClass>, Error> {
+    let used = range::least_uses(problem.trip, budget)?;
+    let needed = range::drains_to_stations(problem.trip, budget)?;
+    let class = |at| match used.amount(at) {
+        used if used > budget.limit => ReachClass::Unreachable,
+        used if used + needed.amount(at) > budget.limit => ReachClass::Stranded,
+        _ => ReachClass::Safe,
+    };
+    let layout = problem.trip.board.layout;
+    let mut values = memory::with_room(layout.cells())?;
+    for at in layout.indices() {
+        problem.trip.watch.check_turn(values.len())?;
+        values.push(class(at));
+    }
+    Ok(values)
 }
 
 fn fill(problem: &Problem, query: &Query) -> Result<Field, Error> {
@@ -173,15 +189,21 @@ fn fill(problem: &Problem, query: &Query) -> Result<Field, Error> {
         return Err(Error::Query { cause: "a field cannot end safe: ask for the reach instead" });
     }
     let layout = problem.trip.board.layout;
+    let mut field = Field { cols: layout.cols, values: Vec::new(), lower_bounds: None };
     if let Some(allowance) = query.deadline {
         let Costs { costs, lower_bounds } = field_by(problem, &Deadline::new(allowance))?;
-        return Ok(Field { cols: layout.cols, values: costs, lower_bounds: Some(lower_bounds) });
+        (field.values, field.lower_bounds) = (costs, Some(lower_bounds));
+    } else {
+        field.values = problem.trip.watch.filled(f64::INFINITY, layout.cells())?;
+        strategy::field(problem, |first, costs| {
+            for (value, &cost) in field.values[layout.unpadded(first)..].iter_mut().zip(costs) {
+                *value = if cost < *value { cost } else { *value };
+            }
+        })?;
     }
-    let mut values = problem.trip.watch.filled(f64::INFINITY, layout.cells())?;
-    strategy::field(problem, |first, costs| {
-        for (value, &cost) in values[layout.unpadded(first)..].iter_mut().zip(costs) {
-            *value = if cost < *value { cost } else { *value };
-        }
-    })?;
-    Ok(Field { cols: layout.cols, values, lower_bounds: None })
+    // A start counts even from below the reserve.
+    for values in [&mut field.values].into_iter().chain(&mut field.lower_bounds) {
+        problem.trip.starts.iter().for_each(|&start| values[layout.unpadded(start)] = 0.0);
+    }
+    Ok(field)
 }

@@ -1,11 +1,13 @@
 //! What every question refuses, before any search.
 
+use super::vias::PerVia;
 use super::{Query, Uses};
-use crate::model::{Error, FarMoves, Grid, Relief, Rules, require, require_amount};
+use crate::model::{Error, FarMoves, Grid, Pace, Relief, Rules, require, require_amount};
 
 pub(super) fn check_query(query: &Query, uses: Uses, rules: &Rules) -> Result<(), Error> {
     require_amount("snap", query.snap)?;
     require_amount("snap", query.station_snap)?;
+    require_amount("snap", query.snap_of_starts())?;
     require_amount("gap", query.gap)?;
     if let Some(max_cost) = query.max_cost {
         require(max_cost >= 0.0, "max cost", max_cost, "0 or more")?;
@@ -41,6 +43,10 @@ pub(super) fn check_query(query: &Query, uses: Uses, rules: &Rules) -> Result<()
         Err(Error::mix(rule, if query.waypoints { "waypoints" } else { "fewest_turns" }))
     } else if unbudgeted && query.initial.is_some() {
         Err(Error::NeedsCapacity { what: "an initial budget" })
+    } else if unbudgeted && query.reserve.is_some() {
+        Err(Error::NeedsCapacity { what: "a reserve" })
+    } else if unbudgeted && query.via_drains != PerVia::Unsaid {
+        Err(Error::NeedsCapacity { what: "a via's drain" })
     } else if unbudgeted && query.end_safe {
         Err(Error::NeedsCapacity { what: "ending safe" })
     } else {
@@ -62,6 +68,7 @@ pub(super) fn check_totals(
     grid: &Grid,
     rules: &Rules,
     relief: &Relief,
+    pace: Pace,
     far_moves: &FarMoves,
     largest: f64,
     vias: usize,
@@ -74,8 +81,9 @@ pub(super) fn check_totals(
         between_vias *= rules.moves.count() as f64;
     }
     let steps = between_vias * (vias + 1) as f64;
-    let per_length =
-        largest.max(1.0) * relief.factors.most.max(1.0) + rules.climb_drain * relief.steepest;
+    let by_rates = pace.slowest().max(1.0) * rules.power.unwrap_or(1.0).max(1.0);
+    let per_length = largest.max(1.0) * by_rates * relief.factors.most.max(1.0)
+        + rules.climb_drain * relief.steepest;
     let longest = if relief.lengths.are_square { rules.cell_size } else { relief.lengths.longest };
     let mut step = 2.0 * per_length * longest.max(1.0) * rules.moves.reach() as f64;
     if rules.inflation_radius > 0.0 {
@@ -83,10 +91,11 @@ pub(super) fn check_totals(
     }
     let links = far_moves.links.summary;
     step = step.max(links.costs.most).max(links.drains.most);
-    if let Some((rate, capacity)) = rules.refill_rate.zip(rules.capacity) {
+    if let Some((rate, capacity)) = rules.rate().zip(rules.capacity) {
         step += (step + capacity / steps) / rate;
     }
     step += rules.refill_time + 2.0 * rules.turn_cost;
+    step += rules.descent_gain * (relief.heights[1] - relief.heights[0]);
     // A heuristic can add as much again.
     if (2.0 * steps * step).is_finite() { Ok(()) } else { Err(Error::Overflow) }
 }

@@ -68,7 +68,8 @@ impl Planner {
     pub fn set_links(&mut self, links: impl IntoIterator<Item = Link>) -> Result<(), Error> {
         let grid = self.grid.clone().with_links(links)?;
         let far_moves = FarMoves::new(&grid, &self.rules, self.wrap())?;
-        check_totals(&grid, &self.rules, &self.relief, &far_moves, largest_value(&grid), 0)?;
+        let largest = largest_value(&grid);
+        check_totals(&grid, &self.rules, &self.relief, self.pace, &far_moves, largest, 0)?;
         (self.grid, self.far_moves) = (grid, far_moves);
         (self.range_memo, self.prepared) = Default::default();
         self.renew_model();

@@ -1,9 +1,11 @@
 //! Why there is no route, and what would give one.
 
-use super::{Planner, Query, Uses, distinct};
+use super::routes::best_route;
+use super::{Planner, Query, Uses};
 use crate::kernels::Trip;
-use crate::model::{Board, Error, Index, NoRoute, Reason, SlopeCost, StepModel, Vias, memory};
+use crate::model::{Board, Error, NoRoute, Reason, SlopeCost, StepModel, ViaList};
 use crate::solve::Problem;
+use crate::solve::deadline::Deadline;
 use crate::solve::strategy::{has_route, min_capacity};
 
 impl Planner {
@@ -22,18 +24,22 @@ impl Planner {
     /// As for [`route`](Self::route).
     pub fn explain(&self, query: &Query) -> Result<Option<NoRoute>, Error> {
         self.ask("an explanation", query, Uses::Both, |problem| {
-            if has_route(problem)? {
+            let has_route = if problem.vias.are_too_many() {
+                best_route(problem, query.deadline.map(Deadline::new).as_ref())?.is_some()
+            } else {
+                has_route(problem)?
+            };
+            if has_route {
                 return Ok(None);
             }
             let reason = reason(problem)?;
             let mut least = None;
-            let vias = self.snapped_vias(query, problem.trip.watch)?;
             let via_index = match (reason, &problem.budget) {
-                (Reason::ViaBlocked, _) => Some(vias.len()),
-                (Reason::WalledOff, _) => first_missed(&problem.unbudgeted(), &vias)?,
+                (Reason::ViaBlocked, _) => Some(problem.given_vias.len()),
+                (Reason::WalledOff, _) => first_missed(&problem.unbudgeted())?,
                 (Reason::Budget, Some(budget)) => {
                     least = min_capacity(problem, budget)?;
-                    first_missed(problem, &vias)?
+                    first_missed(problem)?
                 }
                 _ => None,
             };
@@ -48,8 +54,9 @@ impl Planner {
             return Ok(false);
         }
         let (layers, relief) = (&self.grid.layers, &self.relief.without_slope_cost());
-        let model = StepModel::new(&self.rules, layers, relief, self.ground(), &self.far_moves);
-        let board = Board::new(layers, self.body.as_deref(), relief, &self.far_moves, &model);
+        let body = self.body.as_deref();
+        let model = StepModel::new(&self.rules, layers, relief, body, &self.far_moves);
+        let board = Board::new(layers, body, relief, &self.far_moves, &model);
         has_route(&Problem {
             trip: Trip { board, ..problem.trip },
             prepared: None,
@@ -72,7 +79,8 @@ impl Planner {
     /// ```
     ///
     /// # Errors
-    /// As for [`route`](Self::route), or if there is no budget, or the query has a max cost.
+    /// As for [`route`](Self::route), or if there is no budget, or the query has a max cost, or more than 12
+    /// vias in any order.
     pub fn min_capacity(&self, query: &Query) -> Result<Option<f64>, Error> {
         if query.max_cost.is_some() {
             return Err(Error::Query {
@@ -80,6 +88,11 @@ impl Planner {
             });
         }
         self.ask("the least capacity", query, Uses::Both, |problem| {
+            if problem.vias.are_too_many() {
+                return Err(Error::Query {
+                    cause: "the least capacity takes up to 12 vias in any order: fix their order",
+                });
+            }
             let needed = Error::NeedsCapacity { what: "the least capacity" };
             min_capacity(problem, problem.budget.as_ref().ok_or(needed)?)
         })
@@ -104,16 +117,17 @@ pub(super) fn reason(problem: &Problem) -> Result<Reason, Error> {
 }
 
 /// The first via that no route passes together with those before it, wherever that route ends.
-fn first_missed(problem: &Problem, vias: &[Index]) -> Result<Option<usize>, Error> {
-    let any_order = problem.vias.any_order;
+fn first_missed(problem: &Problem) -> Result<Option<usize>, Error> {
+    let (vias, any_order) = (problem.given_vias, problem.vias.any_order);
     let (mut passed, mut at_most) = (0, vias.len());
     // All together come first, since in any order a later via can free a turn on the way to an earlier one.
     let mut count = at_most;
     while passed < at_most {
-        let cells = &distinct(memory::collect(vias[..count].iter().copied())?, any_order);
-        let ends = if any_order { cells } else { &cells[cells.len() - 1..] };
-        let vias = Vias { cells, any_order };
-        if has_route(&Problem { vias, end_safe: false, ..problem.with_goals(ends) })? {
+        let list = ViaList::new(&vias[..count], any_order)?;
+        let vias = list.vias();
+        let mut ends = vias.cells[if any_order { 0 } else { vias.cells.len() - 1 }..].to_vec();
+        ends.dedup();
+        if has_route(&Problem { vias, end_safe: false, ..problem.with_goals(&ends) })? {
             passed = count;
         } else {
             at_most = count - 1;

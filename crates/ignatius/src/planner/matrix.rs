@@ -32,11 +32,12 @@ impl Planner {
             return Err(Error::Query { cause: "vias are for routes: a matrix passes none" });
         }
         self.ask("a matrix", query, Uses::Both, |problem| {
-            let snapped = |cells: &[Cell]| self.snap_cells(cells, query.snap, problem.trip.watch);
+            let snapped = |cells: &[Cell], snap| self.snap_cells(cells, snap, problem.trip.watch);
             let index = |cell: Option<Cell>| self.grid.index(cell?);
-            let goals = snapped(&query.goals)?.into_iter();
+            let goals = snapped(&query.goals, query.snap)?.into_iter();
             let columns = memory::collect(goals.map(|goal| problem.trip.goal(index(goal)?)))?;
-            let starts = memory::collect(snapped(&query.starts)?.into_iter().map(index))?;
+            let starts = snapped(&query.starts, query.snap_of_starts())?.into_iter();
+            let starts = memory::collect(starts.map(index))?;
             let spread = |rows: &mut dyn Iterator<Item = Option<&[f64]>>| {
                 let mut values = memory::with_room(starts.len().saturating_mul(columns.len()))?;
                 for row in rows {

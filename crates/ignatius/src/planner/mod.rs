@@ -5,12 +5,14 @@ mod areas;
 mod checks;
 mod edits;
 mod explain;
+mod gradient;
 mod matrix;
 mod nearest;
 mod prepare;
 mod query;
 mod routes;
 mod snap;
+mod vias;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -27,8 +29,8 @@ use crate::kernels::Trip;
 use crate::kernels::jump::JumpMap;
 use crate::model::tolerance::{ALLOWANCE, GREATEST_EXACT};
 use crate::model::{
-    Board, Body, Budget, Cell, Costs, Error, FarMoves, Grid, Ground, Index, Relief, Rules,
-    StepModel, Vias, Wrap, check_mixes, memory,
+    Board, Body, Budget, Cell, Costs, Error, FarMoves, Grid, Pace, Relief, Rules, StepModel,
+    ViaList, Wrap, check_mixes, is_whole,
 };
 use crate::solve::{Problem, RangeMemo};
 
@@ -52,6 +54,7 @@ pub struct Planner {
     grid: Grid,
     rules: Rules,
     relief: Relief,
+    pace: Pace,
     far_moves: FarMoves,
     model: StepModel,
     body: Option<Arc<Body>>,
@@ -71,7 +74,7 @@ enum Uses {
 
 impl Planner {
     /// Joins a grid and rules. It takes constant time, or a few passes over the grid with a radius,
-    /// inflation, a size or heights.
+    /// inflation, a size, a speed or heights.
     ///
     /// # Errors
     /// If a rule is out of its range or conflicts with another or with the grid, if a route's total
@@ -82,14 +85,15 @@ impl Planner {
         check_mixes(&rules, &grid.layers, grid.has_arrows())?;
         let relief = Relief::new(&rules, &grid.layers)?;
         let far_moves = FarMoves::new(&grid, &rules, relief.lengths.wrap)?;
-        check_totals(&grid, &rules, &relief, &far_moves, largest_value(&grid), 0)?;
-        let body = Body::new(&grid.layers, &rules, &relief.lengths)?.map(Arc::new);
-        let ground = body.as_ref().map_or(&grid.layers.ground, |body| &body.ground);
+        let pace = Pace::new(&rules, &grid.layers, &relief)?;
+        check_totals(&grid, &rules, &relief, pace, &far_moves, largest_value(&grid), 0)?;
+        let body = Body::new(&grid.layers, &rules, &relief.lengths, pace)?.map(Arc::new);
         Ok(Self {
-            model: StepModel::new(&rules, &grid.layers, &relief, ground, &far_moves),
+            model: StepModel::new(&rules, &grid.layers, &relief, body.as_deref(), &far_moves),
             grid,
             rules,
             relief,
+            pace,
             far_moves,
             body,
             jump_map: OnceLock::new(),
@@ -99,7 +103,7 @@ impl Planner {
         })
     }
 
-    /// The grid, with this planner's edits and without its radius, inflation or size.
+    /// The grid, with this planner's edits and without its radius, inflation, size or speed.
     pub fn grid(&self) -> &Grid {
         &self.grid
     }
@@ -115,10 +119,16 @@ impl Planner {
         self.grid.index(cell).is_some_and(|at| self.costs().is_open(at))
     }
 
-    /// What a cell costs after the radius, inflation and size; `None` if it is closed.
+    /// What a cell costs after the radius, inflation, size and speed; `None` if it is closed.
     #[doc(hidden)]
     pub fn cost(&self, cell: Cell) -> Option<f64> {
         Some(self.costs().get(self.grid.index(cell)?)).filter(|&cost| cost > 0.0)
+    }
+
+    /// Whether a speed or a power says that its times are seconds.
+    #[doc(hidden)]
+    pub fn counts_seconds(&self) -> bool {
+        self.pace.has_speeds || self.rules.power.or(self.rules.charge_power).is_some()
     }
 
     /// The edges that are joined, whether by a rule or by default.
@@ -127,28 +137,14 @@ impl Planner {
         self.relief.lengths.wrap
     }
 
-    /// What the ground rises for each unit of length, down the rows and across the columns.
-    #[doc(hidden)]
-    pub fn gradient(&self, (row, col): Cell) -> Option<[f64; 2]> {
-        let (here, sides) = (self.grid.elevation((row, col))?, self.relief.lengths.of_row(row + 1));
-        let height = |cell| self.grid.elevation(cell).unwrap_or(here);
-        let down = height((row + 1, col)) - height((row.wrapping_sub(1), col));
-        let across = height((row, col + 1)) - height((row, col.wrapping_sub(1)));
-        Some([down / (2.0 * sides.down), across / (2.0 * sides.across)])
-    }
-
-    /// As the traveller's body has it.
-    fn ground(&self) -> &Ground {
-        self.body.as_ref().map_or(&self.grid.layers.ground, |body| &body.ground)
-    }
-
+    /// As the traveller's body has them.
     fn costs(&self) -> &Costs {
-        &self.ground().costs
+        &self.body.as_ref().map_or(&self.grid.layers.ground, |body| &body.ground).costs
     }
 
     fn renew_model(&mut self) {
         let Self { grid, rules, relief, far_moves, .. } = &*self;
-        self.model = StepModel::new(rules, &grid.layers, relief, self.ground(), far_moves);
+        self.model = StepModel::new(rules, &grid.layers, relief, self.body.as_deref(), far_moves);
     }
 
     pub(crate) fn board(&self) -> Board<'_> {
@@ -195,20 +191,25 @@ impl Planner {
         check_query(query, uses, &self.rules)?;
         let starts = if uses == Uses::Goals { &[] } else { &*query.starts };
         let goals = if uses == Uses::Starts { &[] } else { &*query.goals };
-        let starts = self.open_ends("start", starts, query.snap, watch)?;
+        let starts = self.open_ends("start", starts, query.snap_of_starts(), watch)?;
         let goals = self.open_ends("goal", goals, query.snap, watch)?;
-        let vias =
-            if query.vias.is_empty() { Some(Vec::new()) } else { self.open_vias(query, watch)? };
         let board = self.board();
         let reach = query.station_snap;
         let snaps_stations = reach > 0.0 && self.rules.capacity.is_some();
         let snapped = if snaps_stations { self.snapped_stations(reach, watch)? } else { None };
         let stations = snapped.as_deref().unwrap_or(&self.grid.layers.stations);
+        let (mut given_vias, mut vias) = (Vec::new(), ViaList::default());
+        if !query.vias.is_empty() {
+            self.check_vias(query)?;
+            given_vias = self.open_vias(query, stations, watch)?;
+            vias = ViaList::new(&given_vias, query.any_order)?;
+        }
         let mut problem = Problem {
             trip: Trip { board, starts: &starts, goals: &goals, watch },
-            vias: Vias { cells: vias.as_deref().unwrap_or(&[]), any_order: query.any_order },
-            has_closed_via: vias.is_none(),
-            budget: Budget::new(&board, stations, query.initial)?,
+            vias: vias.vias(),
+            given_vias: &given_vias,
+            has_closed_via: given_vias.len() < query.vias.len(),
+            budget: Budget::new(&board, stations, query.initial, query.reserve)?,
             has_other_stations: snapped.is_some(),
             end_safe: query.end_safe,
             gap: query.gap,
@@ -219,43 +220,27 @@ impl Planner {
             range_memo: &self.range_memo,
             prepared: self.prepared.as_ref(),
         };
-        if problem.max_cost > GREATEST_EXACT || !problem.is_exact() {
+        let stopped = given_vias.iter().fold(0.0, |sum, via| sum + via.time);
+        if problem.max_cost > GREATEST_EXACT || !problem.is_exact() || !is_whole(stopped) {
             problem.max_cost *= 1.0 + ALLOWANCE;
         }
+        problem.max_cost -= stopped;
         watch.check()?;
         let _call = journal::call(what);
         answer(&problem).map_err(|error| error.needed_for("the search"))
     }
 
     fn check_totals(&self, largest: f64, vias: usize) -> Result<(), Error> {
-        check_totals(&self.grid, &self.rules, &self.relief, &self.far_moves, largest, vias)
+        check_totals(
+            &self.grid,
+            &self.rules,
+            &self.relief,
+            self.pace,
+            &self.far_moves,
+            largest,
+            vias,
+        )
     }
-
-    /// The query's vias as [`Vias`] holds them. `None` if one is closed.
-    fn open_vias(&self, query: &Query, watch: &Watch) -> Result<Option<Vec<Index>>, Error> {
-        let mut given = memory::with_room(query.vias.len())?;
-        for &cell in &query.vias {
-            given.push(self.grid.layers.layout.checked_index("via", cell)?);
-        }
-        let count = distinct(given, query.any_order).len();
-        if query.any_order && count > Vias::MOST_IN_ANY_ORDER {
-            return Err(Error::Query {
-                cause: "any order takes up to 12 different vias: fix their order, or split the trip",
-            });
-        }
-        self.check_totals(largest_value(&self.grid), count)?;
-        let snapped = self.snapped_vias(query, watch)?;
-        Ok((snapped.len() == query.vias.len()).then(|| distinct(snapped, query.any_order)))
-    }
-}
-
-/// Drops the vias that add nothing to a trip.
-fn distinct(mut vias: Vec<Index>, any_order: bool) -> Vec<Index> {
-    if any_order {
-        vias.sort_unstable();
-    }
-    vias.dedup();
-    vias
 }
 
 impl fmt::Debug for Planner {

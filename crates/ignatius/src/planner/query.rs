@@ -2,6 +2,7 @@ use std::time::{Duration, Instant};
 
 use smallvec::{SmallVec, smallvec};
 
+use super::vias::PerVia;
 use crate::frontier::{Cancel, Clock, Watch};
 use crate::model::Cell;
 use crate::solve::deadline::Allowance;
@@ -23,12 +24,16 @@ pub struct Query {
     pub(crate) starts: SmallVec<[Cell; 1]>,
     pub(crate) goals: SmallVec<[Cell; 1]>,
     pub(crate) vias: Vec<Cell>,
+    pub(crate) via_times: PerVia,
+    pub(crate) via_drains: PerVia,
     pub(crate) any_order: bool,
     pub(crate) fewest_turns: bool,
     pub(crate) waypoints: bool,
     pub(crate) initial: Option<f64>,
+    pub(crate) reserve: Option<f64>,
     pub(crate) end_safe: bool,
     pub(crate) snap: f64,
+    pub(crate) start_snap: Option<f64>,
     pub(crate) station_snap: f64,
     pub(crate) max_cost: Option<f64>,
     pub(crate) gap: f64,
@@ -75,8 +80,45 @@ impl Query {
         Self { vias: cells.into_iter().collect(), ..self }
     }
 
-    /// Whether the vias are passed in the cheapest order. There may then be up to 12 different
-    /// ones. Default: no.
+    /// Makes each via a stop that adds this to the cost, even one that repeats. Unless told
+    /// [otherwise](Self::via_drain), a stop drains what that time would. It comes before any refill at its cell,
+    /// and may be made on any visit.
+    ///
+    /// ```
+    /// use ignatius::{Grid, Planner, Query, Rules};
+    ///
+    /// let planner = Planner::new(Grid::from_u8(1, 3, &[1; 3])?, Rules::new().capacity(9.0))?;
+    /// let route = planner.route(&Query::new((0, 0), (0, 2)).via([(0, 1)]).via_time(5.0))?.unwrap();
+    /// assert_eq!((route.elapsed, route.left), (vec![0.0, 1.0, 7.0], Some(vec![9.0, 8.0, 2.0])));
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    #[must_use]
+    pub fn via_time(self, time: f64) -> Self {
+        Self { via_times: PerVia::All(time), ..self }
+    }
+
+    /// The same with a time for each via.
+    #[must_use]
+    pub fn via_times(self, times: impl IntoIterator<Item = f64>) -> Self {
+        Self { via_times: PerVia::Each(times.into_iter().map(Some).collect()), ..self }
+    }
+
+    /// Makes each via a stop that drains this, after which the reserve must be left. On a station it drains
+    /// nothing.
+    #[must_use]
+    pub fn via_drain(self, drain: f64) -> Self {
+        Self { via_drains: PerVia::All(drain), ..self }
+    }
+
+    /// The same with a drain for each via. `None` is what its time would drain.
+    #[must_use]
+    pub fn via_drains(self, drains: impl IntoIterator<Item: Into<Option<f64>>>) -> Self {
+        Self { via_drains: PerVia::Each(drains.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// Whether the vias are passed in the cheapest order. There may then be up to 12 different ones, or 12
+    /// stops. With a [deadline](Self::deadline) there may be 500, in an order that is good but not proven best.
+    /// Default: no.
     #[must_use]
     pub fn any_order(self, any_order: bool) -> Self {
         Self { any_order, ..self }
@@ -119,9 +161,28 @@ impl Query {
     }
 
     /// What the budget holds at the start. Default: the capacity.
+    ///
+    /// From below the reserve, a route goes first to a station that takes the least drain to reach, and refills
+    /// there. It may use the reserve on that way alone, and goals and vias count only after it.
+    ///
+    /// ```
+    /// use ignatius::{Grid, Planner, Query, Rules};
+    ///
+    /// let grid = Grid::from_u8(1, 4, &[1; 4])?.with_stations([(0, 0)])?;
+    /// let planner = Planner::new(grid, Rules::new().capacity(9.0).reserve(3.0))?;
+    /// let route = planner.route(&Query::new((0, 2), (0, 3)).initial(2.0))?.unwrap();
+    /// assert_eq!(route.left, Some(vec![2.0, 1.0, 0.0, 8.0, 7.0, 6.0]));
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
     #[must_use]
     pub fn initial(self, initial: f64) -> Self {
         Self { initial: Some(initial), ..self }
+    }
+
+    /// What must be left after every step of this query. Default: the [rules'](crate::Rules::reserve).
+    #[must_use]
+    pub fn reserve(self, reserve: f64) -> Self {
+        Self { reserve: Some(reserve), ..self }
     }
 
     /// Whether a goal counts only with enough left to go on to a station. Default: no.
@@ -136,6 +197,17 @@ impl Query {
     #[must_use]
     pub fn snap(self, snap: f64) -> Self {
         Self { snap, station_snap: snap, ..self }
+    }
+
+    /// The same for the starts alone, in place of [`snap`](Self::snap) for them.
+    #[must_use]
+    pub fn snap_start(self, snap: f64) -> Self {
+        Self { start_snap: Some(snap), ..self }
+    }
+
+    #[inline]
+    pub(super) fn snap_of_starts(&self) -> f64 {
+        self.start_snap.unwrap_or(self.snap)
     }
 
     /// Moves only the stations, for ends that [`Planner::snap_all`](crate::Planner::snap_all) has

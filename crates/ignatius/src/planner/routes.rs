@@ -4,9 +4,9 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::{Planner, Query, Uses};
+use super::{Planner, Query, Uses, vias};
 use crate::frontier::{Clock, Watch};
-use crate::model::{Error, Index, Path, Route, memory, visits, waypoints};
+use crate::model::{Error, Index, Path, Route, memory, waypoints};
 use crate::solve::deadline::Deadline;
 use crate::solve::straighten::straighten;
 use crate::solve::{Problem, strategy};
@@ -18,7 +18,8 @@ impl Planner {
     ///
     /// # Errors
     /// If the query lacks a start or a goal, has one outside the grid or has a setting that does
-    /// not fit the rules, or if the search runs out of memory or time, or is cancelled.
+    /// not fit the rules, or if the search runs out of memory or time, or is cancelled. Also if no legal
+    /// order is found for more than 12 vias.
     pub fn route(&self, query: &Query) -> Result<Option<Route>, Error> {
         self.ask("a route", query, Uses::Both, |problem| {
             let path = best_route(problem, query.deadline.map(Deadline::new).as_ref())?;
@@ -31,7 +32,7 @@ impl Planner {
     /// # Errors
     /// As for [`route`](Self::route).
     pub fn route_cost(&self, query: &Query) -> Result<Option<f64>, Error> {
-        self.ask("a route", query, Uses::Both, |problem| cost(problem, query))
+        self.ask("a route", query, Uses::Both, |problem| self.cost_of(problem, query))
     }
 
     /// The cost for each query, in order; infinite where there is no route. The work is shared
@@ -46,11 +47,23 @@ impl Planner {
         let first_error = pairs.find_map_first(|(query, slot)| {
             let clock = began.zip(query.time_limit).map(|(began, limit)| Clock { began, limit });
             let watch = Watch { clock, cancel: query.cancel.as_ref(), on_poll: None };
-            let answer = self
-                .ask_under(&watch, "a route", query, Uses::Both, |problem| cost(problem, query));
+            let answer = self.ask_under(&watch, "a route", query, Uses::Both, |problem| {
+                self.cost_of(problem, query)
+            });
             answer.map(|cost| *slot = cost.unwrap_or(f64::INFINITY)).err()
         });
         first_error.map_or(Ok(costs), Err)
+    }
+
+    #[inline]
+    fn cost_of(&self, problem: &Problem, query: &Query) -> Result<Option<f64>, Error> {
+        match best_route(problem, query.deadline.map(Deadline::new).as_ref())? {
+            // The stops' times are added in the route's order, so that the two agree to the last bit.
+            Some(path) if !problem.vias.drains.is_empty() => {
+                Ok(Some(self.finish(problem, query, path)?.cost))
+            }
+            path => Ok(path.map(|path| path.cost(&problem.trip.board))),
+        }
     }
 
     /// Gives a path the shape that a query asks for, and makes it a route.
@@ -61,19 +74,14 @@ impl Planner {
         query: &Query,
         mut path: Path,
     ) -> Result<Route, Error> {
-        let (board, mut vias) = (&problem.trip.board, Vec::new());
-        if !query.vias.is_empty() {
-            vias = self.snapped_vias(query, problem.trip.watch)?;
+        let board = &problem.trip.board;
+        if !vias::visits_matter(problem) {
+            path.visits.clear();
         }
         let replay = |path: &Path| {
             let mut route = path.route(board, problem.budget.as_ref())?;
-            route.vias = visits(&path.cells, &vias, query.any_order)?;
-            if query.any_order && board.model.turning.is_some() {
-                // A via frees one turn, which may be that of a later visit.
-                for (index, &via) in route.vias.iter_mut().zip(&vias) {
-                    let joint = path.joints.iter().find(|&&it| path.cells[it] as Index == via);
-                    *index = *joint.expect("a route is joined at each via");
-                }
+            if !problem.given_vias.is_empty() {
+                route.vias = vias::indices(problem, path)?;
             }
             Ok::<_, Error>(route)
         };
@@ -81,13 +89,27 @@ impl Planner {
             path = straighten(problem, path, |path| stops(&replay(path)?))?;
         }
         let mut route = replay(&path)?;
+        if board.model.has_preferences || self.rules.turn_cost > 0.0 {
+            route.clock = Some(path.clock(board, |at| self.time(at))?);
+        }
         if problem.gap > 0.0 || query.deadline.is_some() {
             route.lower_bound = Some(path.lower_bound.unwrap_or(route.cost).min(route.cost));
+        }
+        if !problem.vias.drains.is_empty() {
+            vias::add_stops(problem, &mut route)?;
         }
         if query.waypoints {
             route.waypoints = Some(waypoints(board, &path, stops(&route)?)?);
         }
         Ok(route)
+    }
+
+    /// What an open position takes for each unit of length: the most of any cell that the traveller covers.
+    fn time(&self, at: Index) -> f64 {
+        let (layers, size) = (&self.grid.layers, self.rules.size);
+        let rows = (0..size).map(|row| at + row * layers.layout.stride);
+        let covered = rows.flat_map(|first| first..first + size);
+        covered.map(|at| self.pace.time(layers, at)).fold(0.0, f64::max)
     }
 }
 
@@ -97,15 +119,12 @@ pub(super) fn best_route(
     deadline: Option<&Deadline>,
 ) -> Result<Option<Path>, Error> {
     match deadline {
+        Some(deadline) if problem.vias.are_too_many() => {
+            strategy::ordering::route_by(problem, deadline)
+        }
         Some(deadline) => strategy::anytime::route_by(problem, deadline),
         None => strategy::route(problem),
     }
-}
-
-#[inline]
-fn cost(problem: &Problem, query: &Query) -> Result<Option<f64>, Error> {
-    let path = best_route(problem, query.deadline.map(Deadline::new).as_ref())?;
-    Ok(path.map(|path| path.cost(&problem.trip.board)))
 }
 
 /// The indices of a route's vias and refills, sorted.

@@ -148,14 +148,6 @@ impl Planner {
         Set { layers, contains, lengths: &self.relief.lengths, reach, watch }
     }
 
-    /// The open cells that the vias stand for, in the order given, up to the first that stays closed.
-    pub(super) fn snapped_vias(&self, query: &Query, watch: &Watch) -> Result<Vec<Index>, Error> {
-        let mut open = memory::with_room(query.vias.len())?;
-        let snapped = self.snap_cells(&query.vias, query.snap, watch)?;
-        open.extend(snapped.into_iter().map_while(|cell| self.grid.index(cell?)));
-        Ok(open)
-    }
-
     /// The open cells that some ends stand for, sorted.
     #[inline]
     pub(super) fn open_ends(

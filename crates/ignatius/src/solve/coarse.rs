@@ -14,7 +14,7 @@ use crate::kernels::labels::{Label, Labels};
 use crate::kernels::range::Records;
 use crate::kernels::{Trip, Wave};
 use crate::model::tolerance::{SAME_USE, STEP_SLACK};
-use crate::model::{Budget, Error, Index, Path, memory, visits};
+use crate::model::{Budget, Error, Index, Path, Vias, memory};
 
 /// Past so many vias, keeping a wave for each would take too much memory.
 const MOST_WAVES: usize = 16;
@@ -28,12 +28,9 @@ pub(super) fn route(
     cheapest: &Path,
     labels_a_cell: f64,
 ) -> Result<Option<Path>, Error> {
-    let (trip, mut vias) = (problem.trip, memory::collect(problem.vias.cells.iter().copied())?);
-    if problem.vias.any_order {
-        let mut visited = visits(&cheapest.cells, &vias, true)?;
-        visited.sort_unstable();
-        vias = visited.into_iter().map(|index| cheapest.cells[index] as Index).collect();
-    }
+    let (trip, visits) = (problem.trip, cheapest.visits.iter());
+    let vias = memory::collect(visits.clone().map(|visit| cheapest.cells[visit.index] as Index))?;
+    let drains = memory::collect(visits.map(|visit| visit.drain))?;
     // What must be in hand at each via, and each part's wave while there are few.
     let mut charges = memory::filled(0.0, vias.len())?;
     let mut waves = Vec::new();
@@ -44,7 +41,7 @@ pub(super) fn route(
     for part in (0..=vias.len()).rev() {
         let needs = needs_of(part, &charges)?;
         if part > 0 {
-            charges[part - 1] = needs.least(vias[part - 1]);
+            charges[part - 1] = needs.least(vias[part - 1]) + drains[part - 1];
             if charges[part - 1] > budget.limit {
                 return Ok(None);
             }
@@ -78,8 +75,9 @@ pub(super) fn route(
         };
         let search = Search { problem, budget, needs, to_go: cost_to_go(trip)?, labels_a_cell };
         let Some(found) = search.path(&trip, used, end_charge)? else { return Ok(None) };
-        path.extend(&found.0)?;
-        (starts, used) = (trip.goals, found.1);
+        let in_order = Vias { cells: &vias, drains: &drains, any_order: false };
+        path.extend_to(&found.0, &in_order, part)?;
+        (starts, used) = (trip.goals, found.1 + in_order.drain(part));
     }
     Ok(Some(path))
 }

@@ -28,7 +28,16 @@ impl Deadline {
         Self { allowance, began, polls: AtomicUsize::new(0) }
     }
 
-    fn has_come(&self) -> bool {
+    /// One that comes after a share of this one's allowance.
+    pub(super) fn share(&self, share: f64) -> Self {
+        let allowance = match self.allowance {
+            Allowance::Time(time) => Allowance::Time(time.mul_f64(share)),
+            Allowance::Polls(polls) => Allowance::Polls((share * polls as f64) as usize),
+        };
+        Self { allowance, began: self.began, polls: AtomicUsize::new(0) }
+    }
+
+    pub(super) fn has_come(&self) -> bool {
         match self.allowance {
             Allowance::Time(time) => self.began.is_some_and(|began| began.elapsed() >= time),
             Allowance::Polls(polls) => self.polls.fetch_add(1, Ordering::Relaxed) >= polls,

@@ -23,7 +23,7 @@ impl<'a> EndCharges<'a> {
         let trip = &problem.trip;
         let charges: Vec<f64> = if !problem.end_safe {
             Vec::new()
-        } else if trip.goals.len() <= MOST_SEARCHES {
+        } else if trip.goals.len() <= MOST_SEARCHES && trip.board.model.descent_gain == 0.0 {
             let from = |&goal| {
                 range::to_nearest_station(drain_wave(*trip, budget, [(goal, 0.0)])?, budget)
             };

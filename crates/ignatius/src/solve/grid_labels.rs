@@ -11,7 +11,7 @@ use crate::kernels::labels::{Label, Labels};
 use crate::kernels::network::{GridNetwork, Network};
 use crate::kernels::pareto::{Gauge, Pareto};
 use crate::kernels::{Trip, bottleneck, countdown};
-use crate::model::{Budget, Error, Index, Made, Path};
+use crate::model::{Budget, Error, Index, Made, Move, Path, Visit, memory};
 
 /// Countdown finds the stops, and a plain search then finds the path to each.
 pub(super) fn countdown_route(
@@ -87,8 +87,16 @@ pub(super) fn pareto_route(
     else {
         return Ok(None);
     };
-    let arrivals = states.into_iter().filter_map(|(state, by)| Some((grid.cell(state)?, by)));
-    let path = Path::traced(board, arrivals)?;
+    let arrivals = states.iter().filter_map(|&(state, by)| Some((grid.cell(state)?, by)));
+    let mut path = Path::traced(board, arrivals)?;
+    let (vias, mut index, mut made) = (problem.vias, 0, 0);
+    for &(state, by) in states[1..].iter().rev() {
+        index += usize::from(by != Move::NONE);
+        while let Some((via, after)) = vias.next(made).find(|&(via, _)| vias.has(state.made, via)) {
+            memory::push(&mut path.visits, Visit { index, drain: vias.drain(via) })?;
+            made = after;
+        }
+    }
     let end_charge = ends.at(path.end());
     Ok(Some(path.scheduled(board, budget, end_charge)?))
 }

@@ -5,6 +5,7 @@
 //! | [`nearest`], [`straighten`] | Answers that are made of other answers |
 //! | [`strategy`] | Looks at a problem, decides how it is solved, and runs that |
 //! | [`coarse`], [`grid_labels`] | Label searches over the cells of the grid |
+//! | [`homing`] | The way to a station from below the reserve |
 //! | [`stops`] | The lazy search over stops: starts, vias, stations and goals |
 //! | [`leg`] | One resource-constrained shortest path |
 //! | [`range`], [`end_charges`] | How far a budget goes, whatever the cost |
@@ -17,6 +18,7 @@ pub(crate) mod deadline;
 mod dispatch;
 mod end_charges;
 mod grid_labels;
+pub(crate) mod homing;
 pub(crate) mod kernel;
 mod leg;
 pub(crate) mod nearest;

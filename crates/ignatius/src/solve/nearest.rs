@@ -1,7 +1,7 @@
 //! The route to the reachable cell that is nearest a goal.
 
 use super::problem::Problem;
-use super::{range, strategy};
+use super::{homing, plain, range, strategy};
 use crate::kernels::closest::Set;
 use crate::kernels::fill::{self, Fill, Side, Verdict};
 use crate::kernels::{Heuristic, Trip, each_cell};
@@ -23,10 +23,16 @@ pub(crate) fn route(
     goals: &[Index],
     route: Router,
 ) -> Result<Option<Path>, Error> {
-    match to_first_of_cheapest(problem, &nearest_joined(problem, goals)?, route)? {
-        Some(path) => Ok(Some(path)),
-        None => to_first_of_cheapest(problem, &nearest_reachable(problem, goals)?, route),
+    for ends in [nearest_joined, nearest_reachable] {
+        if let Some(path) = to_first_of_cheapest(problem, &ends(problem, goals)?, route)? {
+            return Ok(Some(path));
+        }
     }
+    // From below the reserve with no station in range, a traveller stays where it is.
+    let trip = &problem.trip;
+    let starts = nearest_members(trip, goals, |at| trip.starts.binary_search(&at).is_ok())?;
+    let Some(start) = starts.first().map(std::slice::from_ref) else { return Ok(None) };
+    plain::route(&problem.with_goals(start))
 }
 
 /// Open cells that are nearest one of some sorted goals, but for any that walls part from the starts.
@@ -60,8 +66,10 @@ fn nearest_joined(problem: &Problem, goals: &[Index]) -> Result<Vec<Index>, Erro
 fn nearest_reachable(problem: &Problem, goals: &[Index]) -> Result<Vec<Index>, Error> {
     match &problem.budget {
         Some(budget) if problem.max_cost.is_infinite() => {
-            let used = range::least_uses(problem.trip, budget)?;
-            nearest_members(&problem.trip, goals, |at| used.amount(at) <= budget.limit)
+            homing::at_reserve_or_above(problem, budget, |problem, budget| {
+                let used = range::least_uses(problem.trip, budget)?;
+                nearest_members(&problem.trip, goals, |at| used.amount(at) <= budget.limit)
+            })
         }
         _ => {
             let mut reached = Bits::with_room(problem.trip.board.layout.len())?;

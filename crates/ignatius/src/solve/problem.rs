@@ -8,7 +8,7 @@ use crate::index::{Prepared, StationGraph};
 use crate::kernels::Trip;
 use crate::kernels::jump::JumpMap;
 use crate::model::tolerance::{CLOSED, MARGIN, NARROWEST_GAP, WIDEST_GAP};
-use crate::model::{Budget, Error, Index, Metric, StepModel, Vias};
+use crate::model::{Budget, Error, Index, Metric, StepModel, Via, Vias};
 
 /// The stations in range of each station, with the drain to each. The key has the bits of the range.
 ///
@@ -20,6 +20,8 @@ pub(crate) type RangeMemo = Memo<BTreeMap<(Index, u64), Vec<(Index, f64)>>>;
 pub(crate) struct Problem<'a> {
     pub trip: Trip<'a>,
     pub vias: Vias<'a>,
+    /// As the query has them, up to the first that is closed.
+    pub given_vias: &'a [Via],
     /// Whether the query has a via that is closed, and so has no route.
     pub has_closed_via: bool,
     pub budget: Option<Budget<'a>>,
@@ -29,7 +31,8 @@ pub(crate) struct Problem<'a> {
     pub gap: f64,
     /// Whether the question would accept a gap, so that an error may advise it.
     pub may_take_gap: bool,
-    /// Dearer routes do not count, and are not looked for. It includes the allowance for rounding.
+    /// Dearer routes do not count, and are not looked for. It includes the allowance for rounding, and leaves
+    /// out the times of the stops, so it may be negative.
     pub max_cost: f64,
     /// In MiB.
     pub memory_limit: usize,
@@ -101,11 +104,12 @@ impl<'a> Problem<'a> {
         MemoryLimit::new(self.memory_limit, gap_helps && self.may_take_gap)
     }
 
-    /// The index's graph, unless the query has other stations than it was built for, or goals whose end
+    /// The index's graph, unless the query has other stations or another reserve than it was built for, or goals whose end
     /// charges may differ.
     pub(super) fn station_graph(&self) -> Option<&'a StationGraph> {
         let fits = self.is_proportional()
             && !self.has_other_stations
+            && self.budget.is_some_and(|budget| budget.reserve == self.trip.board.model.reserve)
             && !(self.end_safe && self.trip.goals.len() > 1);
         self.prepared?.station_graph().filter(|_| fits)
     }

@@ -1,13 +1,22 @@
 //! How far a budget goes, whatever the cost.
 
 use super::plain;
-use crate::kernels::range::{Records, Rounds};
-use crate::kernels::{Trip, Wave};
+use crate::kernels::Trip;
+use crate::kernels::range::{DrainWave, Records, Rounds};
 use crate::model::{Budget, Error, Index};
 
 /// Each cell's amount, if within the limit, is the least use with which a route gets there.
-pub(crate) fn least_uses<'a>(trip: Trip<'a>, budget: &'a Budget) -> Result<Wave<'a>, Error> {
+pub(crate) fn least_uses<'a>(trip: Trip<'a>, budget: &'a Budget) -> Result<DrainWave<'a>, Error> {
     from_starts(trip, budget)?.finish()
+}
+
+/// The same from some cells, each with what it has used. Backward, it is the least that must be in hand.
+pub(super) fn after_refills<'a>(
+    trip: Trip<'a>,
+    budget: &'a Budget,
+    seeds: impl IntoIterator<Item = (Index, f64)>,
+) -> Result<DrainWave<'a>, Error> {
+    Rounds::new(drain_wave(trip, budget, seeds)?, budget)?.finish()
 }
 
 /// The uses with which routes get to each cell.
@@ -30,10 +39,13 @@ fn from_starts<'a>(trip: Trip<'a>, budget: &'a Budget) -> Result<Rounds<'a>, Err
 }
 
 /// Each cell's amount, if within the limit, is its least drain to a station.
-pub(crate) fn drains_to_stations<'a>(trip: Trip<'a>, budget: &Budget) -> Result<Wave<'a>, Error> {
+pub(crate) fn drains_to_stations<'a>(
+    trip: Trip<'a>,
+    budget: &Budget,
+) -> Result<DrainWave<'a>, Error> {
     let stations = budget.open_stations(&trip.board)?.into_iter().map(|station| (station, 0.0));
     let mut wave = drain_wave(trip.reversed(), budget, stations)?;
-    wave.run(budget.limit, None)?;
+    wave.run(budget)?;
     Ok(wave)
 }
 
@@ -42,9 +54,9 @@ pub(super) fn drain_wave<'a>(
     trip: Trip<'a>,
     budget: &Budget,
     seeds: impl IntoIterator<Item = (Index, f64)>,
-) -> Result<Wave<'a>, Error> {
+) -> Result<DrainWave<'a>, Error> {
     let board = budget.drain_board(trip.board);
-    let mut wave = plain::wave(Trip { board, starts: &[], goals: &[], ..trip })?;
+    let mut wave = DrainWave(plain::wave(Trip { board, starts: &[], goals: &[], ..trip })?);
     seeds.into_iter().try_for_each(|(at, used)| wave.seed(at, used))?;
     Ok(wave)
 }

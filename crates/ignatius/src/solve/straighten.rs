@@ -8,7 +8,7 @@ use super::problem::Problem;
 use crate::frontier::journal;
 use crate::kernels::{Trip, turns};
 use crate::model::tolerance::{ALLOWANCE, SAME_USE};
-use crate::model::{Error, Path, Refill, memory};
+use crate::model::{Error, Path, Refill, Visit, memory};
 
 /// A new part may pass a station or a via, which makes new stops. They settle in a round or two.
 const MOST_ROUNDS: usize = 8;
@@ -53,11 +53,10 @@ fn by_parts(problem: &Problem, path: &Path, stops: &[usize]) -> Result<(Path, Ve
         first = stop;
     }
     moved.pop();
-    let follow = |refill: &Refill| Refill {
-        index: moved[stops.partition_point(|&stop| stop < refill.index)],
-        ..*refill
-    };
-    next.refills = memory::collect(path.refills.iter().map(follow))?;
+    let follow = |index| moved[stops.partition_point(|&stop| stop < index)];
+    let refills = path.refills.iter().map(|it| Refill { index: follow(it.index), ..*it });
+    let visits = path.visits.iter().map(|it| Visit { index: follow(it.index), ..*it });
+    (next.refills, next.visits) = (memory::collect(refills)?, memory::collect(visits)?);
     Ok((next, moved))
 }
 
@@ -92,6 +91,10 @@ fn straightest(trip: &Trip, known: &Path) -> Result<Option<Path>, Error> {
 /// A part may drain less, unless a refill's amount was reckoned from it.
 fn may_replace(problem: &Problem, old: &Path, new: &Path) -> bool {
     let Some(budget) = problem.budget.filter(|_| !problem.is_proportional()) else { return true };
+    if problem.trip.board.model.descent_gain > 0.0 {
+        let [old, new] = [old, new].map(|path| path.profile(&problem.trip.board));
+        return (0..4).all(|it| new[it] <= old[it] + SAME_USE * budget.limit);
+    }
     let (old, new) = (old.drain(&problem.trip.board), new.drain(&problem.trip.board));
     let rounding = if budget.exact { 0.0 } else { SAME_USE * old };
     new <= old + rounding && (budget.refill_rate.is_none() || new >= old - rounding)

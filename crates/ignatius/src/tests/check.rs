@@ -154,12 +154,18 @@ pub fn nearest(world: &World, planner: &Planner, max_cost: f64) -> &'static str 
         let is_better = if is_as_near { b.1 < a.1 && !close(a.1, b.1) } else { b.0 < a.0 };
         if is_better { b } else { a }
     };
-    let Some((_, cost, end)) = ranked.reduce(better) else {
+    // From below the reserve, a traveller may have to stay where it is.
+    let mut starts = Vec::from_iter(slow.starts.iter().map(|&cell| (gap(cell), 0.0, cell)));
+    starts.sort_by_key(|start| start.2);
+    let staying = || starts.into_iter().filter(|start| start.0 < f64::MAX).reduce(better);
+    let Some((_, cost, end)) = ranked.reduce(better).or_else(staying) else {
         assert_eq!(nearest, None);
         return "on another floor";
     };
     let route = nearest.unwrap();
-    slow.replay(&route);
+    if route.cost > 0.0 || !slow.is_below_reserve() {
+        slow.replay(&route);
+    }
     assert!(close(route.cost, cost));
     let reason = if max_cost.is_finite() { bounded_reason(&slow) } else { expected_reason(&slow) };
     assert_eq!((route.path.last(), route.reason), (Some(&end), Some(reason)));
@@ -174,6 +180,7 @@ pub fn field(world: &World, planner: &Planner, max_cost: f64) -> &'static str {
     let within = |&cost: &f64| at_most(cost, max_cost);
     for cell in world.cells() {
         let cost = arrivals.get(&cell).map(|ways| ways[0].0).filter(within);
+        let cost = if slow.starts.contains(&cell) { Some(0.0) } else { cost };
         assert!(close(field[cell], cost.unwrap_or(f64::INFINITY)), "at {cell:?}");
     }
     if arrivals.values().all(|ways| within(&ways[0].0)) { "whole" } else { "cut off" }
@@ -194,13 +201,19 @@ pub fn reach(world: &World, planner: &Planner) -> &'static str {
     let slow = Slow::new(world);
     let reach = planner.reach(&world.query()).unwrap();
     let arrivals = slow.arrivals(&slow.starts, slow.budget());
+    let (capacity, initial) = slow.budget().unwrap();
     for cell in world.cells() {
         let class = match arrivals.get(&cell).and_then(|ways| ways.last()) {
             None => ReachClass::Unreachable,
-            Some(&(_, left)) if slow.is_safe(cell, left) => ReachClass::Safe,
+            Some(&(_, left)) if slow.is_safe(cell, left, capacity) => ReachClass::Safe,
             Some(_) => ReachClass::Stranded,
         };
-        assert_eq!(reach[cell], class, "at {cell:?}");
+        let mut as_a_start = ReachClass::Unreachable;
+        if slow.is_below_reserve() && slow.starts.contains(&cell) {
+            let is_stuck = slow.ways_to_stations(cell, initial).is_empty();
+            as_a_start = if is_stuck { ReachClass::Stranded } else { ReachClass::Safe };
+        }
+        assert_eq!(reach[cell], class.max(as_a_start), "at {cell:?}");
         if planner.is_open(cell) {
             let safely = world.query().goals([cell]).end_safe(true);
             assert_eq!(planner.route(&safely).unwrap().is_some(), class == ReachClass::Safe);

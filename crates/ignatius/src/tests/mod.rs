@@ -18,6 +18,7 @@ mod shapes;
 mod slow;
 mod stencils;
 mod trips;
+mod vehicles;
 mod world;
 
 use std::collections::BTreeSet;

@@ -16,10 +16,10 @@ use crate::solve::probe::Event;
 use crate::{Moves, Planner, Rules};
 
 /// They know only the neighbours in the array.
-const LOCAL: [Kernel; 4] =
+pub const LOCAL: [Kernel; 4] =
     [Kernel::Hierarchy, Kernel::JumpPoints, Kernel::Bitboards, Kernel::Countdown];
 
-const GENERAL: [Kernel; 12] = [
+pub const GENERAL: [Kernel; 12] = [
     Kernel::Sweeps,
     Kernel::Stencils,
     Kernel::AStar,
@@ -34,7 +34,7 @@ const GENERAL: [Kernel; 12] = [
     Kernel::Pareto,
 ];
 
-fn any(rng: &mut Rng) -> World {
+pub fn any(rng: &mut Rng) -> World {
     let mut world = match rng.u8(..16) {
         0 => wide(rng),
         1..=4 => small(rng),

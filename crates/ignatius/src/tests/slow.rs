@@ -84,8 +84,9 @@ pub struct Slow<'a> {
     world: &'a World,
     lines: Vec<Line>,
     pub open: FxHashSet<Cell>,
-    /// With inflation, or the traveller's size.
+    /// With speeds, inflation, or the traveller's size.
     pub costs: Vec<Vec<f64>>,
+    times: Vec<Vec<f64>>,
     pub drains: Vec<Vec<Option<f64>>>,
     pub starts: Vec<Cell>,
     pub goals: Vec<Cell>,
@@ -93,14 +94,32 @@ pub struct Slow<'a> {
     pub vias: Vec<Option<Cell>>,
     pub stations: Vec<Cell>,
     pub end_safe: bool,
+    reserve: f64,
     rate: Option<f64>,
 }
 
 /// Every way of arriving at each cell, as cost and budget left, cheapest first.
 pub type Arrivals = BTreeMap<Cell, Vec<(f64, f64)>>;
 
-fn inflated(world: &World) -> Vec<Vec<f64>> {
+/// The cells' costs after their speeds, or their times.
+fn paced(world: &World, are_times: bool) -> Vec<Vec<f64>> {
     let (rules, mut costs) = (&world.rules, world.costs.clone());
+    let on_the_level = if world.heights.is_empty() { 1.0 } else { factor(rules, 0.0).unwrap() };
+    for (row, col) in world.cells().filter(|&(row, col)| world.costs[row][col] > 0.0) {
+        let (timing, cost) = (world.timing((row, col)), &mut costs[row][col]);
+        if are_times && world.costs_are_preferences {
+            *cost = 1.0;
+        }
+        if let Some(speed) = if timing.has_speed { Some(1.0) } else { rules.speed } {
+            *cost /= speed * on_the_level;
+        }
+        *cost /= 1.0 - f64::from(timing.slowdown) / 100.0;
+    }
+    costs
+}
+
+fn inflated(world: &World) -> Vec<Vec<f64>> {
+    let (rules, mut costs) = (&world.rules, paced(world, false));
     let walls = Vec::from_iter(world.cells().filter(|&(row, col)| world.costs[row][col] == 0.0));
     for cell in world.cells().filter(|_| rules.inflation_radius > 0.0) {
         let gap =
@@ -112,6 +131,14 @@ fn inflated(world: &World) -> Vec<Vec<f64>> {
         }
     }
     costs
+}
+
+fn usual_drain(rules: &Rules, cost: f64, time: f64, length: f64) -> f64 {
+    match rules.power {
+        Some(power) => power * time / 3600.0,
+        None if rules.drain == Drain::Cost => cost,
+        None => length,
+    }
 }
 
 /// The cells under a traveller, if all are on the map.
@@ -136,22 +163,26 @@ impl<'a> Slow<'a> {
             lines: lines(&world.rules),
             open,
             costs: inflated(world),
+            times: paced(world, true),
             drains: world.drains.clone(),
             starts: vec![],
             goals: vec![],
             vias: vec![],
             stations: vec![],
             end_safe: world.end_safe,
+            reserve: world.rules.reserve,
             rate: world.rules.refill_rate,
         };
+        let (costs, times) = (slow.costs.clone(), slow.times.clone());
         for &(row, col) in slow.open.iter().filter(|_| world.rules.size > 1) {
             let cells = covered(world, (row, col)).unwrap();
             let greatest =
                 |value: &dyn Fn(Cell) -> f64| cells.iter().copied().map(value).fold(0.0, f64::max);
-            let cost = |(row, col): Cell| world.costs[row][col];
+            let cost = |(row, col): Cell| costs[row][col];
+            let time = |(row, col): Cell| times[row][col];
             let own = |(row, col): Cell| world.drains[row][col];
-            let usual = |cell| if world.rules.drain == Drain::Cost { cost(cell) } else { 1.0 };
-            slow.costs[row][col] = greatest(&cost);
+            let usual = |cell| usual_drain(&world.rules, cost(cell), time(cell), 1.0);
+            (slow.costs[row][col], slow.times[row][col]) = (greatest(&cost), greatest(&time));
             slow.drains[row][col] = (cells.iter().any(|&cell| own(cell).is_some()))
                 .then(|| greatest(&|cell| own(cell).unwrap_or(usual(cell))));
         }
@@ -183,8 +214,8 @@ impl<'a> Slow<'a> {
         (moved(row, down, shape.0, wraps[0]), moved(col, across, shape.1, wraps[1]))
     }
 
-    /// The cost and the drain of the step along a line, if it is legal.
-    fn step(&self, from: Cell, Line { direction, crossed, touched }: &Line) -> Option<(f64, f64)> {
+    /// The cost, the drain and the time of the step along a line, if it is legal.
+    fn step(&self, from: Cell, Line { direction, crossed, touched }: &Line) -> Option<[f64; 3]> {
         let (World { rules, heights, .. }, [down, across]) = (self.world, *direction);
         let to = self.beside(from, *direction);
         let is_open = |&offset: &[isize; 2]| self.open.contains(&self.beside(from, offset));
@@ -211,7 +242,9 @@ impl<'a> Slow<'a> {
             return None;
         }
         let rise = self.rise(from, to);
-        let by_slope = if heights.is_empty() { 1.0 } else { factor(rules, rise / length)? };
+        let is_level = crossed.iter().all(|it| self.world.timing(self.beside(from, it.0)).is_level);
+        let slope = if is_level { 0.0 } else { rise / length };
+        let by_slope = if heights.is_empty() { 1.0 } else { factor(rules, slope)? };
         // The length within the cell that it leaves is paid at `first`.
         let mean = |first: Cell, value: &dyn Fn(Cell) -> f64| -> f64 {
             let cell = |offset| if offset == [0, 0] { first } else { self.beside(from, offset) };
@@ -219,9 +252,11 @@ impl<'a> Slow<'a> {
         };
         let first = if rules.step_cost == StepCost::Mean { from } else { to };
         let cost = length * by_slope * mean(first, &|(row, col)| self.costs[row][col]);
-        let usual = if rules.drain == Drain::Cost { cost } else { length };
+        let time = length * by_slope * mean(first, &|(row, col)| self.times[row][col]);
+        let usual = usual_drain(rules, cost, time, length);
         let drain = mean(to, &|(row, col)| self.drains[row][col].map_or(usual, |own| own * length));
-        Some((cost, drain + rules.climb_drain * rise.max(0.0)))
+        let by_height = rise * if rise > 0.0 { rules.climb_drain } else { rules.descent_gain };
+        Some([cost, drain + by_height, time])
     }
 
     /// What it costs to go on in another direction, unless that is barred.
@@ -240,9 +275,27 @@ impl<'a> Slow<'a> {
     /// Each legal step on the ground: its direction, cell, cost and drain.
     pub fn walks(&self, from: Cell) -> impl Iterator<Item = ([isize; 2], Cell, f64, f64)> {
         self.lines.iter().filter_map(move |line| {
-            let (cost, drain) = self.step(from, line)?;
+            let [cost, drain, _] = self.step(from, line)?;
             Some((line.direction, self.beside(from, line.direction), cost, drain))
         })
+    }
+
+    fn drain_of_time(&self, time: f64) -> f64 {
+        let rules = &self.world.rules;
+        let is_by_map = self.world.has_drain_map() && rules.power.is_none();
+        if is_by_map { 0.0 } else { usual_drain(rules, time, time, 0.0) }
+    }
+
+    /// The time and the drain of the stop at a via.
+    fn stop(&self, via: usize) -> (f64, f64) {
+        let (time, drain) = self.world.stops.get(via).copied().unwrap_or_default();
+        let is_free = self.vias[via].is_some_and(|cell| self.stations.contains(&cell));
+        (time, if is_free { 0.0 } else { drain.unwrap_or(self.drain_of_time(time)) })
+    }
+
+    fn has_stops(&self) -> bool {
+        let stops = || (0..self.vias.len()).map(|via| self.stop(via));
+        stops().any(|(time, drain)| time > 0.0 || (drain > 0.0 && self.budget().is_some()))
     }
 
     /// Each link that can be taken: its other cell, cost and drain.
@@ -252,8 +305,7 @@ impl<'a> Slow<'a> {
         let back =
             links.iter().filter(move |it| it.to == from && !it.one_way).map(|it| (it.from, it));
         forth.chain(back).filter(|(to, _)| self.open.contains(to)).map(move |(to, link)| {
-            let drains_its_cost = rules.drain == Drain::Cost && !self.world.has_drain_map();
-            let drain = link.drain.unwrap_or(if drains_its_cost { link.cost } else { 0.0 });
+            let drain = link.drain.unwrap_or(self.drain_of_time(link.cost));
             (to, link.cost, drain + rules.climb_drain * self.rise(from, to).max(0.0))
         })
     }
@@ -269,7 +321,8 @@ impl<'a> Slow<'a> {
     /// An amount of which every drain is a multiple, so that no other amount is worth taking.
     fn grain(&self, (capacity, initial): (f64, f64)) -> f64 {
         let drains = self.open.iter().flat_map(|&cell| self.steps(cell).map(|step| step.3));
-        let amounts = Vec::from_iter(drains.chain([capacity, initial, self.world.rules.reserve]));
+        let stops = (0..self.vias.len()).map(|via| self.stop(via).1);
+        let amounts = Vec::from_iter(drains.chain(stops).chain([capacity, initial, self.reserve]));
         let mut grains =
             (0..5).map(|halvings| self.world.rules.cell_size / f64::from(1 << halvings));
         let divides = |grain: f64, amount: f64| close((amount / grain).round() * grain, amount);
@@ -286,6 +339,22 @@ impl<'a> Slow<'a> {
         made
     }
 
+    /// From below the reserve, each way to a station that drains least: its end, its cost and what it leaves.
+    pub fn ways_to_stations(&self, start: Cell, initial: f64) -> Vec<(Cell, f64, f64)> {
+        let direct = Self { vias: vec![], stations: vec![], reserve: 0.0, ..self.clone() };
+        let arrivals = direct.arrivals(&[start], Some((initial, initial))).into_iter();
+        let at_stations = arrivals.filter(|(cell, _)| self.stations.contains(cell));
+        let mut ways = Vec::new();
+        at_stations.for_each(|(cell, all)| ways.extend(all.iter().map(|way| (cell, way.0, way.1))));
+        let most = ways.iter().map(|way| way.2).fold(0.0, f64::max);
+        ways.retain(|way| way.2 >= most - 1e-12 * initial);
+        ways
+    }
+
+    pub fn is_below_reserve(&self) -> bool {
+        self.budget().is_some_and(|(_, initial)| initial < self.reserve - TINY)
+    }
+
     /// The arrivals with all vias made. `budget` is a capacity and what it holds at first.
     pub fn arrivals(&self, starts: &[Cell], budget: Option<(f64, f64)>) -> Arrivals {
         let (capacity, initial) = budget.unwrap_or((f64::INFINITY, f64::INFINITY));
@@ -295,6 +364,7 @@ impl<'a> Slow<'a> {
             .zip(budget)
             .filter(|_| !self.stations.is_empty())
             .map(|(rate, budget)| (rate, self.grain(budget)));
+        let has_stops = self.has_stops();
         let state = |cost: f64,
                      cell: Cell,
                      left: f64,
@@ -302,20 +372,47 @@ impl<'a> Slow<'a> {
                      is_plugged_in: bool,
                      heading: Heading| {
             // Where turns count, a via frees one, and so may be better made on a later visit.
-            let made = if self.world.has_turns() { made } else { self.arrive(made, cell) };
+            let made =
+                if self.world.has_turns() || has_stops { made } else { self.arrive(made, cell) };
             (Reverse(cost.to_bits()), left.max(0.0).to_bits(), (cell, made, is_plugged_in, heading))
         };
-        let mut heap: BinaryHeap<_> =
-            starts.iter().map(|&start| state(0.0, start, initial, 0, false, None)).collect();
+        let mut heap = BinaryHeap::new();
+        for &start in starts {
+            if initial >= self.reserve - TINY {
+                heap.push(state(0.0, start, initial, 0, false, None));
+                continue;
+            }
+            for (station, cost, left) in self.ways_to_stations(start, initial) {
+                let level = if self.rate.is_some() { self.reserve } else { capacity };
+                let time = rules.refill_time + self.rate.map_or(0.0, |rate| (level - left) / rate);
+                heap.extend(
+                    [false, true].map(|it| state(cost + time, station, level, 0, it, None)),
+                );
+            }
+        }
+        // Up and down a hill that gives everything back, rounding alone may gain a little.
+        let noise = if rules.descent_gain > 0.0 { 1e-12 } else { 0.0 };
         let (mut arrivals, mut most_left) = (Arrivals::new(), FxHashMap::default());
         while let Some((Reverse(cost), left, place)) = heap.pop() {
             let (cost, left) = (f64::from_bits(cost), f64::from_bits(left));
-            if most_left.get(&place).is_some_and(|&had| had >= left) {
+            if most_left.get(&place).is_some_and(|&had| had + noise >= left) {
                 continue;
             }
             most_left.insert(place, left);
             let (cell, made, is_plugged_in, heading) = place;
-            if self.arrive(made, cell) != made {
+            for via in (0..self.vias.len()).filter(|&via| has_stops && self.vias[via] == Some(cell))
+            {
+                let (time, drain) = self.stop(via);
+                let is_next = if self.world.any_order {
+                    made >> via & 1 == 0
+                } else {
+                    made == (1 << via) - 1
+                };
+                if is_next && left - drain >= self.reserve - TINY {
+                    heap.push(state(cost + time, cell, left - drain, made | 1 << via, false, None));
+                }
+            }
+            if !has_stops && self.arrive(made, cell) != made {
                 heap.push(state(cost, cell, left, self.arrive(made, cell), false, None));
             }
             if made == (1 << self.vias.len()) - 1 && !is_plugged_in {
@@ -341,9 +438,10 @@ impl<'a> Slow<'a> {
             }
             for (way, to, price, drain) in self.steps(cell) {
                 if let Some(turn) = self.turn(heading, way)
-                    && left - drain >= rules.reserve - TINY
+                    && left - drain >= self.reserve - TINY
                 {
-                    heap.push(state(cost + price + turn, to, left - drain, made, false, way));
+                    let left = (left - drain).min(capacity);
+                    heap.push(state(cost + price + turn, to, left, made, false, way));
                 }
             }
         }
@@ -355,9 +453,12 @@ impl<'a> Slow<'a> {
     }
 
     /// Whether a traveller with this much left can get to a station.
-    pub fn is_safe(&self, cell: Cell, left: f64) -> bool {
+    pub fn is_safe(&self, cell: Cell, left: f64, capacity: f64) -> bool {
         let direct = Self { vias: vec![], rate: None, ..self.clone() };
-        direct.arrivals(&[cell], Some((left, left))).keys().any(|cell| self.stations.contains(cell))
+        direct
+            .arrivals(&[cell], Some((capacity, left)))
+            .keys()
+            .any(|cell| self.stations.contains(cell))
     }
 
     pub fn has_route(&self, budget: Option<(f64, f64)>) -> bool {
@@ -366,12 +467,12 @@ impl<'a> Slow<'a> {
 
     pub fn cheapest(&self, budget: Option<(f64, f64)>) -> Option<f64> {
         let arrivals = self.arrivals(&self.starts, budget);
-        let must_be_safe = self.end_safe && budget.is_some();
+        let capacity = budget.filter(|_| self.end_safe).map(|budget| budget.0);
         let cheapest_at = |&goal: &Cell| {
             arrivals
                 .get(&goal)?
                 .iter()
-                .find(|&&(_, left)| !must_be_safe || self.is_safe(goal, left))
+                .find(|&&(_, left)| capacity.is_none_or(|it| self.is_safe(goal, left, it)))
         };
         self.goals.iter().filter_map(cheapest_at).map(|&(cost, _)| cost).reduce(f64::min)
     }
@@ -385,13 +486,20 @@ impl<'a> Slow<'a> {
         assert_eq!(route.left.as_ref().map(Vec::len), rules.capacity.map(|_| path.len()));
         assert_eq!(route.refills.is_some(), rules.capacity.is_some());
         assert_eq!(route.refilled.as_ref().map(Vec::len), route.refills.as_ref().map(Vec::len));
-        let mut from = 0;
+        // From below the reserve, vias count only after the first station.
+        let first_station = path.iter().position(|cell| self.stations.contains(cell));
+        let home = if self.is_below_reserve() { first_station.unwrap_or(usize::MAX) } else { 0 };
+        let mut from = home;
         let visit = |via: &Option<Cell>| {
             let index = (from..path.len()).find(|&i| Some(path[i]) == *via).expect("a visit");
-            from = if self.world.any_order { 0 } else { index };
+            from = if self.world.any_order { home } else { index };
             index
         };
-        if self.world.has_turns() && self.world.any_order {
+        if self.has_stops() {
+            assert_eq!(Vec::from_iter(route.vias.iter().map(|&i| Some(path[i]))), self.vias);
+            assert!(self.world.any_order || route.vias.is_sorted());
+            assert!(route.vias.iter().all(|&index| index >= home));
+        } else if self.world.has_turns() && self.world.any_order {
             assert_eq!(Vec::from_iter(route.vias.iter().map(|&i| Some(path[i]))), self.vias);
             assert_eq!(
                 BTreeSet::from_iter(&route.vias).len(),
@@ -402,12 +510,15 @@ impl<'a> Slow<'a> {
         }
         let (capacity, mut left) = self.budget().unwrap_or_default();
         let (mut elapsed, mut headings) = (0.0, vec![None]);
+        let (shown_clock, mut clock) = (route.clock.as_ref().unwrap_or(&route.elapsed), 0.0);
         for (i, &cell) in path.iter().enumerate() {
             if i > 0 {
                 // Several moves may join two cells, and the route's own numbers tell which it may have taken.
                 let error = |&(_, cost, drain): &(Heading, f64, f64)| {
-                    let in_left =
-                        route.left.as_ref().map_or(0.0, |shown| shown[i] - (left - drain));
+                    let in_left = route
+                        .left
+                        .as_ref()
+                        .map_or(0.0, |shown| shown[i] - (left - drain).min(capacity));
                     (route.elapsed[i] - (elapsed + cost)).abs() + in_left.abs()
                 };
                 let mut steps = Vec::new();
@@ -425,18 +536,38 @@ impl<'a> Slow<'a> {
                 steps.retain(|step| close(elapsed + step.1, elapsed + cost));
                 headings =
                     BTreeSet::from_iter(steps.iter().map(|step| step.0)).into_iter().collect();
-                (elapsed, left) = (elapsed + cost, left - drain);
+                let time = |&(way, cost, _): &(Heading, f64, f64)| {
+                    let line = self.lines.iter().find(|line| Some(line.direction) == way);
+                    line.map_or(cost, |line| self.step(path[i - 1], line).unwrap()[2])
+                };
+                let mut clocks = steps.iter().map(|step| clock + time(step));
+                clock = clocks.find(|&it| close(it, shown_clock[i])).expect("the clock");
+                (elapsed, left) = (elapsed + cost, (left - drain).min(capacity));
             }
             if route.vias.contains(&i) {
                 headings = vec![None];
             }
             assert!(close(route.elapsed[i], elapsed), "elapsed at {i}");
+            let on_arrival = left;
+            for via in (0..self.vias.len()).filter(|&via| route.vias[via] == i) {
+                let (time, drain) = self.stop(via);
+                (elapsed, clock, left) = (elapsed + time, clock + time, left - drain);
+            }
             let (Some(shown), Some(refills)) = (&route.left, &route.refills) else { continue };
-            assert!(
-                (shown[i] - left).abs() <= TINY * capacity && shown[i] >= rules.reserve,
-                "left at {i}"
-            );
-            let may_refill = self.stations.contains(&cell) && left < capacity && i < last;
+            let least = if i <= home && self.is_below_reserve() { 0.0 } else { self.reserve };
+            let allowance = TINY * capacity.max(rules.descent_gain * 1e-3);
+            assert!((shown[i] - on_arrival).abs() <= allowance && shown[i] >= least, "left at {i}");
+            assert!(left >= least - allowance, "the stop at {i}");
+            let must_refill = i == home && self.is_below_reserve();
+            if must_refill {
+                let ways = self.ways_to_stations(path[0], shown[0]);
+                assert!(
+                    refills.contains(&i) && (ways[0].2 - left).abs() <= allowance,
+                    "the way home"
+                );
+            }
+            let may_refill =
+                self.stations.contains(&cell) && left < capacity && (i < last || must_refill);
             let is_free = rules.refill_time == 0.0 && self.rate.is_none();
             let Some(number) = refills.iter().position(|&index| index == i) else {
                 assert!(!(may_refill && is_free), "no refill at {i}");
@@ -449,10 +580,14 @@ impl<'a> Slow<'a> {
                 Some(_) => assert!(amount > 0.0),
                 None => assert!(amount >= room - TINY * capacity),
             }
-            elapsed += rules.refill_time + self.rate.map_or(0.0, |rate| amount / rate);
+            let time = rules.refill_time + self.rate.map_or(0.0, |rate| amount / rate);
+            (elapsed, clock) = (elapsed + time, clock + time);
             left = if self.rate.is_some() { left + amount } else { capacity };
         }
-        assert!(close(route.cost, elapsed) && route.cost == route.elapsed[last]);
-        assert!(!self.world.end_safe || self.is_safe(path[last], left));
+        let ends_on_arrival = !route.vias.contains(&last) && home != last;
+        assert!(
+            close(route.cost, elapsed) && (route.cost == route.elapsed[last] || !ends_on_arrival)
+        );
+        assert!(!self.world.end_safe || self.is_safe(path[last], left, capacity));
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::{
     Cell, CutCorners, Drain, Edit, Grid, Hex, Link, Mercator, Moves, OneWay, Planner, Query, Rules,
-    SlopeCost, StepCost, Window, Wrap,
+    SlopeCost, StepCost, Timing, Window, Wrap,
 };
 use fastrand::Rng;
 
@@ -16,6 +16,8 @@ pub struct World {
     /// Empty for none. NaN is only on walls.
     pub heights: Vec<Vec<f64>>,
     pub arrows: BTreeMap<Cell, OneWay>,
+    pub timings: BTreeMap<Cell, Timing>,
+    pub costs_are_preferences: bool,
     pub links: Vec<Link>,
     /// Empty for a map of one floor. All other cells are walls.
     pub floors: Vec<Window>,
@@ -24,8 +26,12 @@ pub struct World {
     pub starts: Vec<Cell>,
     pub goals: Vec<Cell>,
     pub vias: Vec<Cell>,
+    /// The time and the drain of each via, if they are stops.
+    pub stops: Vec<(f64, Option<f64>)>,
     pub any_order: bool,
     pub initial: Option<f64>,
+    /// Whether the query gives the reserve, and the planner has none.
+    pub asks_for_reserve: bool,
     pub end_safe: bool,
     pub snap: f64,
 }
@@ -82,6 +88,8 @@ impl World {
             drains: vec![vec![None; cols]; rows],
             heights: vec![],
             arrows: BTreeMap::new(),
+            timings: BTreeMap::new(),
+            costs_are_preferences: false,
             links: vec![],
             floors: vec![],
             stations: vec![],
@@ -89,7 +97,9 @@ impl World {
             starts: vec![],
             goals: vec![],
             vias: vec![],
+            stops: vec![],
             any_order: false,
+            asks_for_reserve: false,
             initial: None,
             end_safe: false,
             snap: size * pick(rng, &[0.0, 0.0, 0.0, 1.0, 1.5, 3.0]),
@@ -386,10 +396,15 @@ impl World {
                 let usual = self.costs.iter().flatten().copied().fold(0.0, f64::max);
                 let costs = if kind == 2 { [0.5, 1.0, 700.0] } else { [0.0, usual, usual] };
                 self.costs[cell.0][cell.1] = pick(rng, &costs);
+                self.timings.entry(cell).and_modify(|timing| timing.has_speed = false);
                 Edit::new().cost(self.costs[cell.0][cell.1])
             }
         };
         (cell, edit)
+    }
+
+    pub fn timing(&self, cell: Cell) -> Timing {
+        self.timings.get(&cell).copied().unwrap_or_default()
     }
 
     pub fn has_drain_map(&self) -> bool {
@@ -408,6 +423,13 @@ impl World {
         }
         if !self.heights.is_empty() {
             grid = grid.with_elevation(&values(&self.heights)).unwrap();
+        }
+        if !self.timings.is_empty() {
+            let timings = Vec::from_iter(window.cells().map(|cell| self.timings[&cell]));
+            grid = grid.with_timings(&timings).unwrap();
+        }
+        if self.costs_are_preferences {
+            grid = grid.with_costs_as_preferences().unwrap();
         }
         let stations = BTreeSet::from_iter(&self.stations);
         let mut edits = Vec::new();
@@ -433,13 +455,24 @@ impl World {
             Grid::stack(&Vec::from_iter(self.floors.iter().map(|floor| self.grid(floor)))).unwrap()
         };
         assert_eq!(grid.panels(), self.floors);
-        Planner::new(grid.with_links(self.links.clone()).unwrap(), self.rules.clone()).unwrap()
+        let reserve = if self.asks_for_reserve { 0.0 } else { self.rules.reserve };
+        let rules = self.rules.clone().reserve(reserve);
+        Planner::new(grid.with_links(self.links.clone()).unwrap(), rules).unwrap()
     }
 
     pub fn query(&self) -> Query {
         let query = Query::default().starts(self.starts.clone()).goals(self.goals.clone());
         let query = query.via(self.vias.clone()).any_order(self.any_order);
-        let query = query.end_safe(self.end_safe).snap(self.snap);
+        let mut query = query.end_safe(self.end_safe).snap(self.snap);
+        if !self.vias.is_empty() && !self.stops.is_empty() {
+            query = query.via_times(self.stops.iter().map(|stop| stop.0));
+            if self.rules.capacity.is_some() {
+                query = query.via_drains(self.stops.iter().map(|stop| stop.1));
+            }
+        }
+        if self.asks_for_reserve {
+            query = query.reserve(self.rules.reserve);
+        }
         match self.initial {
             Some(initial) => query.initial(initial),
             None => query,

@@ -19,8 +19,8 @@ impl Labels<'_> {
         let (Trip { board, watch, .. }, mut frontier) =
             (&course.parts[0], Lease::<Frontier>::new());
         frontier.reset(self.places()?, board.scale, Ties::LeastValue)?;
-        for start in course.starts() {
-            frontier.push(Entry::start(0.0, 0.0, self.place(start)));
+        for (start, drain) in course.starts() {
+            frontier.push(Entry::start(0.0, drain, self.place(start)));
         }
         let heaviest = Vec::from_iter(self.bounds.iter().map(|it| course.heaviest(it.0, to_beat)));
         let mut work = 0;
@@ -49,12 +49,14 @@ impl Labels<'_> {
             );
             for step in board.steps(here.at, is_leaner) {
                 let next = course.arrive(here.part, step.to);
-                let (cost, drain) =
-                    (label.key + board.weight(step), label.value + board.drain(step));
+                let [least, most] = course.band(here.part, next);
+                let cost = label.key + board.weight(step);
+                let drain = least.max(label.value + board.drain(step));
                 let allows = |((metric, to_end), &heaviest): (&Bound, &f64)| {
                     metric.weigh(cost, drain) + to_end.from(next) <= heaviest
                 };
-                if drain <= course.range && self.bounds.iter().zip(&heaviest).all(allows) {
+                if drain <= most.min(course.range) && self.bounds.iter().zip(&heaviest).all(allows)
+                {
                     let at = self.place(next) as u32;
                     frontier.push(Entry { key: cost, value: drain, at, parent: node, by: step.by });
                 }

@@ -49,8 +49,20 @@ impl Add for Totals {
 pub(crate) struct Course<'a> {
     /// Each but the first begins at the one goal of the part before.
     pub parts: Vec<Trip<'a>>,
+    /// The most that its steps may drain.
     pub range: f64,
+    pub band: Option<&'a Band>,
     pub memory_limit: MemoryLimit,
+}
+
+/// With a descent gain, a leg's drain so far must also keep within a band at each cell. Below it the budget
+/// overflows, which counts as drain, and above it the budget has run out.
+pub(crate) struct Band {
+    /// For each part, the drain so far at which the budget is full, less the cell's floor.
+    pub full: Vec<f64>,
+    pub limit: f64,
+    /// That of the highest start, where the drain so far is 0.
+    pub first_floor: f64,
 }
 
 impl Course<'_> {
@@ -60,8 +72,46 @@ impl Course<'_> {
         metric.weigh(most_cost, self.range) / (1.0 - PRICED_SLACK)
     }
 
-    fn starts(&self) -> impl Iterator<Item = Spot> {
-        self.parts[0].starts.iter().map(|&start| self.arrive(0, start))
+    /// Each with the drain that it begins with.
+    fn starts(&self) -> impl Iterator<Item = (Spot, f64)> {
+        let starts = self.parts[0].starts.iter().map(|&start| self.start(start));
+        starts.filter(|&(spot, drain)| drain <= self.band(0, spot)[1])
+    }
+
+    fn start(&self, at: Index) -> (Spot, f64) {
+        let drain = self.band.map_or(0.0, |band| self.parts[0].board.floor(at) - band.first_floor);
+        (self.arrive(0, at), drain)
+    }
+
+    /// The least that the drain so far counts as on coming to a spot from some part, and the most that it may be.
+    #[inline]
+    fn band(&self, from_part: usize, Spot { part, at }: Spot) -> [f64; 2] {
+        let Some(Band { full, limit, .. }) = self.band else { return [0.0, f64::INFINITY] };
+        let floor = self.parts[0].board.floor(at);
+        [full[from_part] + floor, full[part] + floor + limit]
+    }
+
+    /// The index at which a path of the leg makes each of its vias.
+    pub fn visits(&self, path: &Path) -> impl Iterator<Item = usize> {
+        let mut part = 0;
+        path.cells.iter().enumerate().flat_map(move |(index, &at)| {
+            let before = part;
+            part = self.arrive(part, at as Index).part;
+            std::iter::repeat_n(index, part - before)
+        })
+    }
+
+    /// What a path counts as draining under the band: the range, less the least that it has to spare anywhere.
+    pub fn effective_drain(&self, path: &Path) -> f64 {
+        let (board, (mut here, mut drain)) = (&self.parts[0].board, self.start(path.start()));
+        let mut excess = drain - self.band(0, here)[1];
+        for step in path.steps(board) {
+            let there = self.arrive(here.part, step.to);
+            let [least, most] = self.band(here.part, there);
+            (here, drain) = (there, least.max(drain + board.drain(step)));
+            excess = excess.max(drain - most);
+        }
+        drain.max(self.range + excess)
     }
 
     /// Reaching a via is the start of the next part.

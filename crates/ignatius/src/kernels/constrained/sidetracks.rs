@@ -37,7 +37,8 @@ struct Node {
     spot: Spot,
     /// Its next step. The leg's end has none.
     next: Option<(u32, Move)>,
-    /// Of the next steps from here to the end. Infinite if they do not lead there.
+    /// Of the next steps from here to the end. Infinite if they do not lead there. Under a band, the drain is the
+    /// range less the most with which they fit.
     rest: Totals,
     /// The labels that wait here.
     front: Front,
@@ -86,7 +87,8 @@ struct Search {
 
 impl<'a> Sidetracks<'a> {
     pub fn new(course: &'a Course<'a>, &(metric, ref to_end): &'a Bound<'a>) -> Self {
-        let least_weight = course.starts().map(|it| to_end.from(it)).fold(f64::INFINITY, f64::min);
+        let least_weight =
+            course.starts().map(|it| to_end.from(it.0)).fold(f64::INFINITY, f64::min);
         let (nodes, numbers) = Default::default();
         Self { course, metric, to_end, least_weight, nodes, numbers }
     }
@@ -104,9 +106,9 @@ impl<'a> Sidetracks<'a> {
             work: 0,
         };
         let Self { course, to_end, .. } = *self;
-        for start in course.starts().filter(|&start| to_end.from(start).is_finite()) {
+        for (start, drain) in course.starts().filter(|it| to_end.from(it.0).is_finite()) {
             let turn = Turn { before: NONE, from: NONE, to: self.node(start)?, by: Move::NONE };
-            let label = Label { totals: Totals::default(), turn: NONE };
+            let label = Label { totals: Totals { cost: 0.0, drain }, turn: NONE };
             self.turn_off(&mut search, vec![label], turn)?;
         }
         let (mut next_poll, mut is_full) = (0, false);
@@ -158,6 +160,9 @@ impl<'a> Sidetracks<'a> {
                 let onward = |label: &Label| Label { totals: label.totals + offset, ..*label };
                 let mut labels = memory::with_room(front.labels.len())?;
                 labels.extend(front.labels.iter().filter(within).map(onward));
+                if course.band.is_some() {
+                    confine(&mut labels, 0.0, course.band(spot.part, there));
+                }
                 if !labels.is_empty() {
                     let turn = Turn { before: NONE, from, to: self.node(there)?, by: step.by };
                     self.turn_off(search, labels, turn)?;
@@ -165,7 +170,11 @@ impl<'a> Sidetracks<'a> {
             }
         }
         front.offset = front.offset + along;
-        self.join(search, next, front)
+        if course.band.is_some() {
+            let band = course.band(spot.part, self.nodes[next as usize].spot);
+            confine(&mut front.labels, front.offset.drain, band);
+        }
+        if front.labels.is_empty() { Ok(()) } else { self.join(search, next, front) }
     }
 
     /// Gives each of some labels a turn, and sees whether the path that it then stands for is the best.
@@ -246,7 +255,15 @@ impl<'a> Sidetracks<'a> {
         }
         let mut next = self.numbers[&here];
         for (number, &step) in steps.iter().enumerate().rev() {
-            let rest = self.totals(step) + self.nodes[next as usize].rest;
+            let (here, after) = (self.nodes[first + number].spot, &self.nodes[next as usize]);
+            let mut rest = self.totals(step) + after.rest;
+            if self.course.band.is_some() {
+                let [least, _] = self.course.band(here.part, after.spot);
+                let [_, most] = self.course.band(here.part, here);
+                let lasts = least + after.rest.drain <= self.course.range;
+                rest.drain =
+                    if lasts { rest.drain.max(self.course.range - most) } else { f64::INFINITY };
+            }
             let node = &mut self.nodes[first + number];
             (node.next, node.rest) = (Some((next, step.by)), rest);
             next = (first + number) as u32;
@@ -296,6 +313,17 @@ impl<'a> Sidetracks<'a> {
         let more = self.course.parts[0].board.model.directions * front.labels.len();
         let turns = (search.turns.capacity() + more) * size_of::<Turn>();
         nodes + turns + (search.held + more) * size_of::<Label>()
+    }
+}
+
+/// Keeps the labels of a front within a band. Of those that overflow, the cheapest is as good as any.
+fn confine(labels: &mut Vec<Label>, offset: f64, [least, most]: [f64; 2]) {
+    let up_to = |drain| labels.partition_point(|label| label.totals.drain + offset <= drain);
+    let (overflowing, lasting) = (up_to(least), up_to(most));
+    labels.truncate(if least <= most { lasting } else { 0 });
+    if overflowing > 0 && !labels.is_empty() {
+        labels.drain(..overflowing - 1);
+        labels[0].totals.drain = least - offset;
     }
 }
 

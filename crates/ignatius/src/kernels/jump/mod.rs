@@ -31,7 +31,7 @@ pub(crate) fn handles(features: Features) -> bool {
         | Features::WIDE_COSTS
         | Features::MEAN
         | Features::OTHER_METRIC
-        | Features::DRAIN_BY_LENGTH
+        | Features::OTHER_DRAINS
         | Features::OWN_DRAINS
         | Features::MIXED_DRAINS;
     handled.contains(features)

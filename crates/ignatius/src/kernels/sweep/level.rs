@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::amount::{Amount, lane_numbers, load};
 use super::store::{HEIGHT, Place};
 use super::tile::*;
-use crate::model::{Board, Costs, Drain, inlined};
+use crate::model::{Board, Costs, UsualDrain, inlined};
 
 const STRAIGHT: usize = 0;
 const DIAGONAL: usize = 1;
@@ -170,8 +170,12 @@ fn load_drains<A: Amount, S: Simd>(
     costs: A::Row<S>,
 ) -> A::Row<S> {
     let usual = match board.model.usual_drain {
-        Drain::Cost => costs,
-        Drain::Distance => A::Row::splat(simd, 1.into()),
+        UsualDrain::Cost => costs,
+        UsualDrain::Length => A::Row::splat(simd, 1.into()),
+        UsualDrain::Time(per_time) if board.times.is_empty() => costs * A::of(per_time),
+        UsualDrain::Time(per_time) => {
+            load::<A, S, _>(simd, &board.times[first..], A::of) * A::of(per_time)
+        }
     };
     if board.drains.is_empty() {
         return usual;

@@ -36,7 +36,7 @@ use store::HEIGHT;
 pub(crate) fn handles(features: Features) -> bool {
     let in_floats = Features::WIDE_COSTS
         | Features::OTHER_METRIC
-        | Features::DRAIN_BY_LENGTH
+        | Features::OTHER_DRAINS
         | Features::OWN_DRAINS;
     (handled_in_whole_numbers() | in_floats).contains(features)
 }

@@ -94,7 +94,10 @@ impl Costs {
 
     pub fn spread(&self) -> Spread {
         match self {
-            Self::Floats(costs) => Spread::of(costs.iter().copied().filter(|&cost| cost > 0.0)),
+            Self::Floats(costs) => {
+                let spread = Spread::of(costs.iter().copied().filter(|&cost| cost > 0.0));
+                if spread.most > 0.0 { spread } else { Spread::ONES }
+            }
             Self::Bytes(costs) => {
                 // Wrapping turns walls into 255, so this is a plain vector loop.
                 let widen = |(least, most): (u8, u8), &cost: &u8| {

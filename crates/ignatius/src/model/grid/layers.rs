@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Bits, Edit, Ground, Index, Layout, Spread, Window};
+use super::{Bits, Edit, Ground, Index, Layout, Spread, Timing, Window};
 use crate::model::{Cell, OneWay, OutOfMemory, memory};
 
 pub(crate) struct Layers {
@@ -18,6 +18,11 @@ pub(crate) struct Layers {
     /// Empty if no cell has ever had one.
     pub arrows: Vec<OneWay>,
     pub arrow_count: usize,
+    /// Empty if every cell's is the default.
+    pub timings: Vec<Timing>,
+    pub has_level_cells: bool,
+    /// Whether a cell takes the time of one that costs 1, whatever it costs.
+    pub costs_are_preferences: bool,
     pub stations: Bits,
     /// Those of the stations that were given off their cells' centres, as in a `Point`.
     pub station_offsets: BTreeMap<Index, [f64; 2]>,
@@ -39,6 +44,9 @@ impl Layers {
             heights: Vec::new(),
             arrows: Vec::new(),
             arrow_count: 0,
+            timings: Vec::new(),
+            has_level_cells: false,
+            costs_are_preferences: false,
             stations: Bits::default(),
             station_offsets: BTreeMap::new(),
             keepout: Bits::default(),
@@ -61,6 +69,7 @@ impl Layers {
             drains: memory::collect(self.drains.iter().copied())?,
             heights: memory::collect(self.heights.iter().copied())?,
             arrows: memory::collect(self.arrows.iter().copied())?,
+            timings: memory::collect(self.timings.iter().copied())?,
             stations: self.stations.try_clone()?,
             station_offsets: self.station_offsets.clone(),
             keepout: self.keepout.try_clone()?,
@@ -91,6 +100,9 @@ impl Layers {
         let has_no_height = self.heights.get(at).is_some_and(|height| height.is_nan());
         if let Some(cost) = cost.filter(|_| !has_no_height) {
             self.ground.set(at, cost);
+            if let Some(timing) = self.timings.get_mut(at) {
+                timing.has_speed = false;
+            }
             if cost > 0.0 && self.keepout.contains(at) {
                 self.keepout.set(at, false);
             }

@@ -21,7 +21,7 @@ pub struct Link {
     /// All that it costs, which may be 0.
     pub cost: f64,
     /// What it takes from a budget, besides any climb drain. Default: its cost where steps drain theirs,
-    /// and 0 where they drain by distance or by a drain map.
+    /// what that time drains with a power, and 0 where they drain by distance or by a drain map.
     pub drain: Option<f64>,
     /// Whether the way back is barred. Default: no.
     pub one_way: bool,

@@ -8,6 +8,7 @@ mod layers;
 mod layout;
 mod link;
 mod stack;
+mod timing;
 mod window;
 
 use std::fmt;
@@ -20,6 +21,7 @@ pub(crate) use ground::Ground;
 pub(crate) use layers::Layers;
 pub(crate) use layout::{Index, Layout};
 pub use link::Link;
+pub use timing::Timing;
 pub use window::Window;
 
 use super::{Cell, Error, OneWay, OutOfMemory, Point, memory, require, require_amount};
@@ -179,6 +181,7 @@ impl Grid {
         assert_eq!(self.shape(), other.shape());
         let layers = self.own_layers()?;
         layers.ground = other.layers.ground.try_clone()?;
+        layers.timings.iter_mut().for_each(|timing| timing.has_speed = false);
         layers.close_fixed_walls();
         Ok(self)
     }

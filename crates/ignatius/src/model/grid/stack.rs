@@ -3,7 +3,7 @@
 //! Only links join panels. What is measured in a straight line stays within one: the radius, inflation,
 //! snapping and nearness.
 
-use super::{Costs, Grid, Ground, Layers, Layout, Link, Window};
+use super::{Costs, Grid, Ground, Layers, Layout, Link, Timing, Window};
 use crate::model::{Cell, Error, OneWay, memory};
 
 impl Grid {
@@ -33,6 +33,7 @@ impl Grid {
         all.stations.reserve(layout.len())?;
         all.keepout.reserve(layout.len())?;
         all.drains_everywhere = true;
+        all.costs_are_preferences = grids.iter().all(Self::costs_are_preferences);
         let mut links = Vec::new();
         for (grid, panel) in grids.iter().zip(&panels) {
             let placed = |(row, col): Cell| (panel.rows.start + row, col);
@@ -72,10 +73,14 @@ impl Layers {
         if self.arrows.is_empty() && !own.arrows.is_empty() {
             self.arrows = memory::filled(OneWay::None, len)?;
         }
+        if self.timings.is_empty() && !own.timings.is_empty() {
+            self.timings = memory::filled(Timing::default(), len)?;
+        }
         if !own.drains.is_empty() {
             self.drain_spread = own.drain_spread.union(self.drain_spread);
         }
         self.drains_everywhere &= own.drains_everywhere;
+        self.has_level_cells |= own.has_level_cells;
         self.arrow_count += own.arrow_count;
         Ok(())
     }
@@ -90,6 +95,9 @@ impl Layers {
         }
         if let Some(&arrow) = own.arrows.get(from) {
             self.arrows[to] = arrow;
+        }
+        if let Some(&timing) = own.timings.get(from) {
+            self.timings[to] = timing;
         }
         if own.keepout.contains(from) {
             self.keepout.set(to, true);

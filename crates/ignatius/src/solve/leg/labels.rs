@@ -9,7 +9,7 @@
 use super::progress::Progress;
 use super::task::Task;
 use crate::frontier::journal;
-use crate::kernels::constrained::{Course, Labels, Outcome, Sidetracks, Totals, Wanted};
+use crate::kernels::constrained::{Labels, Outcome, Sidetracks, Totals, Wanted};
 use crate::model::tolerance::{SAME_USE, TIGHT};
 use crate::model::{Error, Metric};
 use crate::solve::probe::{self, Event};
@@ -44,8 +44,7 @@ impl Progress {
         if task.parts.len() > 1 {
             probe::note(Event::ViaLegNeededLabels);
         }
-        let parts = task.parts.iter().map(|part| part.trip).collect();
-        let course = &Course { parts, range: task.range, memory_limit: task.memory_limit };
+        let course = &task.course();
         let cost = self.cost();
         let mut bounds = vec![(priced, task.narrow(&mut self.corridor, priced, cost)?)];
         let mut sidetracks = Sidetracks::new(course, &bounds[0]);

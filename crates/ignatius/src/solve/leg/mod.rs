@@ -13,6 +13,9 @@
 //!    until none weighs less than they do.
 //! 4. [Labels](labels), under the bounds that this price gives.
 //!
+//! With a descent gain, all these bounds leave out the leg's [band](crate::kernels::constrained::Band), which
+//! only lowers them. It counts in whether a path fits, and in the labels.
+//!
 //! The pricing is from Handler and Zang, "A Dual Algorithm for the Constrained Shortest Path
 //! Problem" (1980).
 
@@ -118,12 +121,19 @@ impl Leg {
     fn find_leanest(&mut self, task: &Task) -> Result<Option<Totals>, Error> {
         if self.leanest.is_none() {
             let ceiling = task.range * (1.0 + MARGIN);
-            let Some(candidate) = task.lightest(&self.progress.corridor, Metric::DRAIN, ceiling)?
+            let Some(mut candidate) =
+                task.lightest(&self.progress.corridor, Metric::DRAIN, ceiling)?
             else {
                 return Ok(None);
             };
             let cost_per_drain = task.board().model.least_cost_per_drain() * (1.0 - MARGIN);
-            self.progress.raise(task, candidate.totals.drain * cost_per_drain);
+            self.progress.raise(task, candidate.drain * cost_per_drain);
+            if let Some(band) = &task.band
+                && candidate.drain <= task.range
+                && !task.fits(candidate.totals)
+            {
+                candidate = task.fullest(&self.progress.corridor, band)?.unwrap_or(candidate);
+            }
             self.leanest = task.fits(candidate.totals).then_some(candidate.totals);
             self.progress.offer(task, candidate);
         }
@@ -168,8 +178,9 @@ impl Leg {
         };
         let found = candidate.totals;
         let weigh = |totals: Totals| priced.weigh(totals.cost, totals.drain);
+        let least = priced.least_cost(priced.weigh(found.cost, candidate.drain), task.range);
         self.progress.offer(task, candidate);
-        self.progress.raise(task, priced.least_cost(weigh(found), task.range));
+        self.progress.raise(task, least);
         if weigh(found) >= weigh(fitting) * (1.0 - SETTLED_PRICE) {
             return Ok(Stage::Labels { priced });
         }

@@ -1,7 +1,8 @@
 //! The searches of the map that one leg needs, each sped up by what the chain already knows.
 
 use crate::frontier::MemoryLimit;
-use crate::kernels::constrained::{ToEnd, Totals};
+use crate::kernels::constrained::{Band, Course, ToEnd, Totals};
+use crate::kernels::range::DrainWave;
 use crate::kernels::{Heuristic, Trip, Wave, each_cell};
 use crate::model::tolerance::{ALLOWANCE, MARGIN};
 use crate::model::{Bits, Board, Budget, Error, Index, Metric, Octile, Path};
@@ -19,8 +20,9 @@ pub(crate) struct Task<'a> {
     pub cost_potential: Option<&'a Potential<'a>>,
     pub drain_potential: Option<&'a Potential<'a>>,
     pub parts: Vec<Part<'a>>,
-    /// The most that the leg may drain.
+    /// The most that the leg's steps may drain.
     pub range: f64,
+    pub band: Option<Band>,
     pub memory_limit: MemoryLimit,
 }
 
@@ -33,7 +35,10 @@ pub(crate) struct Part<'a> {
 
 pub(super) struct Candidate {
     pub path: Path,
+    /// Under a band, the drain is the [effective](Course::effective_drain) one.
     pub totals: Totals,
+    /// What its steps drain, which is what a search has added up.
+    pub drain: f64,
 }
 
 /// Cells that hold every path of a leg that fits and costs less than `to_beat`. A search may stray
@@ -66,8 +71,45 @@ impl Task<'_> {
         totals.drain <= self.range
     }
 
+    pub fn course(&self) -> Course<'_> {
+        let parts = self.parts.iter().map(|part| part.trip).collect();
+        Course {
+            parts,
+            range: self.range,
+            band: self.band.as_ref(),
+            memory_limit: self.memory_limit,
+        }
+    }
+
     pub(super) fn measure(&self, path: Path) -> Candidate {
-        Candidate { totals: Totals::of(&path, self.board()), path }
+        let mut totals @ Totals { drain, .. } = Totals::of(&path, self.board());
+        if self.band.is_some() {
+            totals.drain = self.course().effective_drain(&path);
+        }
+        Candidate { path, totals, drain }
+    }
+
+    /// Under a band, the path in the corridor that has the most in hand at each via and at its end. `None` if
+    /// the budget runs out on all.
+    pub(super) fn fullest(
+        &self,
+        corridor: &Corridor,
+        band: &Band,
+    ) -> Result<Option<Candidate>, Error> {
+        let (mut path, mut used) = (Path::default(), -band.full[0] - band.first_floor);
+        for (number, Part { trip, .. }) in self.parts.iter().enumerate() {
+            let board = self.budget.drain_board(trip.board);
+            let mut wave = DrainWave(plain::wave(Trip { board, starts: &[], ..*trip })?);
+            trip.starts.iter().try_for_each(|&start| wave.seed(start, used))?;
+            let guide = self.guide(corridor, number, Metric::DRAIN);
+            let Some((part, on_arrival)) = wave.path(self.budget, Some(&guide))? else {
+                return Ok(None);
+            };
+            path.extend(&part)?;
+            used =
+                on_arrival + band.full.get(number + 1).map_or(0.0, |next| band.full[number] - next);
+        }
+        Ok(Some(self.measure(path)))
     }
 
     /// A path that weighs no more than any in the corridor that fits, if each part of it is within

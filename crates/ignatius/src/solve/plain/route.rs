@@ -37,10 +37,10 @@ pub(crate) fn route(problem: &Problem) -> Result<Option<Path>, Error> {
 fn in_order(problem: &Problem) -> Result<Option<Path>, Error> {
     let mut path = Path::default();
     let mut starts = problem.trip.starts;
-    for goals in problem.vias.cells.chunks(1).chain([problem.trip.goals]) {
+    for (via, goals) in problem.vias.cells.chunks(1).chain([problem.trip.goals]).enumerate() {
         let part = Problem { trip: Trip { starts, goals, ..problem.trip }, ..*problem };
         let Some(part) = unless_disconnected(&part, direct)? else { return Ok(None) };
-        path.join(&part)?;
+        path.extend_to(&part, &problem.vias, via)?;
         starts = goals;
     }
     Ok(Some(path))

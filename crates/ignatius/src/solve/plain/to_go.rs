@@ -128,7 +128,7 @@ impl<'a> ToGo<'a> {
             let weight = weight(&part, &found);
             ceiling -= weight;
             self.onward.extend((target > 0).then_some(weight));
-            path.join(&found)?;
+            path.extend_to(&found, &self.vias, target)?;
             starts = part.goals;
         }
         for via in (1..count).rev() {
@@ -190,7 +190,7 @@ impl<'a> ToGo<'a> {
                 let trip = Trip { starts, ..self.part(trip, &[], target) };
                 part = search::path(problem, &trip, f64::INFINITY, None)?;
             }
-            path.join(&part.expect("a weight is that of a path"))?;
+            path.extend_to(&part.expect("a weight is that of a path"), &vias, target)?;
             (source, made) = (target, after);
         }
         Ok(Some(path))

@@ -136,11 +136,12 @@ impl Network for Graph<'_> {
             self.survey(from.place)?;
         }
         let edges = self.edges_of(from.place);
+        let floor = self.surveyor.floor(self.nodes[from.place as usize].stop);
         let transition = |&Edge { segment, node, surcharge }: &Edge, made| Transition {
             to: State { place: node, made },
             by: Move::NONE,
             cost: segment.cost + surcharge,
-            drain: segment.drain,
+            drain: segment.drain + (floor - self.surveyor.floor(segment.to)) + segment.to.drain(),
             refills: matches!(segment.to, Stop::Refill(_)),
         };
         let is_allowed = |edge: &&Edge| match edge.segment.to {
@@ -152,7 +153,7 @@ impl Network for Graph<'_> {
         memory::reserve(found, others.len())?;
         found.extend(others.iter().filter(is_allowed).map(|edge| transition(edge, from.made)));
         for (via, made) in problem.vias.next(from.made) {
-            let number = position(to_vias, Stop::Via(problem.vias.cells[via]));
+            let number = position(to_vias, Stop::via(&problem.vias, via));
             found.extend(number.map(|number| transition(&to_vias[number], made)));
         }
         Ok(())
@@ -164,7 +165,7 @@ impl Network for Graph<'_> {
 
     fn cell(&self, state: State) -> Option<Index> {
         match self.stop(state)? {
-            Stop::Via(at) | Stop::Refill(at) => Some(at),
+            Stop::Via(at, _) | Stop::Refill(at) => Some(at),
             Stop::Starts | Stop::AnyGoal | Stop::Goal(_) => None,
         }
     }
@@ -172,13 +173,13 @@ impl Network for Graph<'_> {
 
 /// The edges to vias, and the others.
 fn split(edges: &[Edge]) -> (&[Edge], &[Edge]) {
-    edges.split_at(edges.partition_point(|edge| matches!(edge.segment.to, Stop::Via(_))))
+    edges.split_at(edges.partition_point(|edge| matches!(edge.segment.to, Stop::Via(..))))
 }
 
 fn position(edges: &[Edge], to: Stop) -> Option<usize> {
     let (to_vias, others) = split(edges);
     match to {
-        Stop::Via(_) => to_vias.binary_search_by_key(&to, |edge| edge.segment.to).ok(),
+        Stop::Via(..) => to_vias.binary_search_by_key(&to, |edge| edge.segment.to).ok(),
         _ => Some(to_vias.len() + others.iter().position(|edge| edge.segment.to == to)?),
     }
 }

@@ -8,7 +8,7 @@ use crate::kernels::Heuristic as _;
 use crate::kernels::pareto::Gauge;
 use crate::kernels::range::Rounds;
 use crate::model::tolerance::MARGIN;
-use crate::model::{Budget, Error, Index, Made, Metric, Scale, memory};
+use crate::model::{Board, Budget, Error, Index, Made, Metric, Scale, memory};
 use crate::solve::end_charges::EndCharges;
 use crate::solve::kernel::Survey;
 use crate::solve::plain::{Detail, Potential, ToGo};
@@ -26,7 +26,10 @@ pub(crate) struct Heuristic<'a> {
     landmarks: Option<LandmarkHeuristic<'a>>,
     refills: Option<RefillCounts>,
     budget: &'a Budget<'a>,
-    end_charge: f64,
+    board: Board<'a>,
+    /// What is drained besides the steps, by the vias that are made: by the stops ahead, and as the end
+    /// charge. The floor of the lowest goal is taken off.
+    besides: Vec<f64>,
     scale: Scale,
 }
 
@@ -52,6 +55,10 @@ impl<'a> Heuristic<'a> {
         end_charge: f64,
         cost: ToGo<'a>,
     ) -> Self {
+        let (board, vias) = (problem.trip.board, problem.vias);
+        let at_end =
+            end_charge - problem.trip.goals.iter().map(|&at| board.floor(at)).fold(0.0, f64::max);
+        let sets = if vias.drains.is_empty() || budget.refill_time == 0.0 { 0 } else { vias.all() };
         Self {
             cost,
             drain: ToGo::by_lower_bound(&problem.trip.by(Metric::DRAIN)),
@@ -59,7 +66,8 @@ impl<'a> Heuristic<'a> {
             landmarks: None,
             refills: None,
             budget,
-            end_charge,
+            board,
+            besides: (0..=sets).map(|made| vias.drain_ahead(made) + at_end).collect(),
             scale: budget.cost_scale(&problem.trip.board),
         }
     }
@@ -113,19 +121,21 @@ impl<'a> Heuristic<'a> {
     #[inline]
     pub fn at(&self, at: Index, made: Made, gauge: Gauge) -> f64 {
         let Budget { limit, refill_time, .. } = *self.budget;
+        let besides = self.besides[(made as usize).min(self.besides.len() - 1)];
+        let used = gauge.used + self.board.floor(at) + besides;
         let mut bound = match &self.landmarks {
             Some(landmarks) => landmarks.to_go(at),
             None => self.cost.at(at, made),
         };
         if refill_time > 0.0 && limit > 0.0 {
-            let drain = gauge.used + self.drain.at(at, made) + self.end_charge;
+            let drain = used + self.drain.at(at, made);
             let by_drain = (drain * (1.0 - MARGIN) / limit).ceil() - 1.0;
             let counted = self.refills.as_ref().filter(|_| self.budget.stations.contains(at));
             let counted = counted.map_or(0, |refills| refills.after(at));
             bound += by_drain.max(counted.into()) * refill_time;
         }
         if let Some((metric, to_go)) = &self.priced {
-            let by_price = metric.least_cost(to_go.at(at, made), limit - gauge.used);
+            let by_price = metric.least_cost(to_go.at(at, made), limit - used);
             bound = bound.max(self.scale.round_up(by_price));
         }
         bound
@@ -141,7 +151,9 @@ impl RefillCounts {
         let mut rounds = Rounds::new(drain_wave(trip.reversed(), budget, goals)?, budget)?;
         // A route need not refill twice within one range, and the max cost bounds what it drains.
         let most_drain = problem.max_cost / trip.board.model.least_cost_per_drain();
-        let most_refills = 2.0 * most_drain / budget.limit + 3.0;
+        let is_bounded = trip.board.model.descent_gain == 0.0;
+        let most_refills =
+            if is_bounded { 2.0 * most_drain / budget.limit + 3.0 } else { f64::INFINITY };
         let mut refills = Self { counts: FxHashMap::default(), elsewhere: 0 };
         loop {
             let stations = rounds.advance()?;

@@ -29,7 +29,7 @@ use super::probe::{self, Event};
 use crate::frontier::Ties;
 use crate::kernels::pareto::Pareto;
 use crate::kernels::{Trip, bottleneck};
-use crate::model::{Error, Index, Path, memory};
+use crate::model::{Error, Index, Path, Visit, memory};
 
 /// In a maze, guesses are far too low, and nearly every pair of stations would be tried. Guessing
 /// gives up after a leg for so many cells of the map, which is about the work of searching instead.
@@ -89,10 +89,18 @@ impl<'a> StopSearch<'a> {
             let Some(bound) = self.settle(&chain)? else { continue };
             let lower_bound = problem.accuracy().has_gap.then_some(bound);
             let mut path = Path { lower_bound, ..Path::default() };
-            for &leg in &chain {
-                path.extend(
-                    self.legs[leg].1.progress.best().expect("a settled chain has its paths"),
-                )?;
+            for (stops, leg) in chain.iter().map(|&leg| &self.legs[leg]) {
+                let best = leg.progress.best().expect("a settled chain has its paths");
+                if !problem.vias.drains.is_empty() {
+                    let (task, first) = (task(&self.graph, stops), path.moves.len());
+                    for (index, via) in task.course().visits(best).zip(&stops[1..]) {
+                        memory::push(
+                            &mut path.visits,
+                            Visit { index: first + index, drain: via.drain() },
+                        )?;
+                    }
+                }
+                path.extend(best)?;
             }
             let end_charge = ends.at(path.end());
             return Ok(Outcome::Route(path.scheduled(board, budget, end_charge)?));
@@ -124,7 +132,7 @@ impl<'a> StopSearch<'a> {
         for (state, _) in states.into_iter().rev() {
             let Some(stop) = self.graph.stop(state) else { continue };
             memory::push(&mut stops, stop)?;
-            if !matches!(stop, Stop::Starts | Stop::Via(_)) {
+            if !matches!(stop, Stop::Starts | Stop::Via(..)) {
                 let leg = self.leg_number(std::mem::replace(&mut stops, vec![stop]))?;
                 memory::push(&mut chain, leg)?;
             }
@@ -193,7 +201,7 @@ impl<'a> StopSearch<'a> {
         if let Some(siblings) = &mut siblings
             && siblings.cut(&self.graph.surveyor, stops, leg, &task)?
         {
-            let bounds = siblings.bounds(&task);
+            let bounds = siblings.bounds(&self.graph.surveyor, stops);
             return self.raise_siblings(next, bounds).map(|()| true);
         }
         self.begun +=
@@ -238,7 +246,7 @@ impl<'a> StopSearch<'a> {
 fn task<'a>(graph: &Graph<'a>, stops: &'a [Stop]) -> Task<'a> {
     let surveyor = &graph.surveyor;
     let Surveyor { problem, budget, potentials, .. } = *surveyor;
-    let range = surveyor.range_of(stops);
+    let range = surveyor.range_of([stops[0], stops[stops.len() - 1]], stops);
     let least_drain: f64 = graph.segments(stops).map(|segment| segment.drain).sum();
     let parts = stops.windows(2).zip(graph.segments(stops)).map(|(two, segment)| Part {
         trip: Trip { starts: two[0].cells(problem), goals: two[1].cells(problem), ..problem.trip },
@@ -252,6 +260,7 @@ fn task<'a>(graph: &Graph<'a>, stops: &'a [Stop]) -> Task<'a> {
         drain_potential: potentials.map(|potentials| potentials.drain),
         parts: parts.collect(),
         range,
+        band: surveyor.band_of(stops),
         memory_limit: graph.memory_limit,
     }
 }

@@ -47,7 +47,9 @@ impl Siblings {
         let place = |stop: Stop| {
             stop.dock(docks).map_or(0, |dock| dock.partition_point(|&at| Stop::Refill(at) < stop))
         };
-        if self.bound(place(from), place(stops[stops.len() - 1]), task) > leg.progress.bound() {
+        if self.bound([place(from), place(stops[stops.len() - 1])], surveyor, stops)
+            > leg.progress.bound()
+        {
             return Ok(true);
         }
         let is_missing = |&metric: &Metric| {
@@ -76,23 +78,28 @@ impl Siblings {
     }
 
     /// Each one's first and last stop, and a lower bound on its cost. There must be a cut.
-    pub fn bounds(&self, task: &Task) -> Vec<(Stop, Stop, f64)> {
+    pub fn bounds(&self, surveyor: &Surveyor, stops: &[Stop]) -> Vec<(Stop, Stop, f64)> {
         let Cut { firsts, lasts, .. } = &self.cuts[0];
         let places = (0..firsts.len()).flat_map(|from| (0..lasts.len()).map(move |to| (from, to)));
-        places.map(|(from, to)| (firsts[from].0, lasts[to].0, self.bound(from, to, task))).collect()
+        places
+            .map(|(from, to)| {
+                (firsts[from].0, lasts[to].0, self.bound([from, to], surveyor, stops))
+            })
+            .collect()
     }
 
-    /// For the sibling between two places in the docks.
-    fn bound(&self, from: usize, to: usize, task: &Task) -> f64 {
+    /// For the sibling of a leg that goes between two places in the docks.
+    fn bound(&self, [from, to]: [usize; 2], surveyor: &Surveyor, stops: &[Stop]) -> f64 {
         let by_cut = |cut: &Cut| {
+            let range = surveyor.range_of([cut.firsts[from].0, cut.lasts[to].0], stops);
             let weight = (cut.firsts[from].1 + cut.lasts[to].1).max(0.0);
             match cut.metric {
-                Metric::DRAIN if weight * (1.0 - PRICED_SLACK) > task.range => f64::INFINITY,
+                Metric::DRAIN if weight * (1.0 - PRICED_SLACK) > range => f64::INFINITY,
                 Metric::DRAIN => 0.0,
-                metric => metric.least_cost(weight, task.range),
+                metric => metric.least_cost(weight, range),
             }
         };
-        task.problem.trip.board.scale.round_up(self.cuts.iter().map(by_cut).fold(0.0, f64::max))
+        surveyor.problem.trip.board.scale.round_up(self.cuts.iter().map(by_cut).fold(0.0, f64::max))
     }
 }
 

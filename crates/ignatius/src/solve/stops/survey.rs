@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use super::docks::Docks;
 use super::heuristic::Potentials;
+use crate::kernels::constrained::Band;
 use crate::kernels::{Heuristic, Trip, each_member};
 use crate::model::tolerance::MARGIN;
-use crate::model::{Budget, Error, Index, Metric, Octile, OutOfMemory, memory};
+use crate::model::{Budget, Error, Index, Metric, Octile, OutOfMemory, Vias, memory};
 use crate::solve::end_charges::EndCharges;
 use crate::solve::kernel::Survey;
 use crate::solve::plain::{self, Potential};
 use crate::solve::problem::Problem;
+use crate::solve::range::drain_wave;
 
 /// A guided search looks at detours of up to this share of a leg's typical cost. Segments that need a
 /// longer one are seldom wanted, and get that as their bound.
@@ -20,7 +22,8 @@ const LONGEST_DETOUR: f64 = 0.5;
 pub(super) enum Stop {
     /// All the starts together.
     Starts,
-    Via(Index),
+    /// With the bits of what the stop there drains.
+    Via(Index, u64),
     Refill(Index),
     /// All the goals together, where nothing tells them apart.
     AnyGoal,
@@ -47,7 +50,10 @@ pub(crate) struct Surveyor<'a> {
     pub keeps_goals_apart: bool,
     /// If not, the segments' costs mean nothing.
     pub counts_costs: bool,
-    /// Sorted, as are the open stations that a survey may lead to.
+    /// That of the highest start.
+    first_floor: f64,
+    /// Sorted, as are their cells, and the open stations that a survey may lead to.
+    via_stops: Vec<Stop>,
     vias: Vec<Index>,
     stations: Vec<Index>,
     /// Each via but the last, sorted, and beside it the one that follows in the order given.
@@ -60,6 +66,15 @@ pub(crate) struct Surveyor<'a> {
 }
 
 impl Stop {
+    pub fn via(vias: &Vias, number: usize) -> Self {
+        Self::Via(vias.cells[number], vias.drain(number).to_bits())
+    }
+
+    /// What stopping here drains.
+    pub fn drain(self) -> f64 {
+        if let Self::Via(_, drain) = self { f64::from_bits(drain) } else { 0.0 }
+    }
+
     pub fn dock(self, docks: &Docks) -> Option<&[Index]> {
         if let Self::Refill(at) = self { docks.of(at) } else { None }
     }
@@ -68,7 +83,7 @@ impl Stop {
         match self {
             Self::Starts => problem.trip.starts,
             Self::AnyGoal => problem.trip.goals,
-            Self::Via(at) | Self::Refill(at) | Self::Goal(at) => std::slice::from_ref(at),
+            Self::Via(at, _) | Self::Refill(at) | Self::Goal(at) => std::slice::from_ref(at),
         }
     }
 }
@@ -82,9 +97,11 @@ impl<'a> Surveyor<'a> {
         survey: Survey,
         potentials: Option<Potentials<'a>>,
     ) -> Result<Self, Error> {
-        let mut vias = memory::collect(problem.vias.cells.iter().copied())?;
-        vias.sort_unstable();
-        vias.dedup();
+        let numbers = 0..problem.vias.cells.len();
+        let mut via_stops = memory::collect(numbers.map(|via| Stop::via(&problem.vias, via)))?;
+        via_stops.sort_unstable();
+        via_stops.dedup();
+        let vias = memory::collect(via_stops.iter().map(|stop| stop.cells(problem)[0]))?;
         let mut pairs = memory::collect(problem.vias.cells.windows(2).map(|two| (two[0], two[1])))?;
         pairs.sort_unstable();
         let steps = memory::collect(pairs.iter().map(|pair| pair.0))?;
@@ -111,8 +128,11 @@ impl<'a> Surveyor<'a> {
             survey,
             potentials,
             docks,
-            keeps_goals_apart: !ends.are_equal,
+            // What a descent gives back depends on where it ends.
+            keeps_goals_apart: !ends.are_equal || board.model.descent_gain > 0.0,
             counts_costs: true,
+            first_floor: board.least_floor(problem.trip.starts),
+            via_stops,
             vias,
             stations,
             steps,
@@ -122,14 +142,48 @@ impl<'a> Surveyor<'a> {
         })
     }
 
-    /// The most that may be drained from a stop on.
-    pub(super) fn range_from(&self, stop: Stop) -> f64 {
-        self.budget.limit - if stop == Stop::Starts { self.budget.used_at_start() } else { 0.0 }
+    /// No less has been used on leaving a stop.
+    fn used_at(&self, stop: Stop) -> f64 {
+        if stop == Stop::Starts { self.budget.used_at_start() } else { 0.0 }
     }
 
-    /// The most that a leg may drain.
-    pub(super) fn range_of(&self, leg: &[Stop]) -> f64 {
-        self.range_from(leg[0]) - self.end_charge(leg[leg.len() - 1])
+    /// Of its highest cell. It is 0 where goals need not be kept apart.
+    pub(super) fn floor(&self, stop: Stop) -> f64 {
+        match stop {
+            Stop::Starts => self.first_floor,
+            Stop::AnyGoal => 0.0,
+            Stop::Via(at, _) | Stop::Refill(at) | Stop::Goal(at) => {
+                self.problem.trip.board.floor(at)
+            }
+        }
+    }
+
+    /// The most that may be drained from the cells of a `trip` that stand for a stop, to a cell with this floor.
+    fn range_from(&self, trip: &Trip, stop: Stop) -> impl Fn(f64) -> f64 + use<> {
+        let range = self.budget.limit - self.used_at(stop);
+        let first_floor = trip.board.least_floor(trip.starts);
+        move |floor| range + (floor - first_floor)
+    }
+
+    /// The most that the steps of a leg may drain, given its two ends and its vias.
+    pub(super) fn range_of(&self, [first, last]: [Stop; 2], vias: &[Stop]) -> f64 {
+        let stops = vias.iter().fold(0.0, |sum, via| sum + via.drain());
+        let regained = self.floor(last) - self.floor(first);
+        self.budget.limit - self.used_at(first) - self.end_charge(last) - stops + regained
+    }
+
+    /// `None` with no descent gain.
+    pub(super) fn band_of(&self, leg: &[Stop]) -> Option<Band> {
+        (self.problem.trip.board.model.descent_gain > 0.0).then(|| {
+            let first_floor = self.floor(leg[0]);
+            let mut full = -self.used_at(leg[0]) - first_floor;
+            let after = |stop: &Stop| {
+                full -= stop.drain();
+                full
+            };
+            let full = leg[..leg.len() - 1].iter().map(after).collect();
+            Band { full, limit: self.budget.limit, first_floor }
+        })
     }
 
     /// Whether the first bounds under a metric are as good as a search of a leg would give.
@@ -153,28 +207,30 @@ impl<'a> Surveyor<'a> {
     /// Those that may be in range. The ones to vias come first, in the order of their cells.
     pub(super) fn segments_from(&mut self, from: Stop) -> Result<Vec<Segment>, Error> {
         let trip = Trip { starts: from.cells(self.problem), ..self.problem.trip };
-        let range = self.range_from(from);
         let mut segments = match (self.survey, from) {
             (Survey::Indexed, Stop::Refill(station)) => return self.look_up(station),
-            (Survey::Guessed, _) => self.guess(&trip, range, self.candidates(&trip, from, range)?),
-            (Survey::Remembered, _) => self.guess(&trip, range, self.remembered(&trip, from)?),
+            (Survey::Guessed, _) => {
+                self.guess(&trip, from, self.candidates(&trip, from, f64::INFINITY)?)
+            }
+            (Survey::Remembered, _) => self.guess(&trip, from, self.remembered(&trip, from)?),
             _ if self.shares_a_survey(from) => self.share(&trip, from)?,
             _ => self.measure(&trip, from)?,
         };
         segments.retain(|segment| segment.cost.is_finite());
-        self.to_stops(from, &segments)
+        self.to_stops(&trip, from, &segments)
     }
 
-    /// The cells of the stops that the board's lower bound puts within `range`, sorted.
+    /// The cells of the stops that the board's lower bound puts in range, and within a drain of `most`, sorted.
     fn candidates(
         &self,
         trip: &Trip,
         from: Stop,
-        range: f64,
+        most: f64,
     ) -> Result<Vec<Segment<Index>>, OutOfMemory> {
         let lower_bound = trip.board.by(Metric::DRAIN).lower_bound(trip.starts);
-        let range = range * (1.0 + MARGIN);
-        let rows = lower_bound.rows_within(range);
+        let range = self.range_from(trip, from);
+        let range = |floor| range(floor).min(most) * (1.0 + MARGIN);
+        let rows = lower_bound.rows_within(range(trip.board.highest_floor()));
         let among = |sorted: &'_ [Index]| {
             let [first, last] =
                 [rows.start, rows.end].map(|end| sorted.partition_point(|&at| at < end));
@@ -183,7 +239,7 @@ impl<'a> Surveyor<'a> {
         let mut near = Vec::new();
         let kinds = [&self.stations[..], self.vias_after(from), trip.goals];
         for &to in kinds.into_iter().flat_map(|sorted| &sorted[among(sorted)]) {
-            if lower_bound.to_go(to) <= range {
+            if lower_bound.to_go(to) <= range(trip.board.floor(to)) {
                 memory::push(&mut near, Segment { to, cost: 0.0, drain: 0.0 })?;
             }
         }
@@ -195,7 +251,7 @@ impl<'a> Surveyor<'a> {
     /// The vias that may come next, sorted.
     fn vias_after(&self, from: Stop) -> &[Index] {
         match from {
-            Stop::Via(at) if !self.problem.vias.any_order => {
+            Stop::Via(at, _) if !self.problem.vias.any_order => {
                 let steps = |end| self.steps.partition_point(|&from| from < end);
                 &self.next_vias[steps(at)..steps(at + 1)]
             }
@@ -204,7 +260,8 @@ impl<'a> Surveyor<'a> {
     }
 
     /// Raises the bounds to what the heuristics give, and drops what they show to be out of range.
-    fn guess(&self, trip: &Trip, range: f64, mut near: Vec<Segment<Index>>) -> Vec<Segment<Index>> {
+    fn guess(&self, trip: &Trip, from: Stop, mut near: Vec<Segment<Index>>) -> Vec<Segment<Index>> {
+        let range = self.range_from(trip, from);
         let potentials = self.potentials.expect("guessing needs potentials");
         let cost = FromStarts::new(potentials.cost, trip);
         let drain = FromStarts::new(potentials.drain, &trip.by(Metric::DRAIN));
@@ -214,14 +271,14 @@ impl<'a> Surveyor<'a> {
             // A potential carries the rounding of a whole route, which must never rule a leg out.
             let guess = drain.to(segment.to).max(segment.cost / cost_per_drain) * (1.0 - MARGIN);
             segment.drain = segment.drain.max(guess);
-            segment.drain <= range
+            segment.drain <= range(trip.board.floor(segment.to))
         });
         near
     }
 
     /// The stations that are in range, through the planner's memo, and the goals that may be.
     fn remembered(&self, trip: &Trip, from: Stop) -> Result<Vec<Segment<Index>>, Error> {
-        let range = self.range_from(from);
+        let range = self.range_from(trip, from)(trip.board.highest_floor());
         let mut near = self.candidates(trip, from, range)?;
         let key = (trip.starts[0], range.to_bits());
         let memo = Some(self.problem.range_memo)
@@ -251,17 +308,19 @@ impl<'a> Surveyor<'a> {
 
     /// Searches for the least drains, and then for the least costs.
     fn measure(&self, trip: &Trip, from: Stop) -> Result<Vec<Segment<Index>>, Error> {
-        let (problem, range) = (self.problem, self.range_from(from));
+        let (problem, range) = (self.problem, self.range_from(trip, from));
         let most_cost = problem.max_cost * (1.0 + MARGIN);
-        let range = range.min(most_cost / trip.board.model.least_cost_per_drain());
+        let most_drain = most_cost / trip.board.model.least_cost_per_drain();
         let cells =
             |near: &[Segment<Index>]| memory::collect(near.iter().map(|segment| segment.to));
 
-        let goals = &cells(&self.candidates(trip, from, range)?)?;
-        let drains = plain::distances(problem, &Trip { goals, ..trip.by(Metric::DRAIN) }, range)?;
+        let goals = &cells(&self.candidates(trip, from, most_drain)?)?;
+        let drains = self.least_drains(&Trip { goals, ..*trip }, from, most_drain)?;
         let mut near =
             memory::collect(goals.iter().zip(drains).map(|(&to, drain)| self.by_drain(to, drain)))?;
-        near.retain(|segment| segment.drain.is_finite());
+        near.retain(|segment| {
+            segment.drain.is_finite() && segment.drain <= range(trip.board.floor(segment.to))
+        });
         if !self.counts_costs || problem.is_proportional() {
             return Ok(near);
         }
@@ -272,6 +331,28 @@ impl<'a> Surveyor<'a> {
         };
         near.iter_mut().zip(costs).for_each(|(segment, cost)| segment.cost = cost);
         Ok(near)
+    }
+
+    /// From a trip's starts to each of its goals. Those that are out of range, or past `most`, may be infinite.
+    fn least_drains(&self, trip: &Trip, from: Stop, most: f64) -> Result<Vec<f64>, Error> {
+        let (board, range) = (trip.board, self.range_from(trip, from));
+        let lowest = trip.goals.iter().map(|&at| board.floor(at)).fold(0.0, f64::max);
+        if board.model.descent_gain == 0.0 || !matches!(from, Stop::Refill(_)) {
+            return plain::distances(
+                self.problem,
+                &trip.by(Metric::DRAIN),
+                range(lowest).min(most),
+            );
+        }
+        // A refill leaves the budget full, so what overflows is known to be lost, and what summits bar.
+        let mut wave = drain_wave(*trip, self.budget, trip.starts.iter().map(|&at| (at, 0.0)))?;
+        wave.0.run(self.budget.limit + lowest, None)?;
+        let lowest_start = trip.starts.iter().map(|&at| board.floor(at)).fold(0.0, f64::max);
+        let drain = |&at: &Index| match wave.amount(at) {
+            used if used > self.budget.limit => f64::INFINITY,
+            used => (used + board.floor(at) - lowest_start).max(0.0),
+        };
+        Ok(memory::collect(trip.goals.iter().map(drain))?)
     }
 
     /// The least capacity needs exact drains.
@@ -308,7 +389,9 @@ impl<'a> Surveyor<'a> {
         let ceiling = scale.round_up(potential.least(trip.starts) + LONGEST_DETOUR * typical_cost);
         let drain = trip.board.by(Metric::DRAIN).lower_bound(trip.starts);
         let mut wave = plain::wave(trip.without_goals())?;
-        wave.run(ceiling, Some(&WithinRange { potential, drain, range: budget.limit }))?;
+        let range =
+            budget.limit + (trip.board.highest_floor() - trip.board.least_floor(trip.starts));
+        wave.run(ceiling, Some(&WithinRange { potential, drain, range }))?;
         // A cell that the wave has not settled has a key past the ceiling.
         let bound = |&at: &Index| wave.amount(at).min((ceiling - potential.to_go(at)).max(0.0));
         Ok(memory::collect(trip.goals.iter().map(bound))?)
@@ -327,21 +410,28 @@ impl<'a> Surveyor<'a> {
     }
 
     /// A segment to each stop that lies on one of some sorted cells.
-    fn to_stops(&self, from: Stop, near: &[Segment<Index>]) -> Result<Vec<Segment>, Error> {
+    fn to_stops(
+        &self,
+        trip: &Trip,
+        from: Stop,
+        near: &[Segment<Index>],
+    ) -> Result<Vec<Segment>, Error> {
+        let range = self.range_from(trip, from);
         let mut to_vias = Vec::new();
         let mut others = Vec::new();
         let mut to_any_goal =
             Segment { to: Stop::AnyGoal, cost: f64::INFINITY, drain: f64::INFINITY };
         for &Segment { to: at, cost, drain } in near {
-            if self.vias.binary_search(&at).is_ok() {
-                memory::push(&mut to_vias, Segment { to: Stop::Via(at), cost, drain })?;
+            let [first, last] = [at, at + 1].map(|end| self.vias.partition_point(|&via| via < end));
+            for &to in &self.via_stops[first..last] {
+                memory::push(&mut to_vias, Segment { to, cost, drain })?;
             }
             if self.budget.stations.contains(at) && from != Stop::Refill(at) {
                 memory::push(&mut others, Segment { to: Stop::Refill(at), cost, drain })?;
             }
             let end_charge = self.ends.at(at);
             if end_charge.is_infinite()
-                || drain + end_charge > self.range_from(from) * (1.0 + MARGIN)
+                || drain + end_charge > range(trip.board.floor(at)) * (1.0 + MARGIN)
             {
                 continue;
             } else if self.keeps_goals_apart {

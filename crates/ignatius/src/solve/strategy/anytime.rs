@@ -13,7 +13,7 @@ use crate::model::{Bits, Budget, Error, Index, Path, memory};
 use crate::solve::deadline::{Allowance, Deadline};
 use crate::solve::end_charges::EndCharges;
 use crate::solve::problem::Problem;
-use crate::solve::{coarse, plain, probe};
+use crate::solve::{coarse, homing, plain, probe};
 
 const FIRST_GAP: f64 = 0.1;
 const FIRST_LABELS_A_CELL: f64 = 6.0;
@@ -122,8 +122,7 @@ impl<A: Answer> Anytime<A> {
 
 /// The best route by the deadline. Its lower bound is at least the cost with no budget.
 pub(crate) fn route_by(problem: &Problem, deadline: &Deadline) -> Result<Option<Path>, Error> {
-    let none = BestRoute { path: None, cost: f64::INFINITY, bound: 0.0, knows_plain_cost: false };
-    let best = Anytime::first(none, problem)?.finish(problem, deadline)?;
+    let best = Anytime::first(BestRoute::NONE, problem)?.finish(problem, deadline)?;
     Ok(best.path.map(|path| Path { lower_bound: Some(best.bound), ..path }))
 }
 
@@ -143,6 +142,9 @@ struct BestRoute {
 }
 
 impl BestRoute {
+    const NONE: Self =
+        Self { path: None, cost: f64::INFINITY, bound: 0.0, knows_plain_cost: false };
+
     fn offer(&mut self, problem: &Problem, path: Path) -> f64 {
         let cost = path.cost(&problem.trip.board);
         if cost < self.cost {
@@ -186,7 +188,18 @@ impl Answer for BestRoute {
         let board = &problem.trip.board;
         let Some(cheapest) = self.plain(problem)? else { return Ok(()) };
         let ends = EndCharges::new(problem, budget)?;
-        if cheapest.lasts(board, budget, ends.at(cheapest.end())) {
+        if budget.is_below_reserve() {
+            homing::each_departure(problem, budget, |departure| {
+                let mut rest = Self::NONE;
+                rest.coarse(&departure.onward, &departure.budget, labels_a_cell)?;
+                if let Some(rest) = &rest.path {
+                    self.offer(problem, departure.followed_by(rest, &ends)?);
+                }
+                Ok(())
+            })?;
+            self.bound = if self.path.is_some() { self.bound } else { f64::INFINITY };
+            return Ok(());
+        } else if cheapest.lasts(board, budget, ends.at(cheapest.end())) {
             self.offer(problem, cheapest);
             return Ok(());
         }
@@ -282,7 +295,17 @@ impl Answer for Costs {
     ) -> Result<(), Error> {
         let ends = &EndCharges::new(problem, budget)?;
         let board = &problem.trip.board;
-        if (1..=MOST_ROUTES).contains(&problem.trip.goals.len()) {
+        if budget.is_below_reserve() {
+            homing::each_departure(problem, budget, |departure| {
+                let mut rest = Self::new(self.costs.len())?;
+                rest.coarse(&departure.onward, &departure.budget, labels_a_cell)?;
+                for (slot, (known, onward)) in self.costs.iter_mut().zip(rest.costs).enumerate() {
+                    let end_charge = problem.trip.goals.get(slot).map_or(0.0, |&at| ends.at(at));
+                    *known = known.min(departure.total(onward, end_charge));
+                }
+                Ok(())
+            })?;
+        } else if (1..=MOST_ROUTES).contains(&problem.trip.goals.len()) {
             let model = board.model.charging_by_step();
             let (prepaid, full_budget) = rate::prepaid(problem, budget, &model);
             let labels_a_cell = SHARE_FOR_MANY_GOALS * labels_a_cell;

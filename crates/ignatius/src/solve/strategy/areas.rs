@@ -4,12 +4,12 @@ use super::choice::Choice;
 use super::route::route;
 use super::{full_refills, rate};
 use crate::model::{Budget, Error, Index, Path, memory};
-use crate::solve::dispatch;
 use crate::solve::end_charges::EndCharges;
 use crate::solve::kernel::{Kernel, Survey};
 use crate::solve::plain::{self, ToGo};
 use crate::solve::problem::Problem;
 use crate::solve::stops::{Heuristic, Outcome, StopSearch, Surveyor};
+use crate::solve::{dispatch, homing};
 
 /// In a row of a matrix, so few goals have too little work to share.
 const UNSHARED_MOST_GOALS: usize = 2;
@@ -20,11 +20,22 @@ const CELLS_AN_INDEXED_ROUTE: usize = 20_000;
 const INDEXED_MOST_GOALS: usize = 32;
 
 /// Reports what cells cost from a start, up to the max cost, in runs along a row: the first cell, and a
-/// cost for each. Infinity says nothing, and under a budget a cell may have several costs.
+/// cost for each. Infinity says nothing, and under a budget a cell may have several costs. From below the
+/// reserve, only what comes after the first refill is reported.
 pub(crate) fn field(problem: &Problem, mut report: impl FnMut(Index, &[f64])) -> Result<(), Error> {
     let problem = &problem.with_goals(&[]);
     match &problem.budget {
         None => plain::flood(&problem.trip, problem.max_cost, report),
+        Some(budget) if budget.is_below_reserve() => {
+            let mut costs = Vec::new();
+            homing::each_departure(problem, budget, |departure| {
+                full_refills::field(&departure.onward, &departure.budget, &mut |first, onward| {
+                    costs.clear();
+                    costs.extend(onward.iter().map(|cost| departure.cost + cost));
+                    report(first, &costs);
+                })
+            })
+        }
         Some(budget) if budget.refill_rate.is_some() && problem.is_proportional() => {
             rate::field(problem, budget, &mut report)
         }
@@ -52,9 +63,23 @@ fn row(problem: &Problem) -> Result<Vec<f64>, Error> {
         _ if problem.trip.goals.len() <= few => goal_by_goal(problem, route),
         None => plain::distances(problem, &problem.trip, problem.max_cost),
         Some(_) if problem.is_proportional() && !problem.end_safe => row_of_field(problem),
+        Some(budget) if budget.is_below_reserve() => row_from_below_reserve(problem, budget),
         Some(budget) if !sharing_pays(problem, budget) => goal_by_goal(problem, route),
         Some(budget) => row_by_shared_legs(problem, budget),
     }
+}
+
+fn row_from_below_reserve(problem: &Problem, budget: &Budget) -> Result<Vec<f64>, Error> {
+    let (goals, ends) = (problem.trip.goals, EndCharges::new(problem, budget)?);
+    let mut costs = memory::filled(f64::INFINITY, goals.len())?;
+    homing::each_departure(problem, budget, |departure| {
+        for ((known, &goal), onward) in costs.iter_mut().zip(goals).zip(row(&departure.onward)?) {
+            let cost = departure.total(onward, ends.at(goal));
+            *known = if cost <= problem.max_cost { known.min(cost) } else { *known };
+        }
+        Ok(())
+    })?;
+    Ok(costs)
 }
 
 /// Whether a row's goals should share their legs.

@@ -1,33 +1,36 @@
 //! Whether there is a route, and the least capacity that has one. Cost plays no part in either.
 
 use super::choice::{Choice, FEW_STATIONS};
+use super::regained::{self, uses_at_vias};
 use super::route::route;
 use crate::kernels::range;
 use crate::model::{Budget, Error, Metric, memory};
 use crate::solve::end_charges::EndCharges;
 use crate::solve::kernel::{Kernel, Survey};
 use crate::solve::problem::Problem;
-use crate::solve::range::{drain_wave, least_uses};
+use crate::solve::range::drain_wave;
 use crate::solve::stops::{StopSearch, Surveyor};
-use crate::solve::{dispatch, grid_labels};
+use crate::solve::{dispatch, grid_labels, homing};
 
 /// The search among many stations first tries a range of so many typical steps.
 const FIRST_RANGE: f64 = 16.0;
 
 pub(crate) fn has_route(problem: &Problem) -> Result<bool, Error> {
-    let trip = problem.trip;
     let Some(budget) = problem.budget.as_ref().filter(|_| problem.max_cost.is_infinite()) else {
         return Ok(route(problem)?.is_some());
     };
-    if trip.starts.is_empty() || trip.goals.is_empty() || problem.has_closed_via {
-        return Ok(false);
-    }
-    let ends = EndCharges::new(problem, budget)?;
-    if !problem.vias.is_empty() {
-        return Ok(range_through_vias(problem, budget, &ends, budget.limit)?.is_some());
-    }
-    let used = least_uses(trip, budget)?;
-    Ok(trip.goals.iter().any(|&goal| used.amount(goal) + ends.at(goal) <= budget.limit))
+    homing::at_reserve_or_above(problem, budget, |problem, budget| {
+        let trip = problem.trip;
+        if trip.starts.is_empty() || trip.goals.is_empty() || problem.has_closed_via {
+            return Ok(false);
+        }
+        let ends = EndCharges::new(problem, budget)?;
+        if problem.vias.is_empty() || trip.board.model.descent_gain > 0.0 {
+            Ok(uses_at_vias(problem, budget, &ends)?.1)
+        } else {
+            Ok(range_through_vias(problem, budget, &ends, budget.limit)?.is_some())
+        }
+    })
 }
 
 /// For a traveller that starts full.
@@ -36,6 +39,10 @@ pub(crate) fn min_capacity(problem: &Problem, budget: &Budget) -> Result<Option<
     let ends = EndCharges::new(problem, &budget)?;
     let range = if problem.has_closed_via {
         None
+    } else if problem.trip.board.model.descent_gain > 0.0 {
+        is_open_to_any_range(problem, &ends)?
+            .then(|| regained::least_range(problem, &budget))
+            .transpose()?
     } else if problem.vias.is_empty() {
         let starts = problem.trip.starts.iter().map(|&start| (start, 0.0));
         let wave = drain_wave(problem.trip, &budget, starts)?;
@@ -44,6 +51,14 @@ pub(crate) fn min_capacity(problem: &Problem, budget: &Budget) -> Result<Option<
         range_through_vias(problem, &budget, &ends, 0.0)?
     };
     Ok(range.map(|range| range + budget.reserve))
+}
+
+/// Whether there is a route with no budget, to a goal that has an end charge.
+fn is_open_to_any_range(problem: &Problem, ends: &EndCharges) -> Result<bool, Error> {
+    let mut goals = memory::collect(problem.trip.goals.iter().copied())?;
+    goals.retain(|&goal| ends.at(goal).is_finite());
+    // Jump points can often tell by drain, where they could not by cost.
+    has_route(&problem.with_goals(&goals).plain_by(Metric::DRAIN))
 }
 
 /// The least range that has a route, or `at_least` if that is more. `None` if the budget's is too little.
@@ -55,10 +70,7 @@ fn range_through_vias(
 ) -> Result<Option<f64>, Error> {
     let model = problem.trip.board.model.without_rate();
     let problem = &Problem { max_cost: f64::INFINITY, ..problem.under(&model) };
-    let mut goals = memory::collect(problem.trip.goals.iter().copied())?;
-    goals.retain(|&goal| ends.at(goal).is_finite());
-    // Jump points can often tell by drain, where they could not by cost.
-    if !has_route(&problem.with_goals(&goals).plain_by(Metric::DRAIN))? {
+    if !is_open_to_any_range(problem, ends)? {
         return Ok(None);
     }
     let kernel = Choice::new(problem, budget, false)?.kernel();

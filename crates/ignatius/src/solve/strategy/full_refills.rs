@@ -199,7 +199,7 @@ fn plain_field_fits(
     let mut fits = true;
     wave.each_step(max_cost, |from, to, by| {
         let before = if budget.refills_freely(from) { 0.0 } else { used[from] };
-        used[to] = before + trip.board.drain(trip.board.step(from, to, by));
+        used[to] = trip.board.used_after(before, trip.board.step(from, to, by));
         fits &= used[to] <= budget.limit;
     })?;
     if fits {

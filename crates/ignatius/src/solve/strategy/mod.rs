@@ -1,6 +1,7 @@
 //! How each question is solved. A route goes down this list, and nothing calls back up.
 //!
-//! 1. [`route()`] sees whether there is a budget, and whether it has a refill rate.
+//! 1. [`route()`] sees whether there is a budget, whether it starts below its reserve, and whether it has a
+//!    refill rate.
 //! 2. [`rate`] turns a problem with a rate into one or two whose refills are full.
 //! 3. [`full_refills`] tries the cheapest of all routes, and then runs a kernel.
 //! 4. [`choice`] says which kernel that is.
@@ -10,7 +11,9 @@ mod areas;
 mod capacity;
 mod choice;
 mod full_refills;
+pub(crate) mod ordering;
 mod rate;
+mod regained;
 mod route;
 
 pub(crate) use areas::{field, matrix_row};

@@ -40,7 +40,7 @@ pub(super) fn route(
     let model = board.model.charging_by_step();
     let (mut prepaid, full_budget) = prepaid(problem, budget, &model);
     // A route that refills costs this much less than that problem says, since the initial charge is free.
-    let excess = model.charging_time * (budget.initial_charge() - ends.least);
+    let excess = model.charging_time * free_range(problem, budget, ends);
     let mut least_cost = 0.0;
     if problem.gap > 0.0 && !model.is_proportional() {
         let Some(cheapest) = plain::route(problem)? else { return Ok(None) };
@@ -55,6 +55,11 @@ pub(super) fn route(
     conclude(problem, budget, ends, Path { lower_bound, ..path }).map(Some)
 }
 
+/// What the steps may drain before anything has to come from a station. It may be negative.
+fn free_range(problem: &Problem, budget: &Budget, ends: &EndCharges) -> f64 {
+    budget.initial_charge() - ends.least - problem.vias.drain_ahead(0)
+}
+
 /// The best route with no refill, if it costs less than the cheapest of all routes and one refill time. A
 /// battery that is just short has such a route, and it takes long enough to find once.
 fn too_cheap_for_a_refill(
@@ -62,9 +67,13 @@ fn too_cheap_for_a_refill(
     budget: &Budget,
     ends: &EndCharges,
 ) -> Result<Option<Path>, Error> {
-    let (board, charge) = (&problem.trip.board, budget.initial_charge() - ends.least);
+    let (board, charge) = (&problem.trip.board, free_range(problem, budget, ends));
     let leanest = Problem { max_cost: charge, ..problem.plain_by(Metric::DRAIN) };
-    if budget.refill_time == 0.0 || problem.is_proportional() || plain::route(&leanest)?.is_none() {
+    if budget.refill_time == 0.0
+        || problem.is_proportional()
+        || charge < 0.0
+        || plain::route(&leanest)?.is_none()
+    {
         return Ok(None);
     }
     let Some(cheapest) = plain::route(problem)? else { return Ok(None) };
@@ -146,7 +155,7 @@ fn with_or_without_refill(
     if problem.vias.is_empty() {
         let stations = &budget.open_stations(&problem.trip.board)?;
         let to_stations = Trip { goals: stations, ..problem.trip.by(metric) };
-        let range = budget.initial_charge() - ends.least;
+        let range = free_range(problem, budget, ends);
         let weights =
             plain::distances(problem, &to_stations, metric.weigh(to_beat, range) * (1.0 + MARGIN))?;
         let through = |(&at, weight)| metric.least_cost(weight + by_price.at(at, 0), range);
@@ -156,7 +165,8 @@ fn with_or_without_refill(
         }
     }
     let to_go = |at, made, gauge: Gauge| {
-        let priced = metric.least_cost(by_price.at(at, made), gauge.initial_charge - ends.least);
+        let range = gauge.initial_charge - ends.least - problem.vias.drain_ahead(made);
+        let priced = metric.least_cost(by_price.at(at, made), range);
         by_cost.at(at, made).max(priced)
     };
     let _running = dispatch::begin(Kernel::Pareto);
@@ -193,7 +203,7 @@ fn best_price(
     cheapest: &Path,
 ) -> Result<(Metric, f64), Error> {
     let board = &problem.trip.board;
-    let range = budget.initial_charge() - ends.least;
+    let range = free_range(problem, budget, ends);
     let mut fitting = lean;
     let mut overdrawn = Totals::of(cheapest, board);
     let mut best = (Metric::COST, overdrawn.cost);

@@ -1,4 +1,4 @@
-//! Reading paths back from a stencil's amounts. All its starts must have begun at 0.
+//! Reading paths back from a stencil's amounts. Unless it has a gauge, all its starts must have begun at 0.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8};
@@ -28,7 +28,7 @@ impl Stencil<'_> {
         let (back, least) = (self.trip.board.reversed(), self.amount(at));
         let link = self.memory.linked.get(&at);
         if let Some(link) = link.filter(|link| link.was_least && link.amount == least) {
-            return Some((link.from, link.by));
+            return (link.by != Move::NONE).then_some((link.from, link.by));
         } else if least == 0.0 {
             return None;
         }

@@ -36,7 +36,7 @@ pub(super) struct Memory {
     /// The tiles that have had a turn since the last reading.
     pub turned: Vec<u32>,
     /// For each cell that has gained by a link, the last one. Going downhill would not find a link that
-    /// weighs nothing.
+    /// weighs nothing. Under a gauge, a start that begins above 0 is here too, with no move.
     pub linked: FxHashMap<Index, Linked>,
     pub pattern: Pattern,
     turns: Turns,
@@ -77,7 +77,14 @@ impl<'a> Stencil<'a> {
 
     pub fn seed(&mut self, at: Index, amount: f64) -> Result<(), Error> {
         self.memory.frontier.rewind()?;
-        self.offer(at, 0..self.trip.board.model.headings(), amount, None).map(drop)
+        let gains = self.offer(at, 0..self.trip.board.model.headings(), amount, None)?;
+        if gains && amount > 0.0 && self.trip.board.gauge.is_some() {
+            memory::reserve(&mut self.memory.linked, 1)?;
+            self.memory
+                .linked
+                .insert(at, Linked { from: at, by: Move::NONE, amount, was_least: true });
+        }
+        Ok(())
     }
 
     /// Lowers some layers of one cell, and queues its tile. Returns whether any gained.
@@ -239,7 +246,7 @@ impl<'a> Stencil<'a> {
                 turned.fold(FAR, f64::min)
             }
             Some(_) => amounts.nth(by.0 as usize).expect("a layer for each move"),
-            None => self.amount(at),
+            None => self.trip.board.leaving(at, self.amount(at)),
         }
     }
 

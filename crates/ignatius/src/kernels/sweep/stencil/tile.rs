@@ -15,11 +15,19 @@ pub(super) struct Tile {
     /// What the steps leave with, after any turn.
     amounts: [f64; AMOUNTS],
     pub weights: [f64; WEIGHTS],
+    /// The board's [gauge](Board::gauge), and if it has one, each cell's floor.
+    pub gauge: Option<f64>,
+    pub floors: Layer,
 }
 
 impl Default for Tile {
     fn default() -> Self {
-        Self { amounts: [FAR; AMOUNTS], weights: [FAR; WEIGHTS] }
+        Self {
+            amounts: [FAR; AMOUNTS],
+            weights: [FAR; WEIGHTS],
+            gauge: None,
+            floors: Layer::default(),
+        }
     }
 }
 
@@ -126,7 +134,13 @@ impl Tile {
         row: usize,
     ) {
         if !TURNS {
-            return self.leave_with(0, row, layers[0][row]);
+            let mut amounts = f64x8::load_array(simd, layers[0][row]);
+            if let Some(limit) = self.gauge {
+                let floors = f64x8::load_array(simd, self.floors[row]);
+                let lasts = amounts.simd_le(floors + limit);
+                amounts = lasts.select(amounts.max(floors), f64x8::splat(simd, FAR));
+            }
+            return self.leave_with(0, row, amounts.to_array());
         }
         if turns.are_chained {
             // Keeping them spares the tiles round about many arrivals that would gain nothing.

@@ -10,7 +10,7 @@ use super::terms::weights_at;
 use super::tile::{Tile, load};
 
 use crate::kernels::sweep::store::Place;
-use crate::model::{Board, Costs, Drain, Move, SlopeCost};
+use crate::model::{Board, Costs, Move, SlopeCost, UsualDrain};
 
 const FAR: f64 = f64::INFINITY;
 
@@ -33,7 +33,10 @@ impl Default for Patch {
 pub(super) struct Surroundings {
     /// Infinite for a wall.
     costs: Patch,
+    times: Patch,
     heights: Patch,
+    /// 0 for a level cell, and else more.
+    tilts: Patch,
     /// NaN where a cell has none of its own.
     drains: Patch,
     /// The rows and the columns of a step along each cell's arrow.
@@ -71,6 +74,23 @@ impl Patch {
         }
     }
 
+    /// The mean over each step's line. Its two end cells count in these `shares`.
+    #[inline(always)]
+    fn means<S: Simd>(&self, shares: [f64; 2], along: Move, means: &mut Rows<S>) {
+        let (here, there) = (self.beside([0, 0]), self.beside(along.offset()));
+        let (simd, at_ends) = (means[0].simd, along.line().share_at_ends());
+        let shares = [shares[0] * at_ends, shares[1] * at_ends];
+        for (row, mean) in means.iter_mut().enumerate() {
+            *mean = here.row(simd, row) * shares[0] + there.row(simd, row) * shares[1];
+        }
+        for (cell, share) in along.line().crossed() {
+            let values = self.beside(cell);
+            for (row, mean) in means.iter_mut().enumerate() {
+                *mean += values.row(simd, row) * share;
+            }
+        }
+    }
+
     /// The values so far from each row of the tile.
     #[inline(always)]
     fn beside(&self, [down, across]: [i8; 2]) -> Beside<'_> {
@@ -97,6 +117,15 @@ impl Surroundings {
     #[inline(always)]
     pub fn weigh<S: Simd>(&mut self, simd: S, board: &Board, corner: Place, tile: &mut Tile) {
         self.fill(board, corner);
+        tile.gauge = board.gauge;
+        if board.gauge.is_some() {
+            let [lowest, highest] = board.relief.heights;
+            for (row, floors) in tile.floors.iter_mut().enumerate() {
+                let heights = self.heights.beside([0, 0]).row(simd, row);
+                let depths = if board.backward { heights - lowest } else { -heights + highest };
+                *floors = (depths * board.model.descent_gain).to_array();
+            }
+        }
         let mut weights = [f64x8::splat(simd, FAR); SIDE];
         for direction in 0..board.model.directions {
             let along = Move::towards(direction, false);
@@ -118,6 +147,12 @@ impl Surroundings {
         }
         if !board.layers.heights.is_empty() {
             self.heights.fill(board, corner, &board.layers.heights, |height| height);
+        }
+        if board.layers.has_level_cells {
+            self.tilts.fill(board, corner, &board.layers.timings, |it| f64::from(!it.is_level));
+        }
+        if board.metric.drain > 0.0 && !board.times.is_empty() {
+            self.times.fill(board, corner, board.times, |time| time);
         }
         if board.metric.drain > 0.0 && !board.drains.is_empty() {
             self.drains.fill(board, corner, board.drains, |drain| drain);
@@ -149,7 +184,7 @@ impl Surroundings {
             }
         }
 
-        self.mean_costs(simd, board, along, weights);
+        self.costs.means(board.shares, along, weights);
         for row in 0..SIDE {
             weights[row] *= lengths[row];
         }
@@ -158,33 +193,24 @@ impl Surroundings {
             for row in 0..SIDE {
                 slopes[row] = self.rise(simd, board, along, row) * per_length[row];
             }
+            if board.layers.has_level_cells {
+                let mut tilts = slopes;
+                self.tilts.means([0.5; 2], along, &mut tilts);
+                for (slope, tilt) in slopes.iter_mut().zip(tilts) {
+                    *slope = tilt.simd_eq(0.0).select(tilt, *slope);
+                }
+            }
             slopes::apply(board.relief, &slopes, weights);
         }
         self.bar(simd, board, along, weights);
         if board.metric.drain > 0.0 {
+            let usual = self.usual_drains(board, along, weights, &lengths);
             for row in 0..SIDE {
-                let drain = self.drain(board, along, row, weights[row], lengths[row]);
+                let drain = self.drain(board, along, row, usual[row], lengths[row]);
                 weights[row] = weights[row] * board.metric.cost + drain * board.metric.drain;
             }
         } else if board.metric.cost != 1.0 {
             weights.iter_mut().for_each(|weight| *weight *= board.metric.cost);
-        }
-    }
-
-    /// Over each step's line.
-    #[inline(always)]
-    fn mean_costs<S: Simd>(&self, simd: S, board: &Board, along: Move, means: &mut Rows<S>) {
-        let (here, there) = (self.costs.beside([0, 0]), self.costs.beside(along.offset()));
-        let at_ends = along.line().share_at_ends();
-        let shares = [board.shares[0] * at_ends, board.shares[1] * at_ends];
-        for (row, mean) in means.iter_mut().enumerate() {
-            *mean = here.row(simd, row) * shares[0] + there.row(simd, row) * shares[1];
-        }
-        for (cell, share) in along.line().crossed() {
-            let costs = self.costs.beside(cell);
-            for (row, mean) in means.iter_mut().enumerate() {
-                *mean += costs.row(simd, row) * share;
-            }
         }
     }
 
@@ -221,19 +247,48 @@ impl Surroundings {
     }
 
     #[inline(always)]
+    fn usual_drains<S: Simd>(
+        &self,
+        board: &Board,
+        along: Move,
+        costs: &Rows<S>,
+        lengths: &[f64; SIDE],
+    ) -> Rows<S> {
+        let mut drains = *costs;
+        match board.model.usual_drain {
+            UsualDrain::Cost => {}
+            UsualDrain::Length => {
+                for row in 0..SIDE {
+                    drains[row] = f64x8::splat(costs[row].simd, lengths[row]);
+                }
+            }
+            UsualDrain::Time(per_time) if board.times.is_empty() => {
+                for drain in &mut drains {
+                    *drain *= per_time;
+                }
+            }
+            UsualDrain::Time(per_time) => {
+                let (mut mean_times, mut mean_costs) = (*costs, *costs);
+                self.times.means(board.shares, along, &mut mean_times);
+                self.costs.means(board.shares, along, &mut mean_costs);
+                for row in 0..SIDE {
+                    drains[row] *= mean_times[row] / mean_costs[row] * per_time;
+                }
+            }
+        }
+        drains
+    }
+
+    #[inline(always)]
     fn drain<S: Simd>(
         &self,
         board: &Board,
         along: Move,
         row: usize,
-        cost: f64x8<S>,
+        usual: f64x8<S>,
         length: f64,
     ) -> f64x8<S> {
-        let (simd, zero) = (cost.simd, f64x8::splat(cost.simd, 0.0));
-        let usual = match board.model.usual_drain {
-            Drain::Cost => cost,
-            Drain::Distance => zero + length,
-        };
+        let (simd, zero) = (usual.simd, f64x8::splat(usual.simd, 0.0));
         let mut drain = usual;
         if !board.drains.is_empty() {
             let entered = if board.backward { [0, 0] } else { along.offset() };

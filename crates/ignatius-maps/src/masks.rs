@@ -1,4 +1,4 @@
-//! Keep-out masks: maps whose walls become walls of another.
+//! Maps that are laid over another: a keep-out mask adds walls to it, and a speed mask slows it down.
 
 use std::path::Path;
 
@@ -7,11 +7,12 @@ use ignatius::{Cell, Edit, memory};
 use crate::doubt::{CellSet, Doubt};
 use crate::error::Error;
 use crate::format::Format;
+use crate::formats::ros;
 use crate::map::Map;
 use crate::words::file_name;
 
-pub(crate) fn apply(mut map: Map, mask: Map, path: &Path) -> Result<Map, Error> {
-    let [rows, cols] = placement(&map, &mask)?;
+pub(crate) fn keep_out(mut map: Map, mask: Map, path: &Path) -> Result<Map, Error> {
+    let [rows, cols] = placement(&map, &mask, "keep-out mask")?;
     let under = |(row, col): Cell| rows[row].zip(cols[col]);
     let (mut doubtful, mut has_effect) = (CellSet::default(), false);
     for cell in (0..rows.len()).flat_map(|row| (0..cols.len()).map(move |col| (row, col))) {
@@ -45,14 +46,38 @@ pub(crate) fn apply(mut map: Map, mask: Map, path: &Path) -> Result<Map, Error> 
         "{name} has {value} there, which keeps out: in a mask, the free cells have numbers above 0"
     );
     map.doubts.push(Doubt { cells: doubtful.into(), advice: advice.into() });
-    map.warnings.extend(mask.warnings.iter().map(|warning| format!("{name}: {warning}")));
+    Ok(with_sources(map, mask, path))
+}
+
+/// As in Nav2's speed filter with a base of 100 and a multiplier of -1. An occupancy of 100 gives a limit of 0
+/// there, which means none.
+pub(crate) fn slow_down(mut map: Map, mask: Map, path: &Path) -> Result<Map, Error> {
+    let [rows, cols] = placement(&map, &mask, "speed mask")?;
+    let mut timings = map.timings()?;
+    for ((row, col), timing) in map.cells().zip(&mut timings) {
+        let cost = rows[row].zip(cols[col]).and_then(|under| mask.grid.cost(under));
+        timing.slowdown = cost.map_or(0, ros::occupancy_of);
+    }
+    if timings.iter().all(|timing| timing.slowdown == 0) {
+        map.warnings.push(format!(
+            "{} slows no cell down, since it has no occupancy from 1 to 99 over the map; its mode should be scale or raw",
+            file_name(path)
+        ));
+    }
+    map.grid = map.grid.with_timings(&timings)?;
+    Ok(with_sources(map, mask, path))
+}
+
+fn with_sources(mut map: Map, mask: Map, path: &Path) -> Map {
+    map.warnings
+        .extend(mask.warnings.iter().map(|warning| format!("{}: {warning}", file_name(path))));
     map.files.push(path.into());
     map.files.extend(mask.files);
-    Ok(map)
+    map
 }
 
 /// The mask's row that covers each row of the map, and the same for the columns.
-fn placement(map: &Map, mask: &Map) -> Result<[Vec<Option<usize>>; 2], Error> {
+fn placement(map: &Map, mask: &Map, what: &str) -> Result<[Vec<Option<usize>>; 2], Error> {
     let (shape, mask_shape) = (map.grid.shape(), mask.grid.shape());
     let frame = map.georef.as_ref().map(|georef| georef.frame(shape));
     let (Format::Ros, Format::Ros, Some(ours), Some(theirs)) =
@@ -60,7 +85,7 @@ fn placement(map: &Map, mask: &Map) -> Result<[Vec<Option<usize>>; 2], Error> {
     else {
         if mask_shape != shape {
             return Err(Error::new(format!(
-                "the keep-out mask is {} x {}, but the map is {} x {}",
+                "the {what} is {} x {}, but the map is {} x {}",
                 mask_shape.0, mask_shape.1, shape.0, shape.1
             ))
             .remedy("only a ROS mask on a ROS map may differ in shape"));
@@ -68,7 +93,7 @@ fn placement(map: &Map, mask: &Map) -> Result<[Vec<Option<usize>>; 2], Error> {
         if let (Some(ours), Some(theirs)) = (&map.georef, &mask.georef)
             && mask.format != Format::Ros
         {
-            ours.require_aligned(theirs, shape, "keep-out mask")?;
+            ours.require_aligned(theirs, shape, what)?;
         }
         return Ok([
             memory::collect((0..shape.0).map(Some))?,
@@ -82,7 +107,7 @@ fn placement(map: &Map, mask: &Map) -> Result<[Vec<Option<usize>>; 2], Error> {
     let covered = [memory::collect(rows)?, memory::collect(cols)?];
     if covered.iter().any(|axis| axis.iter().all(Option::is_none)) {
         let cause = format!(
-            "the keep-out mask, where {}, misses the map, where {}",
+            "the {what}, where {}, misses the map, where {}",
             theirs.extent(),
             ours.extent()
         );
