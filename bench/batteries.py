@@ -133,14 +133,16 @@ class Batteries:
                     return replace(battery, pairs=pairs)
 
 
-def race(pairs: list[Query], *makers: JobMaker) -> list[float]:
-    """Each job's CPU milliseconds for a pair, in its best turn. Turns alternate."""
+def race(
+    pairs: list[Query], *makers: JobMaker, clock: Callable[[], float] = time.process_time
+) -> list[float]:
+    """Each job's milliseconds for a pair, in its best turn. Turns alternate."""
 
     def turn(job: Job) -> float:
-        began = time.process_time()
+        began = clock()
         for pair in pairs:
             job(*pair)
-        return 1e3 * (time.process_time() - began) / len(pairs)
+        return 1e3 * (clock() - began) / len(pairs)
 
     rounds = [[turn(make()) for make in makers] for _ in range(TURNS)]
     return [min(turns) for turns in zip(*rounds, strict=True)]

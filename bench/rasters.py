@@ -5,14 +5,10 @@ from __future__ import annotations
 import itertools
 import math
 from collections import Counter
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
-import rasterio
 from pyproj import Geod
-from rasterio.transform import Affine
-from scipy import ndimage
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
@@ -22,7 +18,6 @@ from batteries import Batteries, Floats, Job
 SIDE = 1024
 METRES = 30
 DEGREES = 1 / 3600
-HUGE_SIDE = 8000
 
 Moves = Literal[8, 16, 32]
 # The square of the longest step, in cells.
@@ -100,12 +95,3 @@ def shares(down: int, across: int) -> dict[tuple[int, int], float]:
     middles = (np.arange(12) + 0.5) / 12
     cells = Counter((round(down * part), round(across * part)) for part in middles)
     return {cell: count / 12 for cell, count in cells.items()}
-
-
-def write_huge(seed: int, path: Path) -> tuple[float, float]:
-    """Writes rolling costs as an uncompressed GeoTIFF of 32-bit floats. Returns its middle."""
-    costs = ndimage.zoom(Batteries(seed).rolling(1, 2000), HUGE_SIDE / 2000, np.float32, order=1)
-    place = {"crs": "EPSG:32632", "transform": Affine(METRES, 0, 400_000, 0, -METRES, 5_200_000)}
-    with rasterio.open(path, "w", "GTiff", *costs.shape, 1, dtype=costs.dtype, **place) as file:
-        file.write(costs, 1)
-        return file.xy(HUGE_SIDE // 2, HUGE_SIDE // 2)

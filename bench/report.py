@@ -7,6 +7,8 @@ import math
 import os
 import re
 import sys
+import tempfile
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -17,10 +19,11 @@ from statistics import geometric_mean
 import numpy as np
 
 import batteries as real
+import features
 import game
 import ignatius
 from contenders import BUILT, COMMAND, compete, processes
-from rasters import HUGE_SIDE, SIDE, Land, Moves, write_huge
+from rasters import SIDE, Land, Moves
 from shifts import Shifts
 from spread import docks, groups
 from workloads import CITY_AND_GAME_MAPS, Workload, Workloads, published
@@ -206,16 +209,74 @@ def rasters(maps: Workloads) -> Rows:
     ours, plain = real.race(pairs, lambda: flat.allocator(cells), flat.fielder)
     yield row("an allocation from 100 starts", ours, "a plain field", plain)
 
-    source, target = BUILT / "costs.tif", BUILT / "field.tif"
-    x, y = write_huge(maps.seed, source)
-    [run] = processes([COMMAND, "field", source, "--from", f"{x},{y}", "--out", target], stdin="")
-    planner = ignatius.Planner(ignatius.load(source))
-    [search] = real.race([((x, y), (x, y))], lambda: real.field_of(planner))
-    name = f"`field` from one {HUGE_SIDE}² GeoTIFF to another"
-    yield row(name, run.cpu_ms, "the field alone", search)
-    yield peak_row(name, run.peak_bytes / HUGE_SIDE**2)
-    for file in source, target:
-        file.unlink()
+
+def files(maps: Workloads) -> Rows:
+    with tempfile.TemporaryDirectory(dir=BUILT) as folder:
+        for rows in windows, whole_commands, with_shapes:
+            yield from rows(maps, Path(folder))
+
+
+def field_command(source: Path, cell: int, *more: str | Path) -> list[str | Path]:
+    start = "{},{}".format(*features.point(cell, cell))
+    return [COMMAND, "field", source, "--from", start, "--out", source.with_name("out.tif"), *more]
+
+
+def windows(maps: Workloads, folder: Path) -> Rows:
+    features.write_costs(maps.seed, folder / "large.tif", 20_000, tiled=True)
+    features.write_costs(maps.seed, folder / "small.tif", 1000, tiled=True)
+    window = "{},{},{},{}".format(*features.point(10_999, 10_000), *features.point(10_000, 10_999))
+    ours, alone = processes(
+        field_command(folder / "large.tif", 10_500, "--window", window),
+        field_command(folder / "small.tif", 500),
+        stdin="",
+    )
+    name = "`field` in a window of 1000² from a GeoTIFF of 20,000²"
+    yield row(name, ours.cpu_ms, "a file of that window", alone.cpu_ms)
+    yield [
+        f"{name}, peak memory",
+        "",
+        "the same",
+        "",
+        f"{figure(ours.peak_bytes / alone.peak_bytes)}x",
+    ]
+
+
+def whole_commands(maps: Workloads, folder: Path) -> Rows:
+    source, side = folder / "huge.tif", 8000
+    features.write_costs(maps.seed, source, side)
+    [run] = processes(field_command(source, side // 2), stdin="")
+    planner, middle = ignatius.Planner(ignatius.load(source)), features.point(side // 2, side // 2)
+    [search] = real.race(
+        [(middle, middle)], lambda: real.field_of(planner), clock=time.perf_counter
+    )
+    name = f"`field` from one {side}² GeoTIFF to another"
+    yield row(f"{name}, on the clock", run.wall_ms, "the field alone", search)
+    yield peak_row(name, run.peak_bytes / side**2)
+
+
+def with_shapes(maps: Workloads, folder: Path) -> Rows:
+    source, roads, habitats = (
+        folder / it for it in ("costs.tif", "roads.geojson", "habitats.geojson")
+    )
+    features.write_costs(maps.seed, source, 4096)
+    features.write_roads(maps.rng(9), roads, 4096, 100_000)
+    features.write_habitats(maps.rng(9), habitats, 4096, 20)
+    land, middle = ignatius.load(source), features.point(2048, 2048)
+    planner = ignatius.Planner(land)
+    costs = planner.field(middle)
+    limits = np.quantile(costs[::9, ::9], [0.1, 0.3, 0.5, 0.7, 0.9])
+    field, burn, bands = real.race(
+        [(middle, middle)],
+        lambda: real.field_of(planner),
+        lambda: lambda *_: land.burn(roads, "speed:50km/h,level"),
+        lambda: lambda *_: land.write(folder / "bands.geojson", costs, bands=limits),
+    )
+    yield row("burning 100,000 road segments into 4096²", burn, "a field", field)
+    yield row("five bands of that field", bands, "a field", field)
+    [run] = processes(
+        [COMMAND, "matrix", source, habitats, "--out", folder / "out.geojson"], stdin=""
+    )
+    yield row("`matrix` of 20 polygons there, with its routes", run.cpu_ms, "a field", field)
 
 
 def directions(maps: Workloads) -> Rows:
@@ -360,6 +421,7 @@ TABLES: dict[Callable[[Workloads], Rows], list[str]] = {
     trips: RATIO,
     shapes: RATIO,
     rasters: RATIO,
+    files: RATIO,
     directions: RATIO,
     games: RATIO,
     uniform: RACE,

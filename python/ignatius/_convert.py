@@ -6,6 +6,7 @@ import numbers
 import operator
 import os
 from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
@@ -13,10 +14,25 @@ from numpy.typing import ArrayLike, NDArray
 
 Cell: TypeAlias = tuple[int, int]
 Pairs: TypeAlias = Sequence[Sequence[float]]
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    """The cells of some shapes, each of which is one place."""
+
+    positions: NDArray[np.float64]
+    # Where the positions of each end.
+    ends: list[int]
+    # By their numbers, their names, and what a message calls them.
+    names: dict[int, str]
+    titles: dict[int, str]
+
+
 # A list of positions, an array of them, or a bool mask.
-Places: TypeAlias = Pairs | NDArray[np.float64] | NDArray[np.bool_]
-# Each floor's origin, a cell's width and height, and whether x is a longitude.
-Placement: TypeAlias = tuple[Pairs, Sequence[float], bool]
+Positions: TypeAlias = Pairs | NDArray[np.float64] | NDArray[np.bool_]
+Places: TypeAlias = Positions | Features
+# Each floor's origin, a cell's width and height, whether x is a longitude, and `Source.georef`.
+Placement: TypeAlias = tuple[Pairs, Sequence[float], bool, str]
 
 _MOST_CELLS = 2**30
 _PLAIN = (int, float, np.int64, np.int32, np.float64)

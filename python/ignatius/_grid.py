@@ -162,7 +162,7 @@ def wrap(native: _native.Grid) -> Grid:
 def with_layers(
     grid: _native.Grid,
     placement: Placement | None,
-    stations: ArrayLike | None,
+    stations: _places.Where | None,
     drain_map: ArrayLike | None,
     elevation: ArrayLike | None,
     links: Links | None,

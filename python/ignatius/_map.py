@@ -10,10 +10,11 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _convert, _native, _places, _rules
+from . import _convert, _native, _places, _rules, _shapes
 from ._convert import Cell
 from ._crossing import Loaded
 from ._grid import Grid, extent, wrap
+from ._shapes import Shapes
 from ._source import Source, writing
 
 _Path: TypeAlias = str | os.PathLike[str]
@@ -112,21 +113,76 @@ class Map:
         changed._grid = wrap(self.grid._native.with_costs_of(other._native))
         return changed
 
-    def write(self, path: _Path, values: ArrayLike, /) -> None:
+    def burn(self, shapes: Shapes | _Path, meaning: str | float, /) -> Map:
+        """The same map, where the cells of some shapes have a meaning of a legend.
+
+        The shapes are a GeoJSON file, or anything with a `__geo_interface__`, or a list of such.
+        Those that have a `crs` are converted from it, and others are in the map's coordinates. A
+        line has every cell that it touches, and a polygon those whose centres are inside.
+
+        >>> river = {"type": "LineString", "coordinates": [(1.5, 0), (1.5, 1)]}
+        >>> Map.from_array([[1, 2, 3]], origin=(0, 0)).burn(river, "wall").grid.costs.tolist()
+        [[1.0, inf, 3.0]]
+        """
+        return self._with_shapes(shapes, str(meaning))
+
+    def _with_shapes(self, shapes: Shapes | _Path, meaning: str | None) -> Map:
+        """With no meaning, they are a keep-out zone."""
+        changed, given = copy.copy(self), _as_shapes(shapes)
+        grid, ends, notes = _native.burn(
+            self.grid._native, self._placement, self._rules, given, meaning
+        )
+        for note in notes:
+            warnings.warn(note, stacklevel=3)
+        changed._grid = wrap(grid)
+        changed._ends = {
+            kind: [*own, *_native.positions_of(grid, self._placement, more)]
+            for (kind, own), more in zip(self._ends.items(), ends, strict=True)
+        }
+        if isinstance(given, str):
+            files = (*self._source.files, os.path.abspath(given))
+            changed._source = dataclasses.replace(self._source, files=files)
+        return changed
+
+    def write(
+        self,
+        path: _Path,
+        values: ArrayLike,
+        /,
+        *,
+        bands: ArrayLike | None = None,
+        float32: bool = False,
+    ) -> None:
         """Writes a value for each cell as a raster that lies on the map: .tif, .asc or .csv.
 
         In a .tif or an .asc, inf, nan and masked cells become the no-data value, -9999. An array
         of int32 is taken for an allocation, and has the no-data value -1. A .csv has no such
         value, and keeps inf. A file that the map was loaded from is refused. The old file and its
-        side files are replaced together, or not at all.
+        side files are replaced together, or not at all. With `float32`, a .tif has single precision.
+
+        With `bands`, it writes a .geojson file instead. That has a feature for each of those rising
+        limits, whose polygons hold the cells with values within it.
         """
         self._refuse_floors("write")
         array = _convert.fitting("values", values, self.grid.shape)
-        if np.ma.is_masked(array) or array.dtype not in (np.int32, np.uint8, np.bool_):
+        if (bands is not None) != os.fsdecode(path).lower().endswith(".geojson"):
+            raise ValueError(
+                "bands and a file that ends in .geojson go together: give both, or neither"
+            )
+        if bands is not None:
+            limits = _convert.numeric("bands", bands).ravel().tolist()
+            costs = _convert.with_gaps("values", array)
+            with writing():
+                _native.write_bands(
+                    os.fsdecode(path), self.grid._native, costs, limits, self._source
+                )
+            return
+        is_single = _convert.switch("float32", float32)
+        if is_single or np.ma.is_masked(array) or array.dtype not in (np.int32, np.uint8, np.bool_):
             array = _convert.with_gaps("values", array)
         plain = np.require(array, np.uint8 if array.dtype == bool else None, ["A", "E"])
         with writing():
-            loss = _native.write_raster(os.fsdecode(path), plain, self._source)
+            loss = _native.write_raster(os.fsdecode(path), plain, is_single, self._source)
         if loss:
             warnings.warn(loss, stacklevel=2)
 
@@ -212,6 +268,23 @@ def _as_floor(floor: Map | Grid) -> tuple[Any, ...]:
     return grid, placement, floor._rules, ends
 
 
+def _as_shapes(shapes: Shapes | _Path) -> str | _shapes.Text:
+    if isinstance(shapes, str | os.PathLike):
+        return os.fsdecode(shapes)
+    return _shapes.as_text("shapes", shapes)
+
+
+def _burns(given: Mapping[_Path, str | float] | Iterable[str]) -> list[tuple[str, str]]:
+    if isinstance(given, Mapping):
+        return [(os.fsdecode(path), str(meaning)) for path, meaning in given.items()]
+    entries = [given] if isinstance(given, str) else list(given)
+    if not all(isinstance(entry, str) and "=" in entry for entry in entries):
+        raise TypeError(
+            'burn gives files their meanings, as in {"rivers.geojson": "wall"}; `Map.burn` takes shapes'
+        )
+    return [(path, meaning) for path, _, meaning in (entry.rpartition("=") for entry in entries)]
+
+
 def _paths(given: _Path | Iterable[_Path] | None) -> list[str]:
     paths = [given] if isinstance(given, str | bytes | os.PathLike) else given or ()
     return [os.fsdecode(path) for path in paths]
@@ -222,9 +295,11 @@ def load(
     *,
     format: _Format | None = None,
     legend: Mapping[Any, str | float] | Iterable[str] = (),
+    burn: Mapping[_Path, str | float] | Iterable[str] = (),
+    window: ArrayLike | None = None,
     case: int | None = None,
     unknown: Literal["wall", "free"] | None = None,
-    keepout: _Path | Iterable[_Path] = (),
+    keepout: _Path | Iterable[_Path] | Shapes = (),
     speed_mask: _Path | None = None,
     floor: _Path | Iterable[_Path] = (),
     band: int | None = None,
@@ -242,10 +317,14 @@ def load(
         legend: What symbols or values mean, as `{"~": 5, "^": "9,station"}` or `["~=5"]`. A key
             may also be a range such as "1..9", "other" or "empty". "speed:5km/h" is a cost in
             seconds, and "level" makes a road, on which slopes change no cost.
+        burn: What the shapes of GeoJSON files mean, as `{"rivers.geojson": "wall"}`. A later one
+            wins. See `Map.burn`.
+        window: Reads only the cells of a raster that overlap (west, south, east, north).
         case: The case of a contest file, from 1.
         unknown: What the unknown cells of a ROS map or a picture are. Default: walls.
         keepout: A map file, or several, whose walls become walls here too. A ROS mask on a ROS
             map is placed by its own origin and resolution. Any other must have the map's shape.
+            Shapes, or a GeoJSON file, keep their cells out.
         speed_mask: Nav2's speed mask, placed likewise. Occupancy k from 1 to 99 leaves 100 - k
             percent of the speed.
         floor: The files of more floors, read with the same options, as for `Map.stack`.
@@ -275,12 +354,19 @@ def load(
         raise TypeError("elevation is a file here: give an array to Planner(map, elevation=)")
     if header in ("yes", "no"):
         header = header == "yes"
+    bounds = None if window is None else _convert.numeric("window", window)
+    if bounds is not None and bounds.shape != (4,):
+        raise ValueError("window must be four numbers: west, south, east and north")
+    zones: Any = keepout
+    has_zones = _shapes.are_shapes(zones)
     reading = {
         "format": format,
         "legend": entries,
+        "burn": _burns(burn),
+        "window": None if bounds is None else bounds.tolist(),
         "case": None if case is None else _convert.whole("case", case, 1, 2**31 - 1),
         "unknown": unknown,
-        "keepout": _paths(keepout),
+        "keepout": [] if has_zones else _paths(zones),
         "speed_mask": None if speed_mask is None else os.fsdecode(speed_mask),
         "floor": _paths(floor),
         "band": None if band is None else _convert.whole("band", band, 1, 2**16 - 1),
@@ -293,4 +379,5 @@ def load(
     if cells and elevation is not None:
         raise ValueError("elevation needs the map's own lengths, which cells=True lifts")
     name = os.fsdecode(path)
-    return Map(name, _native.load(name, reading))
+    loaded = Map(name, _native.load(name, reading))
+    return loaded._with_shapes(zones, None) if has_zones else loaded

@@ -4,9 +4,10 @@ from typing import Any, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from ._convert import Cell, Placement, Places
+from ._convert import Cell, Pairs, Placement, Places
 from ._crossing import Asked, Found, Loaded, Why
 from ._links import Given
+from ._shapes import Text
 from ._source import Source
 
 __all__ = [
@@ -14,14 +15,18 @@ __all__ = [
     "Grid",
     "Planner",
     "are_inside",
+    "burn",
     "cell_at",
+    "from_lon_lat",
     "load",
     "place",
     "position_columns",
     "positions_of",
+    "read_shapes",
     "run_command",
     "set_logging",
     "stack",
+    "write_bands",
     "write_raster",
 ]
 
@@ -108,12 +113,28 @@ def place(
     grid: Grid, origin: Sequence[float], sides: Sequence[float], coordinates: str | None
 ) -> Loaded: ...
 def stack(floors: list[tuple[Any, ...]]) -> Loaded: ...
-def write_raster(path: str, values: NDArray[Any], source: Source) -> str | None: ...
+def write_raster(
+    path: str, values: NDArray[Any], is_single: bool, source: Source
+) -> str | None: ...
+def write_bands(
+    path: str, grid: Grid, values: _Floats, limits: list[float], source: Source
+) -> None: ...
+def read_shapes(
+    grid: Grid, placement: Placement | None, given: str | Text, single: str | None
+) -> tuple[_Floats, list[int], dict[int, str], dict[int, str]]: ...
+def burn(
+    grid: Grid,
+    placement: Placement | None,
+    rules: dict[str, Any],
+    given: str | Text,
+    meaning: str | None,
+) -> tuple[Grid, list[list[Cell]], list[str]]: ...
+def from_lon_lat(grid: Grid, placement: Placement | None, places: Pairs) -> Pairs: ...
 def are_inside(grid: Grid, placement: Placement | None, positions: _Floats) -> list[bool]: ...
 def cell_at(grid: Grid, placement: Placement | None, places: Places) -> list[Cell]: ...
 def positions_of(grid: Grid, placement: Placement | None, cells: list[Cell]) -> list[Any]: ...
 def position_columns(
     grid: Grid, placement: Placement | None, titles: list[str]
-) -> list[int] | None: ...
+) -> tuple[list[int], bool] | None: ...
 def set_logging(is_on: bool) -> None: ...
 def run_command(words: list[str]) -> int: ...

@@ -3,23 +3,47 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from . import _convert, _native
-from ._convert import Cell, Pairs, Placement, Places
+from . import _convert, _native, _shapes
+from ._convert import Cell, Features, Pairs, Placement, Places, Positions
+
+Where: TypeAlias = ArrayLike | _shapes.Shapes
 
 
-def places(name: str, value: object, grid: _native.Grid, placement: Placement | None) -> Places:
-    """One position, any number of them, or a bool mask."""
+def places(
+    name: str,
+    value: object,
+    grid: _native.Grid,
+    placement: Placement | None,
+    single: str | None = None,
+) -> Places:
+    """One position, any number of them, a bool mask, or shapes.
+
+    With `single`, each shape must be one point, and that is what an error calls it.
+    """
+    if _shapes.are_shapes(value):
+        return _features(name, value, grid, placement, single)
     if grid.floors():
         return _on_floors(name, value, grid, placement)
     given = _array(name, value, grid, placement)
     if given.dtype == bool and given.ndim == 2:
         return _mask(name, given, grid.shape())
     return _convert.position_array(name, given)
+
+
+def _features(
+    name: str, value: object, grid: _native.Grid, placement: Placement | None, single: str | None
+) -> Features:
+    return Features(*_native.read_shapes(grid, placement, _shapes.as_text(name, value), single))
+
+
+def ungrouped(given: Places) -> Positions:
+    """Each cell of a shape as a position of its own."""
+    return given.positions if isinstance(given, Features) else given
 
 
 def _on_floors(name: str, value: Any, grid: _native.Grid, placement: Placement | None) -> Places:
@@ -42,6 +66,8 @@ def _on_floors(name: str, value: Any, grid: _native.Grid, placement: Placement |
 
 def marks(name: str, value: object, grid: _native.Grid, placement: Placement | None) -> Places:
     """Like `places` for a layer of a grid, whose mask may also be of numbers."""
+    if _shapes.are_shapes(value):
+        return _features(name, value, grid, placement, None)
     if grid.floors():
         return _on_floors(name, value, grid, placement)
     given = _array(name, value, grid, placement)
@@ -58,16 +84,21 @@ def one(
 ) -> Sequence[float]:
     if _convert.is_plain_position(value):
         return value
+    if _shapes.are_shapes(value):
+        return _convert.position(name, _features(name, value, grid, placement, name).positions)
     return _convert.position(name, _array(name, value, grid, placement), bool(grid.floors()))
 
 
 def count(given: Places) -> int:
+    if isinstance(given, Features):
+        return len(given.ends)
     is_mask = isinstance(given, np.ndarray) and given.dtype == bool
     return int(np.count_nonzero(given)) if is_mask else len(given)
 
 
 def positions(given: Places, grid: _native.Grid, placement: Placement | None) -> Pairs:
     """A mask's are the centres of its cells, row by row."""
+    given = ungrouped(given)
     if not isinstance(given, np.ndarray):
         return given
     if given.dtype == bool:
@@ -89,8 +120,12 @@ def _array(name: str, value: Any, grid: _native.Grid, placement: Placement | Non
         titles = value.index
     if titles is not None and any(isinstance(title, str) for title in titles):
         titles = list(titles)
-        if named := _native.position_columns(grid, placement, list(map(str, titles))):
+        if found := _native.position_columns(grid, placement, list(map(str, titles))):
+            named, are_degrees = found
             value = np.stack([value[titles[column]] for column in named], axis=-1)
+            if are_degrees:
+                pairs = _convert.position_array(name, value).tolist()
+                value = _native.from_lon_lat(grid, placement, pairs)
     array = _convert.numeric(name, value)
     is_two_arrays = isinstance(value, tuple) and len(value) == 2 and hasattr(value[0], "ndim")
     if is_two_arrays and array.ndim == 2 and array.dtype.kind == "i":

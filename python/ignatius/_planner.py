@@ -16,6 +16,7 @@ from ._crossing import Asked, More
 from ._grid import Arrow, Grid, counted, extent, with_layers, wrap
 from ._links import Links
 from ._map import Map
+from ._places import Where
 from ._results import NoRoute, Route
 from ._source import Source
 
@@ -95,7 +96,8 @@ class Planner:
         time_limit: The most seconds for the whole call. Past it comes a `TimeoutError`.
 
     A start, a goal or a via is one position, a list of them, a data frame that names its columns,
-    or a bool mask of the grid's shape. A start or a goal that is left out is the map's own.
+    a bool mask of the grid's shape, or shapes: anything with a `__geo_interface__`, or a list of
+    such. Each shape is one place to a matrix or an allocation. A start or a goal that is left out is the map's own.
     A closed one gets a warning, unless it is why there is no route. So does a closed or moved
     station, once, and a link with a closed end.
 
@@ -141,7 +143,7 @@ class Planner:
         power: float | None = None,
         climb_drain: float | None = None,
         descent_gain: float | None = None,
-        stations: ArrayLike | None = None,
+        stations: Where | None = None,
         refill_time: float | None = None,
         refill_rate: float | None = None,
         charge_power: float | None = None,
@@ -195,10 +197,10 @@ class Planner:
 
     def route(
         self,
-        start: ArrayLike | None = None,
-        goal: ArrayLike | None = None,
+        start: Where | None = None,
+        goal: Where | None = None,
         *,
-        via: ArrayLike | None = None,
+        via: Where | None = None,
         via_time: ArrayLike | None = None,
         via_drain: ArrayLike | None = None,
         any_order: bool = False,
@@ -237,10 +239,10 @@ class Planner:
 
     def nearest(
         self,
-        start: ArrayLike | None = None,
-        goal: ArrayLike | None = None,
+        start: Where | None = None,
+        goal: Where | None = None,
         *,
-        via: ArrayLike | None = None,
+        via: Where | None = None,
         any_order: bool = False,
         fewest_turns: bool = False,
         waypoints: bool = False,
@@ -273,10 +275,10 @@ class Planner:
 
     def explain(
         self,
-        start: ArrayLike | None = None,
-        goal: ArrayLike | None = None,
+        start: Where | None = None,
+        goal: Where | None = None,
         *,
-        via: ArrayLike | None = None,
+        via: Where | None = None,
         via_time: ArrayLike | None = None,
         via_drain: ArrayLike | None = None,
         any_order: bool = False,
@@ -302,10 +304,10 @@ class Planner:
 
     def min_capacity(
         self,
-        start: ArrayLike | None = None,
-        goal: ArrayLike | None = None,
+        start: Where | None = None,
+        goal: Where | None = None,
         *,
-        via: ArrayLike | None = None,
+        via: Where | None = None,
         via_time: ArrayLike | None = None,
         via_drain: ArrayLike | None = None,
         any_order: bool = False,
@@ -330,7 +332,7 @@ class Planner:
     @overload
     def field(
         self,
-        start: ArrayLike | None = None,
+        start: Where | None = None,
         *,
         initial: float | None = None,
         reserve: float | None = None,
@@ -345,7 +347,7 @@ class Planner:
     @overload
     def field(
         self,
-        start: ArrayLike | None = None,
+        start: Where | None = None,
         *,
         initial: float | None = None,
         reserve: float | None = None,
@@ -359,7 +361,7 @@ class Planner:
 
     def field(
         self,
-        start: ArrayLike | None = None,
+        start: Where | None = None,
         *,
         initial: float | None = None,
         reserve: float | None = None,
@@ -385,7 +387,7 @@ class Planner:
 
     def field_to(
         self,
-        goal: ArrayLike | None = None,
+        goal: Where | None = None,
         *,
         snap: float = 0.0,
         max_cost: float | None = None,
@@ -401,7 +403,7 @@ class Planner:
 
     def allocation(
         self,
-        starts: ArrayLike | None = None,
+        starts: Where | None = None,
         *,
         snap: float = 0.0,
         snap_start: float | None = None,
@@ -421,7 +423,7 @@ class Planner:
 
     def allocation_to(
         self,
-        goals: ArrayLike | None = None,
+        goals: Where | None = None,
         *,
         snap: float = 0.0,
         max_cost: float | None = None,
@@ -433,7 +435,7 @@ class Planner:
 
     def reach(
         self,
-        start: ArrayLike | None = None,
+        start: Where | None = None,
         *,
         initial: float | None = None,
         reserve: float | None = None,
@@ -452,8 +454,8 @@ class Planner:
 
     def route_costs(
         self,
-        starts: ArrayLike,
-        goals: ArrayLike,
+        starts: Where,
+        goals: Where,
         *,
         threads: int | None = None,
         initial: float | None = None,
@@ -473,7 +475,17 @@ class Planner:
         >>> Planner([[1, 1, 0, 1]]).route_costs([(0, 0), (0, 0)], [(0, 1), (0, 3)]).tolist()
         [1.0, inf]
         """
-        asked = self._ask(starts, goals, initial, end_safe, snap, max_cost, time_limit, gap)
+        asked = self._ask(
+            starts,
+            goals,
+            initial,
+            end_safe,
+            snap,
+            max_cost,
+            time_limit,
+            gap,
+            single="each of a pair",
+        )
         _add(asked, reserve, snap_start)
         asked.deadline = _convert.seconds("deadline", deadline)
         counts = _places.count(asked.starts), _places.count(asked.goals)
@@ -485,8 +497,8 @@ class Planner:
     @overload
     def matrix(
         self,
-        starts: ArrayLike,
-        goals: ArrayLike | None = None,
+        starts: Where,
+        goals: Where | None = None,
         *,
         threads: int | None = None,
         initial: float | None = None,
@@ -504,8 +516,8 @@ class Planner:
     @overload
     def matrix(
         self,
-        starts: ArrayLike,
-        goals: ArrayLike | None = None,
+        starts: Where,
+        goals: Where | None = None,
         *,
         threads: int | None = None,
         initial: float | None = None,
@@ -522,8 +534,8 @@ class Planner:
 
     def matrix(
         self,
-        starts: ArrayLike,
-        goals: ArrayLike | None = None,
+        starts: Where,
+        goals: Where | None = None,
         *,
         threads: int | None = None,
         initial: float | None = None,
@@ -584,7 +596,7 @@ class Planner:
 
     def set_cells(
         self,
-        cells: ArrayLike,
+        cells: Where,
         *,
         cost: ArrayLike | None = None,
         drain: ArrayLike | None = None,
@@ -603,7 +615,7 @@ class Planner:
         >>> planner.grid.costs.tolist()
         [[5.0, 1.0], [1.0, inf]]
         """
-        places = self._places("cells", cells)
+        places = _places.ungrouped(self._places("cells", cells))
         count = _places.count(places)
         costs, drains, stations = (
             _places.values(name, given, count)
@@ -663,27 +675,28 @@ class Planner:
         gap: object = 0.0,
         via: object = None,
         any_order: object = False,
+        single: str | None = None,
     ) -> Asked:
         began = 0.0 if time_limit is None else time.monotonic()
         _native.set_logging(_LOG.isEnabledFor(logging.DEBUG))
         return Asked(
-            self._ends["start"] if start is None else self._places("start", start),
-            self._ends["goal"] if goal is None else self._places("goal", goal),
+            self._ends["start"] if start is None else self._places("start", start, single),
+            self._ends["goal"] if goal is None else self._places("goal", goal, single),
             _convert.optional_number("initial", initial),
             _convert.switch("end_safe", end_safe),
             _convert.number("snap", snap),
             _convert.optional_number("max_cost", max_cost),
             _convert.number("gap", gap),
             None if time_limit is None else _convert.seconds("time_limit", time_limit),
-            [] if via is None else self._places("via", via),
+            [] if via is None else self._places("via", via, "a via"),
             via is not None and _convert.switch("any_order", any_order),
             0.0 if time_limit is None else time.monotonic() - began,
         )
 
-    def _places(self, name: str, value: object) -> Places:
+    def _places(self, name: str, value: object, single: str | None = None) -> Places:
         if _convert.is_plain_position(value):
             return [value]
-        return _places.places(name, value, self._native.grid(), self._placement)
+        return _places.places(name, value, self._native.grid(), self._placement, single)
 
     def _by_floor(self, values: _Array) -> _Array:
         """With floors it is a list. The annotations leave that out, to suit all other maps."""

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native, _places
+from ._convert import Features
 from ._crossing import Asked, Found, Reason
 from ._grid import counted
 from ._source import writing
@@ -139,6 +140,7 @@ class Route:
 
     def _picture(self) -> dict[str, Any]:
         grid, path = self._planner._native.grid(), [tuple(cell) for cell in self._cells().tolist()]
+        goals = self._goals
         return {
             "title": self._planner._source.name or ("Partial route" if self.reason else "Route"),
             "path": path if self.floors is None else _native.cell_at(grid, None, path),
@@ -153,7 +155,8 @@ class Route:
             "links": self.links.tolist(),
             "waypoints": [] if self.waypoints is None else self.waypoints.tolist(),
             "is_partial": self.reason is not None,
-            "goals": _places.positions(self._goals, grid, self._planner._placement),
+            "goals": _places.positions(goals, grid, self._planner._placement),
+            "features": (goals.ends, goals.names) if isinstance(goals, Features) else None,
             "snap": self._snap,
             "reserve": self._reserve,
             "format": self._planner._source.format,

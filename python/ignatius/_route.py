@@ -8,16 +8,17 @@ from numpy.typing import ArrayLike
 
 from ._grid import Grid
 from ._map import Map
+from ._places import Where
 from ._planner import Planner
 from ._results import Route
 
 
 def route(
     costs: Grid | Map | ArrayLike,
-    start: ArrayLike | None = None,
-    goal: ArrayLike | None = None,
+    start: Where | None = None,
+    goal: Where | None = None,
     *,
-    via: ArrayLike | None = None,
+    via: Where | None = None,
     via_time: ArrayLike | None = None,
     via_drain: ArrayLike | None = None,
     any_order: bool = False,

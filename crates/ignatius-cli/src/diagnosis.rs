@@ -1,7 +1,8 @@
 //! Why a trip has no route, and what would give it one, in words.
 
 use ignatius::{NoRoute, Point, Query, ReachClass, Reason, SlopeCost};
-use ignatius_draw::{Number, short};
+use ignatius_draw::short;
+use ignatius_maps::internal::{Number, Places};
 
 use crate::loopholes;
 use crate::places::cells;
@@ -10,8 +11,8 @@ use crate::setup::Setup;
 /// All that an answer is told in terms of.
 pub struct Trip {
     pub setup: Setup,
-    pub starts: Vec<Point>,
-    pub goals: Vec<Point>,
+    pub starts: Places,
+    pub goals: Places,
     pub vias: Vec<Point>,
     pub any_order: bool,
     pub nearest: bool,
@@ -20,7 +21,7 @@ pub struct Trip {
 
 impl Trip {
     pub fn with_stops(&self, query: Query) -> Query {
-        let query = query.starts(cells(&self.starts)).goals(cells(&self.goals));
+        let query = query.starts(self.starts.cells()).goals(self.goals.cells());
         query.via(cells(&self.vias)).any_order(self.any_order)
     }
 
@@ -95,18 +96,19 @@ impl Trip {
     }
 
     fn is_stuck_below_reserve(&self) -> bool {
-        let (Setup { planner, query, flags, .. }, starts) = (&self.setup, cells(&self.starts));
-        let reach = || planner.reach(&query.clone().starts(starts.iter().copied()));
+        let (Setup { planner, query, flags, .. }, starts) = (&self.setup, self.starts.cells());
+        let reach = || planner.reach(&query.clone().starts(starts.clone()));
         flags.initial.is_some_and(|initial| initial < planner.rules().reserve)
-            && reach().is_ok_and(|reach| starts.iter().all(|&it| reach[it] != ReachClass::Safe))
+            && reach().is_ok_and(|reach| starts.clone().all(|it| reach[it] != ReachClass::Safe))
     }
 
     /// Whether some via, or every goal, is on a floor that has no start.
     fn spans_floors(&self) -> bool {
-        let floor = |point: &Point| self.setup.map.place(point.cell).floor;
-        let is_apart = |point: &Point| self.starts.iter().all(|start| floor(start) != floor(point));
+        let floor = |point: &Point| self.setup.map.location(point.cell).floor;
+        let is_apart =
+            |point: &Point| self.starts.points.iter().all(|start| floor(start) != floor(point));
         !self.setup.map.floors.is_empty()
-            && (self.vias.iter().any(is_apart) || self.goals.iter().all(is_apart))
+            && (self.vias.iter().any(is_apart) || self.goals.points.iter().all(is_apart))
     }
 
     pub fn remedy(&self, why: &NoRoute) -> String {

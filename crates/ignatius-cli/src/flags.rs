@@ -10,7 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ignatius::{CutCorners, Drain, Hex, Moves, Query, Rules, StepCost, Wrap};
 use ignatius_draw::Kind;
 use ignatius_judge::{PROBLEMS, Problem};
-use ignatius_maps::internal::{RasterKind, Speed};
+use ignatius_maps::internal::{RasterKind, Speed, is_geojson};
 use ignatius_maps::{Coordinates, Format, Unknown};
 use serde::Serialize;
 
@@ -43,7 +43,13 @@ pub struct MapFlags {
     /// Whether a CSV's first row 0,1,2,... is a header, as pandas writes one
     #[arg(long, help_heading = "Map", value_parser = PossibleValuesParser::new(["yes", "no"]).map(|word| word == "yes"))]
     pub header: Option<bool>,
-    /// Make this map's walls walls here too; a ROS mask is placed by its own origin; may repeat
+    /// Give the cells of a GeoJSON file's shapes a meaning, as a legend would; may repeat, and a later one wins
+    #[arg(long, help_heading = "Map", value_name = "FILE=MEANING", value_parser = burn)]
+    pub burn: Vec<(PathBuf, String)>,
+    /// Read only the cells of a raster that overlap these bounds, in its own coordinates
+    #[arg(long, help_heading = "Map", value_name = "W,S,E,N", value_parser = bounds, allow_hyphen_values = true)]
+    pub window: Option<[f64; 4]>,
+    /// Make this map's walls, or this GeoJSON's shapes, walls here too; a ROS mask is placed by its own origin; may repeat
     #[arg(long, help_heading = "Map", value_name = "FILE")]
     pub keepout: Vec<PathBuf>,
     /// Nav2's speed mask, placed like a keep-out mask; occupancy k leaves 100 - k percent of the speed
@@ -187,7 +193,7 @@ pub struct From {
     /// A start, as row,col, or as x,y on maps in world units; may repeat [default: the map's own]
     #[arg(long, value_name = "R,C", allow_hyphen_values = true)]
     pub from: Vec<Position>,
-    /// More starts, from a CSV of positions
+    /// More starts, from a CSV of positions, GeoJSON or a raster of labels
     #[arg(long, value_name = "FILE")]
     pub from_file: Vec<PathBuf>,
 }
@@ -197,7 +203,7 @@ pub struct To {
     /// A goal; may repeat
     #[arg(long, value_name = "R,C", allow_hyphen_values = true)]
     pub to: Vec<Position>,
-    /// More goals, from a CSV of positions
+    /// More goals, likewise
     #[arg(long, value_name = "FILE")]
     pub to_file: Vec<PathBuf>,
 }
@@ -208,7 +214,7 @@ pub struct Vias {
     /// Pass this cell on the way; may repeat, in the order of the trip
     #[arg(long, help_heading = "Trip", value_name = "R,C", allow_hyphen_values = true)]
     pub via: Vec<Position>,
-    /// Then pass the cells of a CSV of positions; a header may add time and drain
+    /// Then pass the points of a CSV or of GeoJSON, each of which may have a time and a drain
     #[arg(long, help_heading = "Trip", value_name = "FILE")]
     pub vias: Vec<PathBuf>,
     /// Pass the vias in the cheapest order instead; up to 12, or in a good order up to 500 with --deadline
@@ -344,17 +350,28 @@ impl Draw {
 pub struct Out {
     /// Write a raster that lies on the map, in place of standard output: .csv, .asc or .tif
     #[arg(long, value_name = "FILE", conflicts_with = "floor", value_parser = clap::builder::PathBufValueParser::new().try_map(raster))]
-    pub out: Option<(PathBuf, RasterKind)>,
+    pub out: Option<PathBuf>,
 }
 
-impl Out {
-    pub fn path(&self) -> Option<&Path> {
-        self.out.as_ref().map(|(path, _)| path.as_path())
-    }
+pub fn raster(path: PathBuf) -> Result<PathBuf, &'static str> {
+    RasterKind::of(&path).map(|_| path)
 }
 
-fn raster(path: PathBuf) -> Result<(PathBuf, RasterKind), &'static str> {
-    RasterKind::of(&path).map(|kind| (path, kind))
+pub fn geojson(path: PathBuf) -> Result<PathBuf, &'static str> {
+    is_geojson(&path).then_some(path).ok_or("a route's file must end in .geojson")
+}
+
+fn burn(text: &str) -> Result<(PathBuf, String), &'static str> {
+    let parts = text.rsplit_once('=').filter(|(path, _)| !path.is_empty());
+    let (path, meaning) =
+        parts.ok_or("write a file and what it means, such as rivers.geojson=wall")?;
+    Ok((path.into(), meaning.into()))
+}
+
+fn bounds(text: &str) -> Result<[f64; 4], &'static str> {
+    let numbers = text.split(',').map(|word| word.trim().parse().ok()).collect::<Option<Vec<_>>>();
+    let four = numbers.and_then(|numbers| numbers.try_into().ok());
+    four.ok_or("write the west, south, east and north, with commas between them")
 }
 
 fn picture(path: PathBuf) -> Result<(PathBuf, Kind), &'static str> {

@@ -11,12 +11,21 @@ const MOST_ROWS: usize = 40;
 const HEADINGS: [[&str; 3]; 3] =
     [["up-left", "up", "up-right"], ["left", "", "right"], ["down-left", "down", "down-right"]];
 
-pub fn table(course: &Course, planner: &Planner, name: impl Fn(Cell) -> String) -> String {
+/// `ends` has the names of the places where it begins and ends.
+pub fn table(
+    course: &Course,
+    planner: &Planner,
+    ends: [Option<String>; 2],
+    name: impl Fn(Cell) -> String,
+) -> String {
     let Course { path, left, refills, refilled, vias, stops, links, waypoints, .. } = *course;
     let (clock, unit) = (course.clock(planner), budget_unit(planner));
     let stride = |arrival: usize| course.stride(planner, arrival);
     let refills_at = |arrival: usize| refills.binary_search(&arrival).is_ok();
     let mut notes = BTreeMap::<usize, Vec<String>>::new();
+    for (at, name) in [0, path.len() - 1].into_iter().zip(ends) {
+        name.into_iter().for_each(|name| notes.entry(at).or_default().push(name));
+    }
     for (number, &at) in vias.iter().enumerate() {
         let [time, drain] = stops.get(number).copied().unwrap_or_default();
         let seconds = if clock.unit.is_empty() { "" } else { "s" };

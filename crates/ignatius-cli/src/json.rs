@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use ignatius::{Cell, NoRoute, Route};
-use ignatius_draw::Number;
-use ignatius_maps::{Map, Place};
+use ignatius_maps::internal::Number;
+use ignatius_maps::{Location, Map};
 use serde::{Serialize, Serializer};
 
 use crate::setup::Setup;
@@ -111,11 +111,11 @@ impl<'a> Answer<'a> {
 }
 
 /// One part of each cell's place.
-struct Places<'a, T>(&'a Map, &'a [Cell], fn(Place) -> T);
+struct Places<'a, T>(&'a Map, &'a [Cell], fn(Location) -> T);
 
 impl<T: Serialize> Serialize for Places<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.1.iter().map(|&cell| self.2(self.0.place(cell))))
+        serializer.collect_seq(self.1.iter().map(|&cell| self.2(self.0.location(cell))))
     }
 }
 

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use ignatius::{Cell, Point, Query, memory};
 use ignatius_draw::short;
-use ignatius_maps::internal::{Stop, read_points, read_stops};
-use ignatius_maps::{Frame, Map, Place};
+use ignatius_maps::internal::{Places, Stop, read_places, read_stops};
+use ignatius_maps::{Frame, Location, Map};
 
 use crate::failure::Failure;
 use crate::flags::{From, Position, To, Vias};
@@ -15,11 +15,11 @@ use crate::setup::Setup;
 
 impl Setup {
     /// The starts that the flags give, or else the map's own, after snapping.
-    pub fn starts(&mut self, From { from, from_file }: &From) -> Result<Vec<Point>, Failure> {
+    pub fn starts(&mut self, From { from, from_file }: &From) -> Result<Places, Failure> {
         self.ends("start", "--from", from, from_file, |map| &map.starts)
     }
 
-    pub fn goals(&mut self, To { to, to_file }: &To) -> Result<Vec<Point>, Failure> {
+    pub fn goals(&mut self, To { to, to_file }: &To) -> Result<Places, Failure> {
         self.ends("goal", "--to", to, to_file, |map| &map.goals)
     }
 
@@ -30,34 +30,37 @@ impl Setup {
         given: &[Position],
         files: &[PathBuf],
         own: fn(&Map) -> &Vec<Cell>,
-    ) -> Result<Vec<Point>, Failure> {
-        let ends = if given.is_empty() && files.is_empty() {
+    ) -> Result<Places, Failure> {
+        let points = if given.is_empty() && files.is_empty() {
             memory::collect(own(&self.map).iter().copied().map(Point::from))?
         } else {
-            self.places(flag, given, files)?
+            located(&self.map, flag, given)?
         };
-        if let ([], [file, ..]) = (&ends[..], files) {
-            return Err(format!("there is no {what}, since {} has none", file.display()).into());
-        } else if ends.is_empty() {
+        if points.is_empty() && files.is_empty() {
             let form = if self.map.frame.is_some() { "X,Y" } else { "ROW,COL" };
             return Err(format!("the map has no {what}: give one with {flag} {form}").into());
         }
-        self.snapped(what, ends)
+        self.places(what, points, files)
     }
 
-    /// The points that a flag gives, and then those of some files.
+    /// Some points, and then the places of some files, after snapping.
     pub fn places(
         &mut self,
-        flag: &str,
-        given: &[Position],
+        what: &str,
+        points: Vec<Point>,
         files: &[PathBuf],
-    ) -> Result<Vec<Point>, Failure> {
-        let mut places = located(&self.map, flag, given)?;
+    ) -> Result<Places, Failure> {
+        let mut places = Places::of_points(points)?;
         for file in files {
-            memory::extend(&mut places, &read_points(&mut self.map, file)?)?;
+            places.append(read_places(&mut self.map, file)?)?;
         }
         self.map.warnings.drain(..).for_each(warn);
-        Ok(places)
+        self.inputs.append(&mut self.map.files);
+        if let ([], [file, ..]) = (&places.points[..], files) {
+            return Err(format!("there is no {what}, since {} has none", file.display()).into());
+        }
+        places.drop_closed(|cell| self.planner.is_open(cell));
+        Ok(Places { points: self.snapped(what, places.points)?, ..places })
     }
 
     /// The vias after snapping. The query learns what their stops take.
@@ -119,7 +122,7 @@ impl Setup {
 
     /// A position as the user would give it.
     pub fn name(&self, point: impl Into<Point>) -> String {
-        let Place { floor, cell, point, .. } = self.map.place_of(point.into());
+        let Location { floor, cell, point, .. } = self.map.location_of(point.into());
         let pair = match point.zip(self.map.frame.as_ref()) {
             Some((point, frame)) => in_units(point, frame),
             None => format!("{},{}", cell.0, cell.1),

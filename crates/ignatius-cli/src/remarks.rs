@@ -2,6 +2,7 @@
 
 use ignatius::{Cell, Link, Moves, Point, memory};
 use ignatius_maps::Format;
+use ignatius_maps::internal::Places;
 
 use crate::failure::Failure;
 use crate::output::{say, warn};
@@ -52,7 +53,7 @@ impl Setup {
         for point in planner.grid().station_points().filter(|it| !planner.is_open(it.cell)) {
             memory::push(&mut closed, point)?;
         }
-        self.review_closed("station", &self.snapped("station", closed)?);
+        self.review_closed("station", &Places::of_points(self.snapped("station", closed)?)?);
         Ok(())
     }
 
@@ -74,12 +75,15 @@ impl Setup {
     }
 
     /// Names each of the places that is closed.
-    pub fn review_closed(&self, what: &str, places: &[Point]) {
-        let mut closed = places.iter().copied().filter(|it| !self.planner.is_open(it.cell));
-        for point in closed.by_ref().take(MOST_NOTES) {
-            warn(format_args!("passing over a {what}: {}", self.why_closed(what, point)));
+    pub fn review_closed(&self, what: &str, places: &Places) {
+        let mut closed = places.closed(|cell| self.planner.is_open(cell));
+        for place in closed.by_ref().take(MOST_NOTES) {
+            warn(format_args!("passing over a {what}: {}", self.why_place_is_closed(what, place)));
         }
-        let listed = Vec::from_iter(closed.by_ref().take(MOST_LISTED).map(|it| self.name(it)));
+        let name = |(title, point): (Option<&str>, Option<Point>)| {
+            title.map(str::to_owned).or(point.map(|point| self.name(point)))
+        };
+        let listed = Vec::from_iter(closed.by_ref().take(MOST_LISTED).filter_map(name));
         if !listed.is_empty() {
             let count = listed.len() + closed.count();
             let end = if count > listed.len() { " ..." } else { "" };
@@ -88,7 +92,7 @@ impl Setup {
     }
 
     /// The same for the ends of an area. If all are closed, it says that instead.
-    pub fn review_ends(&self, what: &str, ends: &[Point]) {
+    pub fn review_ends(&self, what: &str, ends: &Places) {
         if self.has_open(ends) {
             self.review_closed(what, ends);
         } else {
@@ -96,13 +100,23 @@ impl Setup {
         }
     }
 
-    pub fn has_open(&self, places: &[Point]) -> bool {
-        places.iter().any(|point| self.planner.is_open(point.cell))
+    pub fn has_open(&self, places: &Places) -> bool {
+        places.cells().any(|cell| self.planner.is_open(cell))
     }
 
-    pub fn why_all_closed(&self, what: &str, ends: &[Point]) -> String {
-        let why = self.why_closed(what, ends[0]);
-        if ends.len() > 1 { format!("every {what} is closed: {why}") } else { why }
+    pub fn why_all_closed(&self, what: &str, ends: &Places) -> String {
+        let why = self.why_place_is_closed(what, ends.closed(|_| false).next().unwrap_or_default());
+        if ends.ends.len() > 1 { format!("every {what} is closed: {why}") } else { why }
+    }
+
+    fn why_place_is_closed(&self, what: &str, place: (Option<&str>, Option<Point>)) -> String {
+        match place {
+            (None, Some(point)) => self.why_closed(what, point),
+            (Some(title), Some(point)) => {
+                format!("{title} has no open cell: {}", self.why_closed(what, point))
+            }
+            (title, None) => format!("{} has no geometry", title.unwrap_or(what)),
+        }
     }
 
     fn cause_of_closing(&self, cell: Cell) -> String {

@@ -4,11 +4,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use ignatius::Cell;
-use ignatius_draw::{Destination, Kind, Poll, Scene, write_number};
-use ignatius_maps::internal::{Raster, RasterKind, Sample};
+use ignatius_draw::{Kind, Scene};
+use ignatius_maps::internal::{Destination, Poll, Raster, RasterKind, Sample};
 
 use crate::failure::Failure;
-use crate::flags::Out;
 use crate::output::{self, warn};
 use crate::setup::Setup;
 use crate::signals;
@@ -26,24 +25,24 @@ impl Setup {
     /// parts the floors.
     pub fn put(
         &self,
-        out: &Out,
+        out: Option<&Path>,
         sample: Sample,
         value: &dyn Fn(Cell) -> f64,
     ) -> Result<(), Failure> {
         let (shape, georef) = (self.map.grid.shape(), self.map.georef.as_ref());
-        let Some((path, kind)) = &out.out else {
+        let Some(path) = out else {
             let mut stdout = output::stdout();
             if self.map.floors.is_empty() {
-                Raster { shape, georef, sample, value }.write_csv(&mut stdout, write_number)?;
+                Raster { shape, georef, sample, value }.write_csv(&mut stdout)?;
             }
             for (number, floor) in self.map.floors.iter().enumerate() {
                 stdout.write_all(if number > 0 { b"\n" } else { b"" })?;
                 let (shape, value) = (floor.window.shape(), &|cell| value(floor.stacked(cell)));
-                Raster { shape, georef, sample, value }.write_csv(&mut stdout, write_number)?;
+                Raster { shape, georef, sample, value }.write_csv(&mut stdout)?;
             }
             return Ok(stdout.flush()?);
         };
-        kind.loss(georef).into_iter().for_each(warn);
+        RasterKind::of(path)?.loss(georef).into_iter().for_each(warn);
         let bar = output::progress(shape.0 as u64).with_message("rows written");
         let value = &|cell: Cell| {
             if cell.1 == 0 && cell.0 % 256 == 255 {
@@ -59,7 +58,11 @@ impl Setup {
         self.save(path, |to, poll| to.write(&bytes, poll))
     }
 
-    pub fn save(
+    pub fn save_text(&self, path: &Path, text: &[u8]) -> Result<(), Failure> {
+        self.save(path, |to, poll| to.write(text, poll))
+    }
+
+    fn save(
         &self,
         path: &Path,
         write: impl FnOnce(&Destination, Poll) -> io::Result<()>,

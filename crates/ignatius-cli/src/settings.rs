@@ -24,6 +24,10 @@ pub fn options(flags: &MapFlags) -> Result<Options, Failure> {
     for entry in &flags.legend {
         options = options.legend(entry)?;
     }
+    for (path, meaning) in &flags.burn {
+        options = options.burn(path, meaning)?;
+    }
+    options = flags.window.into_iter().fold(options, Options::window);
     if let Some(format) = flags.format {
         options = options.format(format);
     }

@@ -2,16 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use ignatius::{Planner, Point, Query, memory};
+use ignatius::{Planner, Query, memory};
 use ignatius_draw::Scene;
 use ignatius_maps::Map;
-use ignatius_maps::internal::{add_stations, is_stdin, load_or_stdin, read_links, set_drain_map};
+use ignatius_maps::internal::{
+    Places, add_stations, is_stdin, load_or_stdin, read_links, set_drain_map,
+};
 
 use crate::failure::Failure;
 use crate::flags::MapFlags;
 use crate::inputs;
 use crate::output::{busy, warn};
-use crate::places::{cells, located};
+use crate::places::located;
 use crate::settings::{options, rules, slope_table};
 
 pub struct Setup {
@@ -72,12 +74,14 @@ impl Setup {
         Ok(setup)
     }
 
-    pub fn scene(
-        &self,
-        starts: &[Point],
-        goals: &[Point],
+    pub fn scene<'a>(
+        &'a self,
+        starts: Option<&'a Places>,
+        goals: Option<&'a Places>,
         caption: String,
-    ) -> Result<Scene<'_>, Failure> {
+    ) -> Result<Scene<'a>, Failure> {
+        let cells =
+            |places: Option<&Places>| memory::collect(places.unwrap_or(&Places::default()).cells());
         let file = self.flags.path.file_name().filter(|_| !is_stdin(&self.flags.path));
         let file = file.map_or("standard input".into(), |name| name.to_string_lossy());
         let snap = self.flags.snap.unwrap_or(0.0);
@@ -87,7 +91,8 @@ impl Setup {
             frame: self.map.frame.as_ref(),
             floors: &self.map.floors,
             format: self.map.format,
-            ..Scene::new(&self.planner, &cells(starts), &cells(goals), snap)?
+            places: [starts, goals],
+            ..Scene::new(&self.planner, &cells(starts)?, &cells(goals)?, snap)?
         })
     }
 }

@@ -2,11 +2,12 @@
 //!
 //! This crate is internal to the `ignatius` command and package, and may change in any release.
 
-#[cfg(not(target_family = "wasm"))]
-mod file;
+mod bands;
+mod catchments;
 #[cfg(not(target_family = "wasm"))]
 mod kind;
 mod palette;
+mod places;
 #[cfg(not(target_family = "wasm"))]
 mod png;
 mod replay;
@@ -16,19 +17,17 @@ mod terminal;
 mod units;
 mod words;
 
-#[cfg(not(target_family = "wasm"))]
-pub use file::{Destination, Poll};
 use ignatius::{
     Allocation, Cell, Error, Field, Moves, Planner, Point, Query, Reach, ReachClass, Route,
     StepCost, Window, memory,
 };
-use ignatius_maps::internal::{Floor, Track};
+use ignatius_maps::internal::{Floor, Places, Track};
 use ignatius_maps::{Format, Frame};
 #[cfg(not(target_family = "wasm"))]
 pub use kind::Kind;
 pub use shape::Stride;
 pub use units::{Clock, budget_unit, in_unit};
-pub use words::{Number, counted, short, write_number};
+pub use words::{counted, short};
 
 /// Everything that a picture shows.
 #[derive(Clone)]
@@ -43,6 +42,8 @@ pub struct Scene<'a> {
     pub starts: Vec<Cell>,
     /// The goals.
     pub goals: Vec<Cell>,
+    /// The places that the starts, and the goals, belong to, where that is known.
+    pub places: [Option<&'a Places>; 2],
     /// The vias, in the order given.
     pub vias: Vec<Cell>,
     /// The stations in use, row by row.
@@ -84,8 +85,8 @@ pub struct Course<'a> {
 pub enum Shading<'a> {
     /// Their own cost.
     Terrain,
-    /// A field's value.
-    Field(&'a Field),
+    /// The band of a field's value. With no limits for those, round ones are chosen.
+    Field(&'a Field, &'a [f64]),
     /// The end that they go with.
     Allocation(&'a Allocation),
     /// Their class.
@@ -132,6 +133,7 @@ impl<'a> Scene<'a> {
             caption: String::new(),
             starts: memory::collect(starts.iter().copied())?,
             goals: memory::collect(goals.iter().copied())?,
+            places: [None; 2],
             vias: Vec::new(),
             stations,
             reserve: planner.rules().reserve,
@@ -195,8 +197,17 @@ impl<'a> Course<'a> {
     /// What GeoJSON holds of it.
     pub fn track(&self, planner: &Planner, is_partial: bool) -> Track<'a> {
         let Self { cost, path, refills, refilled, vias, waypoints, .. } = *self;
-        let seams = self.seams(planner);
-        Track { cost, is_partial, path, refills, refilled, vias, waypoints, seams }
+        let (mut length, mut climb, mut seams) = (0.0, 0.0, Vec::new());
+        let height = |index: usize| planner.grid().elevation(path[index]).unwrap_or(0.0);
+        for arrival in 1..path.len() {
+            let stride = self.stride(planner, arrival);
+            let (Stride::Step(offset) | Stride::Seam(offset)) = stride else { continue };
+            length += planner.step_length(path[arrival - 1], offset);
+            climb += (height(arrival) - height(arrival - 1)).max(0.0);
+            seams.extend((stride == Stride::Seam(offset)).then_some(arrival));
+        }
+        let climb = planner.grid().has_elevation().then_some(climb);
+        Track { cost, length, climb, is_partial, path, refills, refilled, vias, waypoints, seams }
     }
 }
 

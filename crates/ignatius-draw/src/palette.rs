@@ -4,7 +4,8 @@
 use colorous::Color;
 use ignatius::{Cell, Planner, ReachClass};
 
-use crate::{Scene, Shading};
+use crate::bands::Bands;
+use crate::{Scene, Shading, catchments};
 
 const fn rgb(hex: u32) -> Color {
     Color { r: (hex >> 16) as u8, g: (hex >> 8) as u8, b: hex as u8 }
@@ -56,12 +57,18 @@ pub(crate) fn budget(share: f64) -> Color {
     colorous::PLASMA.eval_continuous(0.88 * (1.0 - share.clamp(0.0, 1.0)))
 }
 
-/// For the cells that go with one end of an allocation. Neighbouring numbers differ in lightness.
-pub(crate) fn share_of(end: usize) -> Color {
-    let colours =
-        [0x56b4e9, 0xe69f00, 0xa6dcc9, 0xcc79a7, 0xf0e442, 0x3b8cc0, 0xf2b58a, 0x009e73, 0xcfc3ee];
-    rgb(colours[end % colours.len()])
-}
+/// For the cells that go with the ends of an allocation. Neighbours in this list differ in lightness.
+pub(crate) const CATCHMENTS: [Color; 9] = [
+    rgb(0x56b4e9),
+    rgb(0xe69f00),
+    rgb(0xa6dcc9),
+    rgb(0xcc79a7),
+    rgb(0xf0e442),
+    rgb(0x3b8cc0),
+    rgb(0xf2b58a),
+    rgb(0x009e73),
+    rgb(0xcfc3ee),
+];
 
 /// How much darker a cell is for facing away from a sun in the north-west, from 0 to a half.
 pub(crate) fn shadow(planner: &Planner, cell: Cell) -> f64 {
@@ -139,8 +146,12 @@ impl Closed {
 /// Gives each cell of a scene its colour.
 pub(crate) struct Painter<'a> {
     scene: &'a Scene<'a>,
-    /// Of the field's values where a field is shown, and else of the costs.
+    /// Of the costs.
     pub span: Span,
+    /// Where a field is shown.
+    pub bands: Option<Bands>,
+    /// Where an allocation is, which of the [`CATCHMENTS`] each end has.
+    pub catchments: Vec<usize>,
     /// Whether stations are too many for markers, and tint their cells instead.
     pub tints_stations: bool,
 }
@@ -148,13 +159,15 @@ pub(crate) struct Painter<'a> {
 impl<'a> Painter<'a> {
     pub fn new(scene: &'a Scene<'a>) -> Self {
         let grid = scene.planner.grid();
-        let span = match scene.shading {
-            Shading::Field(field) => Span::of(field.as_slice().iter().copied()),
-            _ => Span::of(cells(grid.shape()).filter_map(|cell| scene.planner.cost(cell))),
+        let span = Span::of(cells(grid.shape()).filter_map(|cell| scene.planner.cost(cell)));
+        let (bands, catchments) = match scene.shading {
+            Shading::Field(field, limits) => (Some(Bands::new(scene, field, limits)), Vec::new()),
+            Shading::Allocation(owners) => (None, catchments::colours(owners)),
+            _ => (None, Vec::new()),
         };
         let (rows, cols) = grid.shape();
         let tints_stations = scene.stations.len() > MOST_MARKERS.min(8 + rows * cols / 8);
-        Self { scene, span, tints_stations }
+        Self { scene, span, bands, catchments, tints_stations }
     }
 
     pub fn colour(&self, cell: Cell) -> Color {
@@ -166,12 +179,16 @@ impl<'a> Painter<'a> {
             if tinted { mix(bare, STATION_AREA, 0.75) } else { bare }
         };
         let lit = match shading {
-            Shading::Allocation(owners) => usize::try_from(owners[cell]).map_or(FLOOR, share_of),
+            Shading::Allocation(owners) => {
+                usize::try_from(owners[cell]).map_or(FLOOR, |end| CATCHMENTS[self.catchments[end]])
+            }
             Shading::Terrain => ground(),
             Shading::Reached(is_reached) if is_reached(cell) => mix(ground(), SAFE, 0.8),
             Shading::Reached(_) => ground(),
-            Shading::Field(field) if field[cell].is_finite() => heat(self.span.linear(field[cell])),
-            Shading::Field(_) => FLOOR,
+            Shading::Field(field, _) => match &self.bands {
+                Some(bands) if field[cell].is_finite() => bands.colour_of(field[cell]),
+                _ => FLOOR,
+            },
             Shading::Reach(reach) => match reach[cell] {
                 ReachClass::Unreachable => FLOOR,
                 ReachClass::Stranded => STRANDED,

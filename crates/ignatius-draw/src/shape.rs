@@ -68,11 +68,4 @@ impl Course<'_> {
         });
         if offset == gaps { Stride::Step(offset) } else { Stride::Seam(offset) }
     }
-
-    /// The indices of the cells that it reaches across a seam.
-    pub fn seams(&self, planner: &Planner) -> Vec<usize> {
-        (1..self.path.len())
-            .filter(|&at| matches!(self.stride(planner, at), Stride::Seam(_)))
-            .collect()
-    }
 }

@@ -1,9 +1,9 @@
 //! The time and the charge along a route, in the units that a speed or a power implies.
 
-use ignatius::Planner;
+use ignatius::{Planner, SlopeCost};
 
-use crate::palette::Span;
-use crate::{Course, short};
+use crate::palette::{Span, cells};
+use crate::{Course, Scene, short};
 
 const SECONDS_AN_HOUR: f64 = 3600.0;
 
@@ -33,6 +33,26 @@ pub fn budget_unit(planner: &Planner) -> &'static str {
 /// "20 Wh", or "20" with no unit.
 pub fn in_unit(amount: f64, unit: &str) -> String {
     format!("{} {unit}", short(amount)).trim_end().into()
+}
+
+impl Scene<'_> {
+    /// `s` or `m`, or nothing if that is not known.
+    pub(crate) fn cost_unit(&self) -> &'static str {
+        let (planner, rules) = (self.planner, self.planner.rules());
+        let has_slopes = planner.grid().has_elevation() && rules.slope_cost != SlopeCost::None;
+        let is_even = || {
+            cells(planner.grid().shape())
+                .filter_map(|cell| planner.cost(cell))
+                .all(|cost| cost == 1.0)
+        };
+        if planner.counts_seconds() || (has_slopes && rules.slope_cost == SlopeCost::Tobler) {
+            "s"
+        } else if self.frame.is_some() && rules.geodesy.unit == 1.0 && !has_slopes && is_even() {
+            "m"
+        } else {
+            ""
+        }
+    }
 }
 
 impl<'a> Course<'a> {

@@ -1,41 +1,8 @@
-//! Numbers and text for people, and for their files.
+//! Numbers and text for people.
 
 use ignatius::Planner;
-use serde::{Serialize, Serializer};
 
 use crate::{Clock, Course, budget_unit, in_unit};
-
-/// Prints 3 rather than 3.0, and 0.3 rather than 0.30000000000000004.
-#[derive(Clone, Copy)]
-pub struct Number(pub f64);
-
-impl Number {
-    /// The nearest short decimal, where that differs by rounding alone.
-    pub fn tidy(self) -> f64 {
-        if self.0.fract() == 0.0 {
-            return self.0;
-        }
-        let scale = 10_f64.powi((9 - self.0.abs().log10().floor() as i32).clamp(1, 22));
-        let short = (self.0 * scale).round() / scale;
-        if (short - self.0).abs() <= 1e-13 * self.0.abs() { short } else { self.0 }
-    }
-}
-
-impl Serialize for Number {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.tidy() {
-            whole if whole.fract() == 0.0 && whole.abs() < 1e18 => {
-                serializer.serialize_i64(whole as i64)
-            }
-            other => serializer.serialize_f64(other),
-        }
-    }
-}
-
-/// A finite number, as a cell of a table.
-pub fn write_number(number: f64, text: &mut Vec<u8>) {
-    serde_json::to_writer(text, &Number(number)).expect("a list takes any bytes");
-}
 
 /// A number as a person would say it: whole ones in full, others to three decimals or so.
 pub fn short(number: f64) -> String {

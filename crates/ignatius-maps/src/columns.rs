@@ -1,6 +1,8 @@
 //! Which of a table's columns hold the positions, by their titles.
 
-use crate::crs::Kind;
+use std::rc::Rc;
+
+use crate::crs::{FromWgs84, Kind};
 use crate::error::Error;
 use crate::map::Map;
 use crate::words::quoted;
@@ -33,12 +35,14 @@ const ENDS: [&[&str]; 2] = [
 const FLOORS: [&str; 6] = ["floor", "floors", "level", "storey", "story", "z"];
 
 /// The columns of one position.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct PositionColumns {
     /// Of its two numbers.
     pub pair: [usize; 2],
     /// Of its floor, if it has one.
     pub floor: Option<usize>,
+    /// For a longitude and a latitude on a projected map.
+    pub conversion: Option<Rc<FromWgs84>>,
 }
 
 /// What a column's title says.
@@ -113,10 +117,23 @@ pub fn position_columns(
         free.retain(|column| !floors.contains(&Some(*column)));
         named = pair_columns(map, &titled(&free), positions)?;
     }
+    let is_longitude =
+        |order: &Vec<usize>| Title::new(&titles[free[order[0]]]).axis == Some(Axis::Lon);
+    let mut conversion = None;
+    if map.georef.as_ref().and_then(|it| it.kind()) == Some(Kind::Projected)
+        && named.as_ref().is_some_and(is_longitude)
+    {
+        let off_earth = || {
+            Error::new("the header says lon,lat, but the map is not on the Earth")
+                .remedy("give its own x,y")
+        };
+        conversion = Some(Rc::new(FromWgs84::new(map)?.ok_or_else(off_earth)?));
+    }
     let order = named.or_else(|| (free.len() == 2 * positions).then(|| (0..free.len()).collect()));
     let columns = |(pair, &floor): (&[usize], _)| PositionColumns {
         pair: [free[pair[0]], free[pair[1]]],
         floor,
+        conversion: conversion.clone(),
     };
     Ok(order.map(|order| order.chunks(2).zip(&floors).map(columns).collect()))
 }
@@ -128,10 +145,8 @@ fn pair_columns(
     positions: usize,
 ) -> Result<Option<Vec<usize>>, Error> {
     let read = Vec::from_iter(titles.iter().map(|title| Title::new(title)));
-    let is_projected = map.georef.as_ref().and_then(|it| it.kind()) == Some(Kind::Projected);
     let families: &[[Axis; 2]] = match map.frame {
         None => &[[Axis::Row, Axis::Col]],
-        Some(_) if is_projected => &[[Axis::X, Axis::Y]],
         Some(_) => &[[Axis::X, Axis::Y], [Axis::Lon, Axis::Lat]],
     };
     let is_for = |title: &Title, nth: usize| positions == 1 || title.end == Some(nth / 2);
@@ -170,7 +185,6 @@ fn pair_columns(
             "if x is the column and y is the row from the top, name them col and row"
         }
         Some(_) if has(Axis::Row) => "give the map's own coordinates, or read the map in cells",
-        Some(_) if is_projected && has(Axis::Lon) => "convert them to the map's own coordinates",
         _ => "name the columns so, in any order",
     }))
 }

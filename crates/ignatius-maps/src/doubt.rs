@@ -7,7 +7,7 @@ use ignatius::memory::{self, OutOfMemory};
 use crate::message::Message;
 
 /// Some cells, each by its place in the map, row by row.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct CellSet(Vec<u64>);
 
 impl CellSet {
@@ -22,6 +22,12 @@ impl CellSet {
 
     pub fn contains(&self, at: usize) -> bool {
         self.0.get(at / 64).is_some_and(|word| word >> (at % 64) & 1 == 1)
+    }
+
+    /// How many of its cells another set lacks.
+    pub fn count_outside(&self, other: &Self) -> u32 {
+        let others = other.0.iter().chain(std::iter::repeat(&0));
+        self.0.iter().zip(others).map(|(word, other)| (word & !other).count_ones()).sum()
     }
 
     pub fn is_empty(&self) -> bool {

@@ -44,7 +44,7 @@ impl Error {
         self.excerpt().map(|excerpt| (excerpt.line, excerpt.column))
     }
 
-    /// The kind of failure, if the file could not be opened or read at all, or does not fit in
+    /// The kind of failure, if the file could not be opened, read or written at all, or does not fit in
     /// memory.
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
         self.0.io_kind
@@ -79,6 +79,12 @@ impl Error {
 
     pub(crate) fn new(cause: impl Into<Message>) -> Self {
         Self(Box::new(Details { cause: cause.into(), ..Details::default() }))
+    }
+
+    pub(crate) fn of_io(verb: &str, error: &io::Error) -> Self {
+        let mut converted = Self::new(format!("cannot {verb} it: {error}"));
+        converted.0.io_kind = Some(error.kind());
+        converted
     }
 
     pub(crate) fn remedy(mut self, remedy: impl Into<Message>) -> Self {
@@ -131,9 +137,7 @@ impl std::error::Error for Error {}
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        let mut converted = Self::new(format!("cannot read it: {error}"));
-        converted.0.io_kind = Some(error.kind());
-        converted
+        Self::of_io("read", &error)
     }
 }
 

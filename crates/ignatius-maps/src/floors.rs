@@ -21,7 +21,7 @@ pub struct Floor {
 /// A cell as a user knows it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Place {
+pub struct Location {
     /// From 0. `None` on a map without floors.
     pub floor: Option<usize>,
     /// The row and the column on that floor.
@@ -47,7 +47,7 @@ impl Map {
     /// radius, inflation, snapping or nearness reaches from one to another. It has the first one's rules.
     ///
     /// The floors lie apart in one grid, whose cells are what a planner takes and gives.
-    /// [`cell_on`](Self::cell_on) and [`place`](Self::place) translate.
+    /// [`cell_on`](Self::cell_on) and [`location`](Self::location) translate.
     ///
     /// ```
     /// use ignatius::{Link, Planner, Query};
@@ -58,7 +58,7 @@ impl Map {
     /// let stairs = Link::new(house.cell_on(0, [0.0, 2.0])?, house.cell_on(1, [0.0, 2.0])?, 5.0);
     /// let planner = Planner::new(house.grid.clone().with_links([stairs])?, house.rules.clone())?;
     /// let route = planner.route(&Query::new(house.starts[0], house.goals[0]))?.unwrap();
-    /// let end = house.place(route.path[5]);
+    /// let end = house.location(route.path[5]);
     /// assert_eq!((route.cost, end.floor, end.cell), (9.0, Some(1), (0, 0)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
@@ -131,20 +131,20 @@ impl Map {
     }
 
     /// Where a cell of the grid is, as a user would say it.
-    pub fn place(&self, cell: Cell) -> Place {
-        self.place_of(cell.into())
+    pub fn location(&self, cell: Cell) -> Location {
+        self.location_of(cell.into())
     }
 
     /// The same for any point of a cell.
     #[doc(hidden)]
-    pub fn place_of(&self, point: Point) -> Place {
+    pub fn location_of(&self, point: Point) -> Location {
         let Some((number, floor)) = self.floor_of(point.cell) else {
             let position = self.frame.as_ref().map(|frame| frame.position(point));
-            return Place { floor: None, cell: point.cell, point: position };
+            return Location { floor: None, cell: point.cell, point: position };
         };
         let cell = (point.cell.0 - floor.window.rows.start, point.cell.1);
         let position = floor.frame.as_ref().map(|frame| frame.position(Point { cell, ..point }));
-        Place { floor: Some(number), cell, point: position }
+        Location { floor: Some(number), cell, point: position }
     }
 
     /// The last floor that begins at or above a cell's row.

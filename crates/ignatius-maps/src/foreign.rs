@@ -4,10 +4,14 @@ use std::path::Path;
 
 use crate::error::Error;
 use crate::format::Format;
+use crate::words::in_a_shell;
 
 const AS_CSV: &str = "export one layer of it as CSV";
 const AS_GEOTIFF: &str = "convert it, as with `gdal_translate FILE out.tif`";
-const AS_SHAPES: &str = "burn its shapes into a raster, as gdal_rasterize does";
+const AS_SHAPES: &str = "a map is a raster, and shapes in GeoJSON can be burnt into one";
+
+const OTHER_SHAPES: [&str; 11] =
+    ["shp", "gpkg", "kml", "kmz", "gpx", "gml", "fgb", "gdb", "tab", "topojson", "geojsonl"];
 
 const KINDS: [(&[&str], &str, &str); 10] = [
     (&["tmx", "tmj"], "a Tiled map", AS_CSV),
@@ -53,6 +57,17 @@ pub(crate) fn as_a_map(error: Error, path: &Path) -> Error {
         }
         None => error,
     }
+}
+
+/// Refuses a file whose name says that it has shapes in another format than GeoJSON.
+pub(crate) fn refuse_other_shapes(path: &Path) -> Result<(), Error> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    if !OTHER_SHAPES.iter().any(|&known| extension == known) {
+        return Ok(());
+    }
+    let (new, old) = (in_a_shell(&path.with_extension("geojson")), in_a_shell(path));
+    let remedy = format!("convert it, as with `ogr2ogr -t_srs EPSG:4326 {new} {old}`");
+    Err(Error::new("shapes are read only as GeoJSON").remedy(remedy).in_file(path))
 }
 
 /// Refuses a file that goes with the map, if its name says that it is neither a table nor in one of

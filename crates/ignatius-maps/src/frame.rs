@@ -104,8 +104,8 @@ impl Frame {
         format!("{left} <= x < {right} and {bottom} <= y < {top}")
     }
 
-    /// Rounds far below the size of a cell, so that 0.025 does not come out as 0.025000000000000355.
-    fn place(&self, steps: [f64; 2]) -> [f64; 2] {
+    /// The point that is so many cells to the right of the origin, and above it. It rounds far below the size of a cell, so that 0.025 does not come out as 0.025000000000000355.
+    pub(crate) fn place(&self, steps: [f64; 2]) -> [f64; 2] {
         [0, 1].map(|axis| {
             let side = self.sides[axis];
             let scale = 10_f64.powi((10 - side.log10().floor() as i32).clamp(0, 22));

@@ -1,10 +1,11 @@
-//! A second raster that lies on a map: its heights, or its drains.
+//! A second raster that lies on a map: its heights, its drains, or the labels of places.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use ignatius::{Grid, memory};
 
+use crate::crop::Bounds;
 use crate::crs::Crs;
 use crate::error::Error;
 use crate::format::Format;
@@ -13,6 +14,7 @@ use crate::formats::{esri, geotiff};
 use crate::legend::Legend;
 use crate::map::Map;
 use crate::message::{Setting, message};
+use crate::options::Coordinates;
 use crate::source::Source;
 use crate::table::{self, Table};
 use crate::words::file_name;
@@ -26,21 +28,56 @@ pub(crate) struct Layer {
 }
 
 impl Layer {
-    /// `band` is for the map's own file.
-    pub fn elevation(path: &Path, band: Option<usize>, map: &Map) -> Result<Self, Error> {
-        Self::read(text::open_file(path)?, path, band, "elevation", map)
+    /// `band` is for the map's own file. The map is not yet measured, so it takes what the user says of its
+    /// `coordinates`.
+    pub fn elevation(
+        path: &Path,
+        band: Option<usize>,
+        coordinates: Option<Coordinates>,
+        map: &Map,
+    ) -> Result<Self, Error> {
+        let mut bounds = Bounds::of(map);
+        bounds
+            .iter_mut()
+            .for_each(|it| it.are_degrees |= coordinates == Some(Coordinates::Degrees));
+        Self::read(text::open_file(path)?, path, band, bounds, "elevation", map)
     }
 
-    /// It must have the map's shape and place.
+    /// Row by row, with NaN for no data.
+    pub fn labels(path: &Path, map: &mut Map) -> Result<Vec<f64>, Error> {
+        let layer = Self::read(
+            text::open_file(path)?,
+            path,
+            None,
+            Bounds::of(map),
+            "raster of labels",
+            map,
+        )?;
+        map.files.extend(layer.about.files);
+        Ok(layer.values)
+    }
+
+    /// Within the `bounds`, it must have the map's shape and place.
     fn read(
         bytes: impl Read,
         path: &Path,
         band: Option<usize>,
+        bounds: Option<Bounds>,
         what: &str,
         map: &Map,
     ) -> Result<Self, Error> {
         let wanted = format!("give the {what} as a CSV, an ESRI raster or a GeoTIFF");
-        let parsed = parse(bytes, Source::on_disk(path), band, map);
+        let mut parsed = parse(bytes, Source::on_disk(path), band, bounds, map);
+        if let (Ok((about @ About { georef: None, .. }, values)), Some(crop)) =
+            (&mut parsed, &map.crop)
+            && about.shape == crop.whole
+        {
+            let mut kept = memory::with_room(map.cells().len())?;
+            for row in crop.rows.clone() {
+                kept.extend(crop.each_col().map(|col| values[row * crop.whole.1 + col]));
+            }
+            (about.shape, *values) = (crop.shape(), kept);
+        }
         // A file of another kind could pass for titles with no data under them.
         if !parsed.as_ref().is_ok_and(|(about, _)| about.shape == map.grid.shape()) {
             foreign::refuse(path, &[Format::Esri, Format::GeoTiff], &wanted)?;
@@ -92,16 +129,17 @@ fn parse(
     mut bytes: impl Read,
     source: Source,
     band: Option<usize>,
+    bounds: Option<Bounds>,
     map: &Map,
 ) -> Result<(About, Vec<f64>), Error> {
     let mut head = Vec::new();
     bytes.by_ref().take(4).read_to_end(&mut head)?;
     if text::is_tiff(&head) {
-        return geotiff::read(head.chain(bytes), source, band, |_| Vec::new());
+        return geotiff::read(head.chain(bytes), source, band, bounds, |_| Vec::new());
     }
     let text = text::read(head.chain(bytes))?;
     if esri::has_header(&text) {
-        return esri::parse(&text, source, |_| Vec::new());
+        return esri::parse(&text, source, bounds, |_| Vec::new());
     }
     let (mut values, mut rows, mut counting) = (Vec::new(), 0, false);
     Table::grid(&text, &Legend::default())?.for_each(|row| {
@@ -113,7 +151,7 @@ fn parse(
         })
     })?;
     let cols = values.len() / rows.max(1);
-    let may_have_a_header = counting && rows == map.grid.shape().0 + 1;
+    let may_have_a_header = counting && rows == map.whole_shape().0 + 1;
     if may_have_a_header && map.header.said.ok_or_else(table::header_in_doubt)? {
         values.drain(..cols);
         rows -= 1;
@@ -139,7 +177,7 @@ fn read_drains(map: &mut Map, path: &Path) -> Result<(), Error> {
     if (0..rows * cols).any(|at| map.grid.drain((at / cols, at % cols)).is_some()) {
         map.warnings.push(format!("{name} replaces the drains that the legend gave"));
     }
-    let mut layer = Layer::read(text::open(path)?, path, None, "drain map", map)?;
+    let mut layer = Layer::read(text::open(path)?, path, None, Bounds::of(map), "drain map", map)?;
     // A wall's drain is never paid, so it may as well be one that the map has anyway.
     let any = layer.values.iter().copied().find(|drain| !drain.is_nan()).unwrap_or(0.0);
     for (at, drain) in layer.values.iter_mut().enumerate() {

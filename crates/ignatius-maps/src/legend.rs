@@ -72,6 +72,27 @@ impl Entry {
         self.cost == Cost::Own
     }
 
+    /// Whether it says what its cells cost, or that they are walls.
+    pub fn has_cost(&self) -> bool {
+        self.cost != Cost::Implied || self.meaning.cost == 0.0
+    }
+
+    pub fn speed(&self) -> Option<Speed> {
+        if let Cost::OfSpeed(speed) = self.cost { Some(speed) } else { None }
+    }
+
+    /// An error calls the words `what`, and shows what must come `before` a meaning.
+    pub fn read(words: &str, what: &str, before: &str) -> Result<Self, Error> {
+        Self::parse(words).map_err(|error| match error {
+            Some(error) => error.within(format_args!("in {what}")),
+            None => Error::new(format!("cannot read {what}")).remedy(format!(
+                "write {before}wall, or {before}{}any of a cost above 0, own or speed:V, start, goal, station, \
+                 level, drain:D and one-way:up, down, left or right, joined by commas",
+                if before.is_empty() { "" } else { " and " }
+            )),
+        })
+    }
+
     /// The error is `None` unless there is more to say than that it is not of the right form.
     fn parse(words: &str) -> Result<Self, Option<Error>> {
         let words = words.to_lowercase();
@@ -151,15 +172,9 @@ impl Legend {
 
     pub fn add(&mut self, written: &str) -> Result<(), Error> {
         let parts = written.rsplit_once('=').filter(|(symbol, _)| !symbol.is_empty());
-        let parsed =
-            parts.ok_or(None).and_then(|(symbol, words)| Ok((symbol, Entry::parse(words)?)));
-        let (symbol, entry) = parsed.map_err(|error: Option<Error>| match error {
-            Some(error) => error.within(format_args!("in the legend entry {}", quoted(written))),
-            None => Error::new(format!("cannot read the legend entry {}", quoted(written))).remedy(
-                "write SYMBOL=wall, or SYMBOL= and any of a cost above 0, own or speed:V, start, goal, station, \
-                 level, drain:D and one-way:up, down, left or right, joined by commas",
-            ),
-        })?;
+        let (symbol, words) = parts.unwrap_or_default();
+        let entry =
+            Entry::read(words, &format!("the legend entry {}", quoted(written)), "SYMBOL=")?;
         let key = Key::of(symbol);
         self.0.retain(|_, (old, _)| key == Key::Word || *old != key);
         match key {
@@ -199,10 +214,7 @@ impl Legend {
     }
 
     pub fn speeds(&self) -> impl Iterator<Item = Speed> {
-        self.entries().filter_map(|(.., entry)| match entry.cost {
-            Cost::OfSpeed(speed) => Some(speed),
-            _ => None,
-        })
+        self.entries().filter_map(|(.., entry)| entry.speed())
     }
 
     /// Whether a table's cell that is no number may have an entry.

@@ -1,4 +1,4 @@
-//! Reads map files into grids for the [`ignatius`] route planner.
+//! Reads map files into grids for the [`ignatius`] route planner, and writes rasters that lie on them.
 //!
 //! ```
 //! use ignatius::{Planner, Query};
@@ -16,8 +16,10 @@
 //!
 //! What is documented here is as [stable](ignatius#stability) as the planner is.
 
+mod burn;
 mod canvas;
 mod columns;
+mod crop;
 mod crs;
 mod doubt;
 mod error;
@@ -26,7 +28,6 @@ mod foreign;
 mod format;
 mod formats;
 mod frame;
-mod geojson;
 mod georef;
 mod layer;
 mod legend;
@@ -38,20 +39,23 @@ mod masks;
 mod measure;
 mod message;
 mod options;
+mod output;
+mod places;
 mod scenario;
 mod separators;
+mod shapes;
 mod side_files;
 mod source;
 mod speed;
 mod steep;
 mod table;
 mod text;
+mod unsettled;
 mod values;
 mod words;
-mod writer;
 
 pub use error::Error;
-pub use floors::Place;
+pub use floors::Location;
 pub use format::Format;
 pub use frame::Frame;
 pub use map::Map;
@@ -60,25 +64,34 @@ pub use options::{Coordinates, Options, Unknown};
 /// What the project's other crates share with this one. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::burn::{Burn, burn};
     pub use crate::columns::{PositionColumns, position_columns};
+    pub use crate::crs::FromWgs84;
     pub use crate::doubt::Doubt;
     pub use crate::error::Excerpt;
     pub use crate::floors::Floor;
     pub use crate::formats::contest;
     pub use crate::formats::raster::raster_rules;
-    pub use crate::geojson::{Track, geojson};
     pub use crate::georef::Georef;
     pub use crate::layer::{costs_are_heights, set_drain_map};
     pub use crate::links::read_links;
     pub use crate::lists::{
-        Stop, add_stations, read_points, read_queries, read_slope_table, read_stops,
+        Stop, add_stations, read_places, read_queries, read_slope_table, read_stops,
     };
     pub use crate::load::{load_from_memory, load_or_stdin};
+    pub use crate::masks::keep_shapes_out;
     pub use crate::measure::{could_be_degrees, degrees_or_planar};
     pub use crate::message::{Message, Setting};
+    #[cfg(not(target_family = "wasm"))]
+    pub use crate::output::{Destination, Poll};
+    pub use crate::output::{
+        Number, Pairing, Raster, RasterKind, Sample, Track, bands_geojson, check_bands, is_geojson,
+        matrix_geojson, route_geojson,
+    };
+    pub use crate::places::Places;
     pub use crate::scenario::Pair;
+    pub use crate::shapes::{Shapes, Stated};
     pub use crate::speed::Speed;
     pub use crate::text::{decode, open};
     pub use crate::words::{is_stdin, lines, quoted};
-    pub use crate::writer::{Raster, RasterKind, Sample};
 }

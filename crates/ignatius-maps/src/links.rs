@@ -55,7 +55,7 @@ impl Columns {
 
 /// An empty drain or way is the default.
 fn link(map: &Map, row: &Row, columns: &Columns) -> Result<Link, Error> {
-    let (from, to) = (position(map, row, columns.ends[0])?, position(map, row, columns.ends[1])?);
+    let (from, to) = (position(map, row, &columns.ends[0])?, position(map, row, &columns.ends[1])?);
     let mut link = Link::new(from.cell, to.cell, amount(row, columns.cost, "a link's cost")?);
     link.drain = optional_amount(row, columns.drain, "a link's drain")?;
     if let Some(column) = columns.one_way.filter(|&column| !row.cell(column).is_empty()) {

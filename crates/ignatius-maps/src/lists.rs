@@ -1,4 +1,4 @@
-//! The files that go with a map on the command line: positions, stops, slopes and queries.
+//! The files that go with a map on the command line: places, stops, slopes and queries.
 
 use std::path::Path;
 
@@ -6,24 +6,57 @@ use ignatius::{Point, memory};
 
 use crate::columns::{self, PositionColumns, position_columns};
 use crate::error::Error;
+use crate::format::Format;
 use crate::map::Map;
+use crate::places::Places;
 use crate::scenario::{self, Pair};
+use crate::shapes::{Feature, Shapes, has_shapes};
 use crate::table::{Row, Table, header_in_doubt};
 use crate::words::{file_name, quoted};
 use crate::{foreign, text};
 
-/// Adds the stations of a CSV that has one position a row.
+/// Makes stations of the places of a file.
 pub fn add_stations(map: &mut Map, path: &Path) -> Result<(), Error> {
-    let stations = read_points(map, path)?;
-    map.grid = map.grid.clone().with_stations_at(stations)?;
+    let mut stations = read_places(map, path)?;
+    stations.drop_closed(|cell| map.grid.cost(cell).is_some());
+    for (title, _) in stations.closed(|_| true) {
+        map.warnings.push(format!(
+            "{}: {} has no geometry",
+            file_name(path),
+            title.unwrap_or_default()
+        ));
+    }
+    map.grid = map.grid.clone().with_stations_at(stations.points)?;
     Ok(())
 }
 
-/// Reads a CSV that has one position a row. It may add a warning.
-pub fn read_points(map: &mut Map, path: &Path) -> Result<Vec<Point>, Error> {
-    let wanted = format!("give positions as a CSV of {}", columns::names(map, 1));
-    let rows = parse_file(path, &wanted, |text| positions(map, text, path))?;
-    Ok(memory::collect(rows.into_iter().map(|(_, [point])| point))?)
+/// Reads GeoJSON, a raster of labels, or a CSV that has one position a row. It may add a warning.
+pub fn read_places(map: &mut Map, path: &Path) -> Result<Places, Error> {
+    foreign::refuse_other_shapes(path)?;
+    if has_shapes(path) {
+        return Places::of_shapes(&Shapes::load(path, map)?);
+    } else if matches!(Format::of(path), Format::Esri | Format::GeoTiff) {
+        return Places::of_labels(map, path);
+    }
+    let layout = |map: &Map, first: &Row| {
+        let columns = columns_of(map, first, (0..first.len).collect(), 1, !map.floors.is_empty())?;
+        Ok((columns[0].clone(), column_named(first, "name")))
+    };
+    let place = |map: &Map, row: &Row, (columns, name): &(_, Option<usize>)| {
+        let name = name.map(|column| row.cell(column)).filter(|name| !name.is_empty());
+        Ok((position(map, row, columns)?, name.map(str::to_owned)))
+    };
+    let wanted = format!(
+        "give places as GeoJSON, a raster of labels, or a CSV of {}",
+        columns::names(map, 1)
+    );
+    let rows = parse_file(path, &wanted, |text| read_rows(map, text, path, layout, place))?;
+    let mut places =
+        Places::of_points(memory::collect(rows.iter().map(|(_, (point, _))| *point))?)?;
+    places.names =
+        rows.into_iter().enumerate().filter_map(|(at, (_, (_, name)))| Some((at, name?))).collect();
+    places.titles = places.names.iter().map(|(&number, name)| (number, quoted(name))).collect();
+    Ok(places)
 }
 
 /// A via, with what its row says of the stop there.
@@ -35,23 +68,42 @@ pub struct Stop {
     pub drain: Option<f64>,
 }
 
-/// Like [`read_points`], where a header may also name a `time` and a `drain`.
+/// Reads GeoJSON points, or a CSV that has one position a row. Either may have a `time` and a `drain` for each.
 pub fn read_stops(map: &mut Map, path: &Path) -> Result<Vec<Stop>, Error> {
+    foreign::refuse_other_shapes(path)?;
+    if has_shapes(path) {
+        return stops_of(&Shapes::load(path, map)?);
+    }
     let layout = |map: &Map, first: &Row| {
         let amounts = ["time", "drain"].map(|name| column_named(first, name));
         let free = (0..first.len).filter(|&column| !amounts.contains(&Some(column))).collect();
-        Ok((columns_of(map, first, free, 1, !map.floors.is_empty())?[0], amounts))
+        Ok((columns_of(map, first, free, 1, !map.floors.is_empty())?[0].clone(), amounts))
     };
-    let stop = |map: &Map, row: &Row, &(place, [time, drain]): &(_, [_; 2])| {
+    let stop = |map: &Map, row: &Row, &(ref place, [time, drain]): &(_, [_; 2])| {
         Ok(Stop {
             point: position(map, row, place)?,
             time: optional_amount(row, time, "a via's time")?,
             drain: optional_amount(row, drain, "a via's drain")?,
         })
     };
-    let wanted = format!("give positions as a CSV of {}", columns::names(map, 1));
+    let wanted = format!("give vias as GeoJSON points, or a CSV of {}", columns::names(map, 1));
     let rows = parse_file(path, &wanted, |text| read_rows(map, text, path, layout, stop))?;
     Ok(memory::collect(rows.into_iter().map(|(_, stop)| stop))?)
+}
+
+fn stops_of(shapes: &Shapes) -> Result<Vec<Stop>, Error> {
+    let amount = |feature: &Feature, name: &str| {
+        let Some(value) = feature.property(name) else { return Ok(None) };
+        value.as_f64().filter(|&amount| amount >= 0.0).map(Some).ok_or_else(|| {
+            let (title, value) = (feature.title(), quoted(&value.to_string()));
+            shapes.error(format!("the {name} of {title} must be a number, 0 or more, not {value}"))
+        })
+    };
+    let points = Places::of_single_points(shapes, "a via")?.points;
+    let stop = |(feature, point)| {
+        Ok(Stop { point, time: amount(feature, "time")?, drain: amount(feature, "drain")? })
+    };
+    shapes.features.iter().zip(points).map(stop).collect()
 }
 
 /// Reads a CSV that has a slope and its factor in each row.
@@ -91,7 +143,7 @@ pub fn read_queries(map: &mut Map, path: &Path) -> Result<Vec<Pair>, Error> {
             length: None,
             tolerance: 0.0,
         };
-        Ok(memory::collect(positions(map, text, path)?.into_iter().map(pair))?)
+        Ok(memory::collect(pairs(map, text, path)?.into_iter().map(pair))?)
     })
 }
 
@@ -108,21 +160,13 @@ pub(crate) fn parse_file<T>(
     text.and_then(|text| parse(&text)).map_err(|error| error.in_file(path))
 }
 
-/// Reads `N` positions a row, with each row's line. A header may name them in any order, among others.
-fn positions<const N: usize>(
-    map: &mut Map,
-    text: &str,
-    path: &Path,
-) -> Result<Vec<(usize, [Point; N])>, Error> {
+/// Reads two positions a row, with each row's line. A header may name them in any order, among others.
+fn pairs(map: &mut Map, text: &str, path: &Path) -> Result<Vec<(usize, [Point; 2])>, Error> {
     let layout = |map: &Map, first: &Row| {
-        columns_of(map, first, (0..first.len).collect(), N, !map.floors.is_empty())
+        columns_of(map, first, (0..first.len).collect(), 2, !map.floors.is_empty())
     };
     read_rows(map, text, path, layout, |map, row, columns| {
-        let mut points = [Point::from((0, 0)); N];
-        for (point, &columns) in points.iter_mut().zip(columns) {
-            *point = position(map, row, columns)?;
-        }
-        Ok(points)
+        Ok([position(map, row, &columns[0])?, position(map, row, &columns[1])?])
     })
 }
 
@@ -155,7 +199,7 @@ pub(crate) fn read_rows<Layout, T>(
 }
 
 /// An empty floor is floor 0.
-pub(crate) fn position(map: &Map, row: &Row, columns: PositionColumns) -> Result<Point, Error> {
+pub(crate) fn position(map: &Map, row: &Row, columns: &PositionColumns) -> Result<Point, Error> {
     let number = |column: usize| row.number(column, row.cell(column));
     let mut floor = 0.0;
     if let Some(column) = columns.floor.filter(|&column| !row.cell(column).is_empty()) {
@@ -163,7 +207,9 @@ pub(crate) fn position(map: &Map, row: &Row, columns: PositionColumns) -> Result
         map.check_floor(floor).map_err(|error| row.place(column, error))?;
     }
     let [first, second] = columns.pair;
-    map.locate_on(floor, [number(first)?, number(second)?]).map_err(|error| row.place(first, error))
+    let given = [number(first)?, number(second)?];
+    let own = columns.conversion.as_ref().map_or(Ok(given), |conversion| conversion.convert(given));
+    own.and_then(|own| map.locate_on(floor, own)).map_err(|error| row.place(first, error))
 }
 
 pub(crate) fn amount(row: &Row, column: usize, what: &str) -> Result<f64, Error> {

@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
+use crate::crop::Bounds;
 use crate::error::Error;
 use crate::format::Format;
 use crate::formats::{contest, csv, image, movingai, raster, ros, symbols};
@@ -10,10 +11,11 @@ use crate::georef::Georef;
 use crate::layer::Layer;
 use crate::map::Map;
 use crate::message::{Setting, message};
-use crate::options::{Options, Unknown};
+use crate::options::{Coordinates, Options, Unknown};
+use crate::shapes::{Shapes, has_shapes};
 use crate::source::Source;
 use crate::values::Role;
-use crate::{foreign, masks, speed, steep, text};
+use crate::{burn, foreign, masks, speed, steep, text};
 
 impl Map {
     /// Reads a map file. Its extension picks the format, unless the options do.
@@ -33,7 +35,9 @@ impl Map {
     /// If the file cannot be read, or is not a map of that format.
     pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
         let path = path.as_ref();
-        from_file(text::open_file(path)?, Source::on_disk(path), options)
+        let mut map = from_file(text::open_file(path)?, Source::on_disk(path), options)?;
+        map.files.push(path.into());
+        Ok(map)
     }
 
     /// Reads a map that is not in a file: a text map, unless the options name another format.
@@ -83,6 +87,7 @@ fn with_floors(
     }
     let of_one_floor = [
         (Setting::KEEPOUT, !options.keepout.is_empty()),
+        (Setting::BURN, !options.burns.is_empty()),
         (Setting::SPEED_MASK, options.speed_mask.is_some()),
         (Setting::ELEVATION, options.elevation.is_some()),
     ];
@@ -101,7 +106,7 @@ fn with_floors(
     Map::stack(maps)
 }
 
-/// The map with its heights, its lengths and its masks.
+/// The map with its heights, its lengths, its shapes and its masks.
 fn assemble(bytes: impl Read, source: Source, options: &Options) -> Result<Map, Error> {
     let is_own = |heights: &&Path| {
         heights.canonicalize().is_ok_and(|it| Some(it) == source.path.canonicalize().ok())
@@ -109,9 +114,17 @@ fn assemble(bytes: impl Read, source: Source, options: &Options) -> Result<Map, 
     let is_own_elevation = options.elevation.as_deref().filter(is_own).is_some();
     let role = if is_own_elevation { Role::Heights } else { Role::Costs };
     let mut map = read(bytes, source, options, role)?;
+    if options.window.is_some() && map.georef.is_none() {
+        return Err(Error::new(message![
+            Setting::WINDOW,
+            " needs coordinates, and the raster has no georeferencing"
+        ]));
+    } else if options.burns.is_empty() {
+        std::mem::take(&mut map.unsettled).check()?;
+    }
 
     let band = options.band.filter(|_| is_own_elevation);
-    let read_heights = |path| Layer::elevation(path, band, &map);
+    let read_heights = |path| Layer::elevation(path, band, options.coordinates, &map);
     let heights = options.elevation.as_deref().map(read_heights).transpose()?;
     if let (Some(georef), Some(heights)) = (&mut map.georef, &heights) {
         // The two line up, so what either says of their coordinates holds for both.
@@ -127,10 +140,19 @@ fn assemble(bytes: impl Read, source: Source, options: &Options) -> Result<Map, 
         let costs_are_meant = options.legend.entries().any(|(.., entry)| entry.is_own());
         map = heights.raise(map, costs_are_meant)?;
     }
+    burn::burn_files(&mut map, &options.burns)?;
+    std::mem::take(&mut map.unsettled).check()?;
     if let Some(most) = options.max_slope {
         map = steep::close(map, most, options)?;
     }
     for path in &options.keepout {
+        if has_shapes(path) {
+            let shapes = Shapes::load(path, &map)?;
+            masks::keep_shapes_out(&mut map, &shapes)?;
+            map.files.push(path.clone());
+            continue;
+        }
+        foreign::refuse_other_shapes(path)?;
         let mask = read_mask(path, &map)?;
         map = masks::keep_out(map, mask, path).map_err(|error| error.in_file(path))?;
     }
@@ -176,6 +198,9 @@ fn read_mask(path: &Path, map: &Map) -> Result<Map, Error> {
     let (format, mut options) = (Format::of(path), Options::new());
     if matches!(format, Format::Ros | Format::Image) {
         options = options.unknown(Unknown::Free);
+    } else if let (Format::Esri | Format::GeoTiff, Some(bounds)) = (format, Bounds::of(map)) {
+        options.window = Some(bounds.edges);
+        options.coordinates = bounds.are_degrees.then_some(Coordinates::Degrees);
     }
     let read = |options: &Options| {
         read(text::open_file(path)?, Source::on_disk(path), options, Role::Mask).map_err(|error| {
@@ -184,7 +209,7 @@ fn read_mask(path: &Path, map: &Map) -> Result<Map, Error> {
         })
     };
     let mask = read(&options.clone().header(false))?;
-    if format == Format::Csv && mask.grid.shape().0 == map.grid.shape().0 + 1 {
+    if format == Format::Csv && mask.grid.shape().0 == map.whole_shape().0 + 1 {
         options.header = map.header.said;
         return read(&options);
     }

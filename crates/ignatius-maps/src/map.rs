@@ -3,6 +3,8 @@ use std::path::PathBuf;
 
 use ignatius::{Cell, Geodesy, Grid, Planner, Point, Query, Rules, Timing, memory};
 
+use crate::crop::Crop;
+use crate::crs::Kind;
 use crate::doubt::Doubt;
 use crate::error::Error;
 use crate::floors::Floor;
@@ -10,6 +12,7 @@ use crate::format::Format;
 use crate::frame::Frame;
 use crate::georef::Georef;
 use crate::message::{Message, Setting, message};
+use crate::unsettled::Unsettled;
 
 /// A grid, with all else that its file says.
 #[derive(Clone, Debug)]
@@ -30,7 +33,7 @@ pub struct Map {
     pub warnings: Vec<String>,
     /// The format that the map was read as.
     pub format: Format,
-    /// The other files that it was read from: a ROS map's image, side files, masks and heights.
+    /// The files that it was read from: its own, a ROS map's image, side files, masks, heights and shapes.
     #[doc(hidden)]
     pub files: Vec<PathBuf>,
     /// The frame and any coordinate system, which stay for output when the map is used in cells.
@@ -42,6 +45,10 @@ pub struct Map {
     #[doc(hidden)]
     pub floors: Vec<Floor>,
     pub(crate) header: Header,
+    /// If it is a window of a raster.
+    pub(crate) crop: Option<Crop>,
+    /// Empty once it has been read.
+    pub(crate) unsettled: Unsettled,
 }
 
 /// Whether a CSV's first row `0,1,2,...` is a header, for the files that go with a map.
@@ -70,6 +77,8 @@ impl Map {
             doubts: Vec::new(),
             floors: Vec::new(),
             header: Header::default(),
+            crop: None,
+            unsettled: Unsettled::default(),
         }
     }
 
@@ -117,6 +126,22 @@ impl Map {
         Ok(planner.snap_all(&[self.locate(position)?], distance, &Query::default())?[0])
     }
 
+    /// Whether its x is a longitude, even if it is used in cells.
+    pub(crate) fn is_in_degrees(&self) -> bool {
+        let kind = self.georef.as_ref().and_then(Georef::kind);
+        self.frame.as_ref().map_or(kind == Some(Kind::Geographic), Frame::in_degrees)
+    }
+
+    /// That of the raster, if it is a window of one.
+    pub(crate) fn whole_shape(&self) -> (usize, usize) {
+        self.crop.as_ref().map_or(self.grid.shape(), |crop| crop.whole)
+    }
+
+    /// For a change that would copy a grid that is shared. The result must be put back.
+    pub(crate) fn take_grid(&mut self) -> Grid {
+        std::mem::replace(&mut self.grid, Grid::from_u8(1, 1, &[1]).expect("one cell"))
+    }
+
     /// Row by row.
     pub(crate) fn cells(&self) -> impl ExactSizeIterator<Item = Cell> + use<> {
         let (rows, cols) = self.grid.shape();
@@ -134,7 +159,7 @@ impl Map {
             Some((_, floor)) => (&floor.doubts, floor.window.cols.len()),
             None => (&self.doubts, self.grid.shape().1),
         };
-        let (row, col) = self.place(cell).cell;
+        let (row, col) = self.location(cell).cell;
         doubts
             .iter()
             .find(|doubt| doubt.cells.contains(row * cols + col))

@@ -9,6 +9,7 @@ use crate::error::Error;
 use crate::format::Format;
 use crate::formats::ros;
 use crate::map::Map;
+use crate::shapes::Shapes;
 use crate::words::file_name;
 
 pub(crate) fn keep_out(mut map: Map, mask: Map, path: &Path) -> Result<Map, Error> {
@@ -49,6 +50,16 @@ pub(crate) fn keep_out(mut map: Map, mask: Map, path: &Path) -> Result<Map, Erro
     Ok(with_sources(map, mask, path))
 }
 
+/// Makes the cells of some shapes a keep-out zone.
+pub fn keep_shapes_out(map: &mut Map, shapes: &Shapes) -> Result<(), Error> {
+    let (mut zone, width) = (CellSet::default(), map.grid.shape().1);
+    shapes.each_run(map, |_, row, mut cols| {
+        Ok(cols.try_for_each(|col| zone.insert(row * width + col))?)
+    })?;
+    map.grid = map.take_grid().with_keepout(|(row, col)| zone.contains(row * width + col))?;
+    Ok(())
+}
+
 /// As in Nav2's speed filter with a base of 100 and a multiplier of -1. An occupancy of 100 gives a limit of 0
 /// there, which means none.
 pub(crate) fn slow_down(mut map: Map, mask: Map, path: &Path) -> Result<Map, Error> {
@@ -83,7 +94,14 @@ fn placement(map: &Map, mask: &Map, what: &str) -> Result<[Vec<Option<usize>>; 2
     let (Format::Ros, Format::Ros, Some(ours), Some(theirs)) =
         (map.format, mask.format, &frame, &mask.frame)
     else {
-        if mask_shape != shape {
+        if let Some(crop) =
+            map.crop.as_ref().filter(|it| it.whole == mask_shape && mask.georef.is_none())
+        {
+            return Ok([
+                crop.rows.clone().map(Some).collect(),
+                crop.each_col().map(Some).collect(),
+            ]);
+        } else if mask_shape != shape {
             return Err(Error::new(format!(
                 "the {what} is {} x {}, but the map is {} x {}",
                 mask_shape.0, mask_shape.1, shape.0, shape.1

@@ -14,6 +14,7 @@ pub struct Setting {
 
 impl Setting {
     pub(crate) const BAND: Self = Self::named("band");
+    pub(crate) const BURN: Self = Self::named("burn");
     pub(crate) const CASE: Self = Self::named("case");
     pub(crate) const CELLS: Self = Self::named("cells");
     pub(crate) const COORDINATES: Self = Self::named("coordinates");
@@ -26,6 +27,7 @@ impl Setting {
     pub(crate) const MAX_SLOPE: Self = Self::named("max-slope");
     pub(crate) const SPEED_MASK: Self = Self::named("speed-mask");
     pub(crate) const UNKNOWN: Self = Self::named("unknown");
+    pub(crate) const WINDOW: Self = Self::named("window");
 
     const fn named(name: &'static str) -> Self {
         Self { name, values: Vec::new() }

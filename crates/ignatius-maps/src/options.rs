@@ -2,6 +2,8 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use crate::burn::Burn;
+use crate::crop::Bounds;
 use crate::error::Error;
 use crate::format::Format;
 use crate::legend::Legend;
@@ -22,6 +24,8 @@ use crate::words::quoted;
 pub struct Options {
     pub(crate) format: Option<Format>,
     pub(crate) legend: Legend,
+    pub(crate) burns: Vec<(PathBuf, Burn)>,
+    pub(crate) window: Option<[f64; 4]>,
     pub(crate) case: Option<usize>,
     pub(crate) unknown: Option<Unknown>,
     pub(crate) keepout: Vec<PathBuf>,
@@ -77,6 +81,36 @@ impl Options {
         Ok(self)
     }
 
+    /// Gives the cells of a GeoJSON file's shapes a meaning of a [legend](Self::legend). A later file wins.
+    ///
+    /// A line has every cell that it touches, and a polygon those whose centres are inside. A meaning with no cost
+    /// keeps each cell's own. If the map has a coordinate system, the shapes are converted to it.
+    ///
+    /// ```
+    /// use ignatius_maps::{Map, Options};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let river = folder.path().join("river.geojson");
+    /// std::fs::write(&river, r#"{"type": "LineString", "coordinates": [[1, 0], [1, 1]]}"#)?;
+    /// let map = Map::read("S.G\n...".as_bytes(), &Options::new().burn(river, "wall")?)?;
+    /// assert_eq!(map.grid.cost((1, 1)), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the meaning is not of that form.
+    pub fn burn(mut self, path: impl Into<PathBuf>, meaning: &str) -> Result<Self, Error> {
+        self.burns.push((path.into(), Burn::new(meaning)?));
+        Ok(self)
+    }
+
+    /// Reads only the cells of a raster, and of its second rasters, that overlap `[west, south, east, north]` in its
+    /// own coordinates. In degrees, a west beyond the east crosses the antimeridian.
+    #[must_use]
+    pub fn window(self, bounds: [f64; 4]) -> Self {
+        Self { window: Some(bounds), ..self }
+    }
+
     /// Picks the case of a contest file, from 1. Default: the first.
     #[must_use]
     pub fn case(self, case: usize) -> Self {
@@ -90,7 +124,7 @@ impl Options {
         Self { unknown: Some(unknown), ..self }
     }
 
-    /// Adds a keep-out mask: a map file whose walls become walls of this map too.
+    /// Adds a keep-out mask: a map file whose walls become walls of this map too, or GeoJSON whose shapes do.
     ///
     /// A ROS mask on a ROS map is placed by its own origin and resolution. It closes each cell whose
     /// centre it covers with occupancy 100, and a lower occupancy raises the cell's cost to its own.
@@ -192,7 +226,20 @@ impl Options {
         warning.worded(self.spelling.unwrap_or(Setting::flag))
     }
 
+    pub(crate) fn bounds(&self) -> Option<Bounds> {
+        self.window.map(|edges| Bounds {
+            edges,
+            are_degrees: self.coordinates == Some(Coordinates::Degrees),
+        })
+    }
+
     pub(crate) fn check(&self, format: Format) -> Result<(), Error> {
+        if self.window.is_some_and(|it| !(it.iter().all(|edge| edge.is_finite()) && it[1] <= it[3]))
+        {
+            let cause =
+                message![Setting::WINDOW, " must be finite, with its south below its north"];
+            return Err(Error::new(cause).remedy("give west, south, east and north, in that order"));
+        }
         let is_raster = matches!(format, Format::Esri | Format::GeoTiff);
         let has_legend =
             is_raster || matches!(format, Format::Text | Format::Csv | Format::MovingAi);
@@ -211,6 +258,9 @@ impl Options {
             }
             _ if self.coordinates.is_some() && !is_raster => {
                 message![Setting::COORDINATES, " is for ESRI and GeoTIFF maps"]
+            }
+            _ if self.window.is_some() && !is_raster => {
+                message![Setting::WINDOW, " is for ESRI and GeoTIFF maps"]
             }
             _ => return Ok(()),
         };

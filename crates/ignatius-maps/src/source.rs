@@ -1,5 +1,6 @@
 //! A file's name, and the way to the files beside it.
 
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -18,6 +19,12 @@ pub(crate) struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn on_disk(path: &'a Path) -> Self {
         Self { path, in_memory: None }
+    }
+
+    /// Opens it again, if it is a plain file, which can be read in any order.
+    pub fn file(&self) -> Option<File> {
+        let is_plain = self.in_memory.is_none() && !is_stdin(self.path) && self.path.is_file();
+        is_plain.then(|| File::open(self.path).ok()).flatten()
     }
 
     /// Opens a file that this one names.

@@ -9,12 +9,10 @@ use crate::canvas::Canvas;
 use crate::error::Error;
 use crate::legend::{Entry, Key, Legend, Meaning, none_used};
 use crate::map::Map;
-use crate::message::{Message, Setting, message};
+use crate::message::Message;
 use crate::options::Options;
+use crate::unsettled::Unsettled;
 use crate::words::quoted;
-
-/// An error lists up to so many of the classes that have no meaning.
-const MOST_LISTED: usize = 20;
 
 /// What a file is read for.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,11 +43,7 @@ pub(crate) struct Values<'a> {
     /// Rising.
     ranges: Vec<(f64, f64, &'a Entry)>,
     other: Option<&'a Entry>,
-    /// Why each number needs a meaning, if it does.
-    classes: Option<String>,
-    /// The first few of those that have none.
-    unnamed: Vec<f64>,
-    zeros: usize,
+    unsettled: Unsettled,
     has_words: bool,
     uses_the_legend: bool,
 }
@@ -69,9 +63,11 @@ impl<'a> Values<'a> {
             singles: BTreeMap::new(),
             ranges: Vec::new(),
             other: legend.get("other"),
-            classes: classes.filter(|_| role == Role::Costs),
-            unnamed: Vec::new(),
-            zeros: 0,
+            unsettled: Unsettled::new(
+                classes.filter(|_| role == Role::Costs),
+                numbers.are_rounded,
+                !options.burns.is_empty(),
+            ),
             has_words: false,
             uses_the_legend: false,
         };
@@ -135,16 +131,17 @@ impl<'a> Values<'a> {
             Some(entry) => entry.meaning(number),
             None if self.role == Role::Heights && number.is_finite() => Meaning::FLOOR,
             None => {
-                if self.classes.is_some() && number.is_finite() {
-                    self.note_unnamed(number);
-                }
+                self.unsettled.note_unnamed(self.canvas.len(), number)?;
                 // Tile editors and occupancy grids write an empty cell so.
                 let is_doubtful = !self.numbers.are_a_raster && (number == 0.0 || number == -1.0);
                 Meaning { is_doubtful, ..Meaning::costing(number) }
             }
         };
         self.uses_the_legend |= entry.is_some();
-        self.zeros += usize::from(meaning.cost == 0.0 && entry.is_none_or(Entry::is_own));
+        let is_zero = meaning.cost == 0.0 && entry.is_none_or(Entry::is_own);
+        if is_zero && self.numbers.are_a_raster && self.role != Role::Mask {
+            self.unsettled.note_zero(self.canvas.len())?;
+        }
         self.canvas.push(&meaning).map(|()| entry.is_none())
     }
 
@@ -158,34 +155,12 @@ impl<'a> Values<'a> {
         single.or_else(in_a_range).or(self.other.filter(|_| number.is_finite()))
     }
 
-    fn note_unnamed(&mut self, number: f64) {
-        if self.unnamed.len() <= MOST_LISTED && !self.unnamed.contains(&number) {
-            self.unnamed.push(number);
-        }
-    }
-
     /// `doubt` is what to say of a doubtful wall.
-    pub fn finish(
-        mut self,
-        cols: usize,
-        rules: Rules,
-        doubt: Option<Message>,
-    ) -> Result<Map, Error> {
+    pub fn finish(self, cols: usize, rules: Rules, doubt: Option<Message>) -> Result<Map, Error> {
         self.check_words()?;
-        self.check_classes()?;
-        if self.zeros > 0 && self.numbers.are_a_raster && self.role != Role::Mask {
-            let cause =
-                format!("0 could be a wall or free ground, and is in {} of the cells", self.zeros);
-            return Err(Error::new(cause).remedy(message![
-                "say ",
-                Setting::LEGEND.of("0=wall"),
-                ", or to cross it as GIS tools do, ",
-                Setting::LEGEND.of("0=0.001"),
-            ]));
-        }
         let is_idle = !self.uses_the_legend && !self.legend().is_empty();
         let warnings = Vec::from_iter(is_idle.then(|| self.options.worded(&none_used())));
-        Ok(Map { warnings, ..self.canvas.finish(cols, rules, doubt)? })
+        Ok(Map { warnings, unsettled: self.unsettled, ..self.canvas.finish(cols, rules, doubt)? })
     }
 
     /// A mistyped key would leave its cells at their own numbers.
@@ -198,27 +173,5 @@ impl<'a> Values<'a> {
             .remedy("a key is one number, a range such as 41..43, other or empty")),
             _ => Ok(()),
         }
-    }
-
-    fn check_classes(&mut self) -> Result<(), Error> {
-        self.unnamed.sort_by(f64::total_cmp);
-        let (Some(why), [first, ..]) = (&self.classes, &self.unnamed[..]) else { return Ok(()) };
-        let name = |&number: &f64| match self.numbers.are_rounded {
-            true => (number as f32).to_string(),
-            false => number.to_string(),
-        };
-        let listed = Vec::from_iter(self.unnamed.iter().take(MOST_LISTED).map(name)).join(", ");
-        let more = if self.unnamed.len() > MOST_LISTED { " and more" } else { "" };
-        let cause = format!(
-            "the map's numbers are classes, since {why}, and the legend has no meaning for {listed}{more}"
-        );
-        Err(Error::new(cause).remedy(message![
-            "give each one, as in ",
-            Setting::LEGEND.of(format!("{}=wall", name(first))),
-            ", or all the rest ",
-            Setting::LEGEND.of("other=wall"),
-            ", or their own numbers as costs with ",
-            Setting::LEGEND.of("other=own"),
-        ]))
     }
 }

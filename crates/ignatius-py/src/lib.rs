@@ -14,6 +14,7 @@ mod positions;
 mod query;
 mod remarks;
 mod rules;
+mod shapes;
 mod signals;
 
 #[pyo3::pymodule]
@@ -25,9 +26,10 @@ mod _native {
         grid::Grid,
         logging::set_logging,
         map::{load, place, stack},
-        output::write_raster,
+        output::{write_bands, write_raster},
         planner::Planner,
-        positions::{are_inside, cell_at, position_columns, positions_of},
+        positions::{are_inside, cell_at, from_lon_lat, position_columns, positions_of},
+        shapes::{burn, read_shapes},
     };
 
     #[pymodule_export]

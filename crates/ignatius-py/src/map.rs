@@ -25,7 +25,7 @@ pub struct Loaded {
     georef: Packed,
     format: String,
     warnings: Vec<String>,
-    /// The other files that it was read from.
+    /// The files that it was read from.
     files: Vec<PathBuf>,
 }
 
@@ -51,6 +51,8 @@ impl From<Map> for Loaded {
 pub struct Reading {
     format: Option<String>,
     legend: Vec<String>,
+    burn: Vec<(PathBuf, String)>,
+    window: Option<[f64; 4]>,
     case: Option<usize>,
     unknown: Option<String>,
     keepout: Vec<PathBuf>,
@@ -74,6 +76,10 @@ pub fn load(py: Python, path: PathBuf, reading: Reading) -> Result<Loaded> {
     for entry in &reading.legend {
         options = options.legend(entry)?;
     }
+    for (path, meaning) in reading.burn {
+        options = options.burn(path, &meaning)?;
+    }
+    options = reading.window.into_iter().fold(options, Options::window);
     if let Some(format) = reading.format {
         options = options.format(format.parse()?);
     }

@@ -3,8 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ignatius_draw::{Destination, Poll};
-use ignatius_maps::internal::{Georef, Raster, RasterKind, Sample};
+use ignatius_maps::internal::{
+    Destination, Georef, Poll, Raster, RasterKind, Sample, bands_geojson,
+};
 use numpy::{Element, PyReadonlyArray2};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -12,6 +13,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::errors::Result;
+use crate::grid::Grid;
+use crate::positions::locator;
 use crate::signals::{is_raised, on_this_thread};
 
 /// A value as JSON, which Python only keeps and pickles.
@@ -64,13 +67,30 @@ pub fn write_raster(
     py: Python,
     path: PathBuf,
     values: Values,
+    is_single: bool,
     source: Source,
 ) -> Result<Option<String>> {
     match values {
+        Values::Floats(values) if is_single => write(py, &path, &values, Sample::Single, &source),
         Values::Floats(values) => write(py, &path, &values, Sample::Float, &source),
         Values::Indices(values) => write(py, &path, &values, Sample::Index, &source),
         Values::Classes(values) => write(py, &path, &values, Sample::Class, &source),
     }
+}
+
+#[pyfunction]
+pub fn write_bands(
+    py: Python,
+    path: PathBuf,
+    grid: &Grid,
+    values: PyReadonlyArray2<f64>,
+    limits: Vec<f64>,
+    source: Source,
+) -> Result<()> {
+    let (mut map, values) = (locator(grid, None), values.as_slice().map_err(PyErr::from)?);
+    map.georef = source.georef.unpack()?;
+    let text = py.detach(|| bands_geojson(values, &limits, &map))?;
+    source.write(py, &path, text.as_bytes())
 }
 
 fn write<T: Element + Copy + Into<f64> + Sync>(

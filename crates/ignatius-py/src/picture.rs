@@ -1,9 +1,11 @@
 //! A Python route, as the draw crate wants it.
 
-use ignatius::{Cell, Planner};
+use std::collections::BTreeMap;
+
+use ignatius::{Cell, Planner, Point};
 use ignatius_draw::{Course, Kind, Scene, snapped};
 use ignatius_maps::Map;
-use ignatius_maps::internal::{Georef, geojson};
+use ignatius_maps::internal::{Georef, Places, route_geojson};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -28,6 +30,8 @@ pub struct Picture {
     waypoints: Vec<usize>,
     is_partial: bool,
     goals: Vec<Position>,
+    /// For goals that were shapes, where the positions of each end, and the names by their numbers.
+    features: Option<(Vec<usize>, BTreeMap<usize, String>)>,
     snap: f64,
     reserve: Option<f64>,
     format: String,
@@ -91,12 +95,22 @@ impl Picture {
     }
 
     pub fn geojson(&self, planner: &Planner, map: &Map, georef: Option<&Georef>) -> Result<String> {
-        Ok(geojson(Some(self.course(planner)?.track(planner, self.is_partial)), map, georef)?)
+        Ok(route_geojson(Some(self.course(planner)?.track(planner, self.is_partial)), map, georef)?)
     }
 
     pub fn render(&self, planner: &Planner, map: &Map, kind: Kind) -> Result<Vec<u8>> {
         let goals = Vec::from_iter(self.goals.iter().filter_map(|goal| goal.on(map).ok()));
-        let goals = snapped(planner, &goals, self.snap)?;
+        let mut places = self.features.clone().map(|(ends, names)| Places {
+            points: goals.clone(),
+            ends,
+            names,
+            ..Places::default()
+        });
+        places.iter_mut().for_each(|places| places.drop_closed(|cell| planner.is_open(cell)));
+        let goals = snapped(planner, places.as_ref().map_or(&goals, |it| &it.points), self.snap)?;
+        places
+            .iter_mut()
+            .for_each(|places| places.points = goals.iter().copied().map(Point::from).collect());
         let course = self.course(planner)?;
         let scene = Scene {
             title: self.title.clone(),
@@ -105,6 +119,7 @@ impl Picture {
             frame: map.frame.as_ref(),
             floors: &map.floors,
             format: self.format.parse()?,
+            places: [None, places.as_ref()],
             ..Scene::new(planner, &self.path[..1], &goals, self.snap)?.with_course(course)
         };
         Ok(scene.render(kind)?)

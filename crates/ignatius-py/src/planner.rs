@@ -46,6 +46,20 @@ enum AllClosed {
     NeedsAWarning,
 }
 
+/// A query's starts, or its goals, after snapping.
+struct Ends {
+    cells: Vec<Cell>,
+    /// If they were shapes, where the cells of each end.
+    of_features: Option<Vec<usize>>,
+}
+
+impl Ends {
+    /// Where the cells of each place end.
+    fn of_places(&self) -> Result<Vec<usize>> {
+        Ok(self.of_features.clone().map_or_else(|| memory::collect(1..self.cells.len() + 1), Ok)?)
+    }
+}
+
 #[pymethods]
 impl Planner {
     #[new]
@@ -127,7 +141,15 @@ impl Planner {
     ) -> Result<Matrix<'py, i32>> {
         let ask =
             if backward { ignatius::Planner::allocation_to } else { ignatius::Planner::allocation };
-        let owners = self.ask(py, &asked, AllClosed::NeedsAWarning, ask)?;
+        let planner = self.snapshot();
+        let (query, [starts, goals]) =
+            self.query(py, &planner, &asked, AllClosed::NeedsAWarning)?;
+        let ends = if backward { goals.of_features } else { starts.of_features };
+        let query = query.starts(starts.cells).goals(goals.cells);
+        let mut owners = on_this_thread(py, || ask(&planner, &query))?;
+        if let Some(ends) = ends {
+            owners = owners.grouped(&ends);
+        }
         let shape = owners.shape();
         Ok(owners.into_vec().into_pyarray(py).reshape(shape)?)
     }
@@ -151,7 +173,7 @@ impl Planner {
             self.query(py, &planner, &asked, AllClosed::NeedsAWarning)?;
         let costs = on_another_thread(py, move |cancel| {
             let pair = |(start, goal)| query.clone().cancel(cancel).starts([start]).goals([goal]);
-            let queries = memory::collect(starts.into_iter().zip(goals).map(pair))?;
+            let queries = memory::collect(starts.cells.into_iter().zip(goals.cells).map(pair))?;
             Ok(pool(threads)?.install(|| planner.route_costs(&queries))?)
         })?;
         Ok(costs.into_pyarray(py))
@@ -168,8 +190,9 @@ impl Planner {
         let (query, [starts, goals]) =
             self.query(py, &planner, &asked, AllClosed::NeedsAWarning)?;
         let costs = on_another_thread(py, move |cancel| {
-            let query = query.cancel(cancel).starts(starts).goals(goals);
-            Ok(pool(threads)?.install(|| planner.matrix(&query))?)
+            let ends = [starts.of_places()?, goals.of_places()?];
+            let query = query.cancel(cancel).starts(starts.cells).goals(goals.cells);
+            Ok(pool(threads)?.install(|| planner.matrix_between(&query, [&ends[0], &ends[1]]))?)
         })?;
         let bounds = copied(costs.lower_bounds())?;
         Ok((costs.into_vec().into_pyarray(py), bounds.map(|it| it.into_pyarray(py))))
@@ -281,7 +304,7 @@ impl Planner {
     ) -> Result<T> {
         let planner = self.snapshot();
         let (query, [starts, goals]) = self.query(py, &planner, asked, all_closed)?;
-        let query = query.starts(starts).goals(goals);
+        let query = query.starts(starts.cells).goals(goals.cells);
         if asked.may_use_cores() {
             return on_another_thread(py, move |cancel| {
                 Ok(pool(0)?.install(|| question(&planner, &query.cancel(cancel)))?)
@@ -297,36 +320,42 @@ impl Planner {
         planner: &ignatius::Planner,
         asked: &Asked,
         all_closed: AllClosed,
-    ) -> Result<(Query, [Vec<Cell>; 2])> {
+    ) -> Result<(Query, [Ends; 2])> {
         let (query, snap) = (asked.without_places(), asked.snap);
-        let cells = |places: &Places, what: Option<&str>, snap: f64| -> Result<Vec<Cell>> {
-            let mut points = places.points(&self.map)?;
-            let is_closed = |point: &Point| !planner.is_open(point.cell);
+        let ends = |places: &Places, what: Option<&str>, snap: f64| -> Result<Ends> {
+            let is_open = |cell| planner.is_open(cell);
+            let mut features = places.features(&self.map)?;
+            features.iter_mut().for_each(|features| features.drop_closed(is_open));
+            let mut alone = if features.is_none() { places.points(&self.map)? } else { Vec::new() };
+            let points = features.as_mut().map_or(&mut alone, |features| &mut features.points);
             if snap != 0.0 {
-                let targets = on_this_thread(py, || planner.snap_all(&points, snap, &query))?;
+                let targets = on_this_thread(py, || planner.snap_all(points, snap, &query))?;
                 for (point, target) in points.iter_mut().zip(targets) {
                     *point = target.map_or(*point, Point::from);
                 }
             }
+            let cells = memory::collect(points.iter().map(|point| point.cell))?;
             if let Some(what) = what
-                && (all_closed == AllClosed::NeedsAWarning || !points.iter().all(is_closed))
+                && (all_closed == AllClosed::NeedsAWarning || cells.iter().copied().any(is_open))
             {
-                warn_of_closed(py, &self.map, what, points.iter().copied().filter(is_closed))?;
+                let alone = alone.iter().filter(|it| !is_open(it.cell)).map(|&it| (None, Some(it)));
+                let closed = features.iter().flat_map(|features| features.closed(is_open));
+                warn_of_closed(py, &self.map, what, closed.chain(alone))?;
             }
-            Ok(points.into_iter().map(|point| point.cell).collect())
+            Ok(Ends { cells, of_features: features.map(|features| features.ends) })
         };
         let snap_start = asked.more.as_ref().and_then(|more| more.snap_start).unwrap_or(snap);
-        let ends = [
-            cells(&asked.starts, Some("start"), snap_start)?,
-            cells(&asked.goals, Some("goal"), snap)?,
+        let both = [
+            ends(&asked.starts, Some("start"), snap_start)?,
+            ends(&asked.goals, Some("goal"), snap)?,
         ];
-        let vias = cells(&asked.vias, None, snap)?;
+        let vias = ends(&asked.vias, None, snap)?.cells;
         if planner.rules().capacity.is_some() && self.station_notes().snap != Some(snap) {
             let fates = on_this_thread(py, || closed_stations(planner, snap, &query))?;
             let news = self.station_notes().news(snap, fates);
             warn_of_stations(py, &self.map, &news)?;
         }
-        Ok((query.via(vias), ends))
+        Ok((query.via(vias), both))
     }
 
     fn station_notes(&self) -> MutexGuard<'_, StationNotes> {

@@ -1,19 +1,22 @@
 //! Positions on their way in from Python, and out.
 
+use std::collections::BTreeMap;
+
 use ignatius::{Cell, Point, memory};
-use ignatius_maps::internal::{self, Floor};
-use ignatius_maps::{Frame, Map, Place};
-use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
+use ignatius_maps::internal::{self, Floor, FromWgs84, Georef};
+use ignatius_maps::{Frame, Location, Map};
+use numpy::{PyArray2, PyArrayMethods, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 
 use crate::errors::{Result, for_python};
 use crate::grid::Grid;
+use crate::output::Packed;
 
-/// The frames as Python holds them: each floor's origin, a cell's width and height, and whether x is a
-/// longitude.
-pub type Placement = Option<(Vec<[f64; 2]>, [f64; 2], bool)>;
+/// The frames as Python holds them: each floor's origin, a cell's width and height, whether x is a
+/// longitude, and the georef.
+pub type Placement = Option<(Vec<[f64; 2]>, [f64; 2], bool, Packed)>;
 
 /// Two numbers, and perhaps a floor.
 #[derive(Clone, Copy)]
@@ -46,6 +49,16 @@ pub enum Places<'py> {
     List(Vec<Position>),
     Array(PyReadonlyArray2<'py, f64>),
     Mask(PyReadonlyArray2<'py, bool>),
+    Features(Features<'py>),
+}
+
+/// Python's `Features`.
+#[derive(FromPyObject)]
+pub struct Features<'py> {
+    positions: PyReadonlyArray2<'py, f64>,
+    ends: Vec<usize>,
+    names: BTreeMap<usize, String>,
+    titles: BTreeMap<usize, String>,
 }
 
 /// The derived one would make an exception for each form that it tries in vain.
@@ -57,13 +70,22 @@ impl<'py> FromPyObject<'_, 'py> for Places<'py> {
             Ok(Self::List(given.extract()?))
         } else if let Ok(mask) = given.extract() {
             Ok(Self::Mask(mask))
+        } else if let Ok(array) = given.cast::<PyArray2<f64>>() {
+            Ok(Self::Array(array.try_readonly()?))
         } else {
-            Ok(Self::Array(given.extract()?))
+            Ok(Self::Features(given.extract()?))
         }
     }
 }
 
 impl Places<'_> {
+    /// `None` unless they were shapes.
+    pub fn features(&self, map: &Map) -> Result<Option<internal::Places>> {
+        let Self::Features(Features { ends, names, titles, .. }) = self else { return Ok(None) };
+        let (ends, names, titles) = (ends.clone(), names.clone(), titles.clone());
+        Ok(Some(internal::Places { points: self.points(map)?, ends, names, titles }))
+    }
+
     /// A mask's are row by row.
     pub fn points(&self, map: &Map) -> Result<Vec<Point>> {
         let mut points = Vec::new();
@@ -74,7 +96,7 @@ impl Places<'_> {
                     points.push(locate(map, position)?);
                 }
             }
-            Self::Array(array) => {
+            Self::Array(array) | Self::Features(Features { positions: array, .. }) => {
                 memory::reserve(&mut points, array.shape()[0])?;
                 for numbers in array.as_slice().map_err(PyErr::from)?.chunks(array.shape()[1]) {
                     points.push(locate(map, Position::new(numbers))?);
@@ -113,13 +135,18 @@ pub fn placement(map: &Map) -> Placement {
     let ground = map.frame.as_ref()?;
     let above = map.floors.iter().skip(1).filter_map(|floor| floor.frame.as_ref());
     let origins = [ground].into_iter().chain(above).map(Frame::origin).collect();
-    Some((origins, [ground.cell_size(), ground.cell_height()], ground.in_degrees()))
+    Some((
+        origins,
+        [ground.cell_size(), ground.cell_height()],
+        ground.in_degrees(),
+        Packed::new(map.georef.as_ref()),
+    ))
 }
 
 /// A map that is only good for reading positions.
 pub fn locator(grid: &Grid, placement: Placement) -> Map {
     let frame = |floor: usize, shape| {
-        let (origins, sides, in_degrees) = placement.as_ref()?;
+        let (origins, sides, in_degrees, _) = placement.as_ref()?;
         Some(Frame::with_sides(origins[floor], *sides, shape).with_degrees(*in_degrees))
     };
     let mut map = Map::new(grid.0.clone(), ignatius::Rules::new());
@@ -130,9 +157,17 @@ pub fn locator(grid: &Grid, placement: Placement) -> Map {
     map
 }
 
+/// The same, which is also good for converting them.
+pub fn locator_with_system(grid: &Grid, placement: Placement) -> PyResult<Map> {
+    let georef: Option<Georef> = placement.as_ref().map_or(Ok(None), |it| it.3.unpack())?;
+    let mut map = locator(grid, placement);
+    map.georef = georef.or(map.frame.as_ref().map(Georef::of));
+    Ok(map)
+}
+
 /// A position as Python has it: a pair or, with floors, a triple.
 pub fn tuple<'py>(py: Python<'py>, map: &Map, point: Point) -> PyResult<Bound<'py, PyTuple>> {
-    let Place { floor, cell: (row, col), point, .. } = map.place_of(point);
+    let Location { floor, cell: (row, col), point, .. } = map.location_of(point);
     match (point, floor) {
         (Some([x, y]), Some(floor)) => (x, y, floor).into_pyobject(py),
         (Some([x, y]), None) => (x, y).into_pyobject(py),
@@ -173,14 +208,33 @@ pub fn positions_of<'py>(
     cells.into_iter().map(|cell| tuple(py, &map, cell.into())).collect()
 }
 
-/// Which of a table's columns hold the numbers of a position, if their titles tell.
+/// Which of a table's columns hold the numbers of a position, if their titles tell, and whether those are a
+/// longitude and a latitude that need converting.
 #[pyfunction]
 pub fn position_columns(
     grid: &Grid,
     placement: Placement,
     titles: Vec<String>,
-) -> Result<Option<Vec<usize>>> {
-    let (map, all) = (locator(grid, placement), (0..titles.len()).collect());
+) -> Result<Option<(Vec<usize>, bool)>> {
+    let (map, all) = (locator_with_system(grid, placement)?, (0..titles.len()).collect());
     let columns = internal::position_columns(&map, &titles, all, 1, !map.floors.is_empty())?;
-    Ok(columns.map(|columns| columns[0].pair.into_iter().chain(columns[0].floor).collect()))
+    Ok(columns.map(|all| {
+        (all[0].pair.into_iter().chain(all[0].floor).collect(), all[0].conversion.is_some())
+    }))
+}
+
+/// To the map's own coordinates.
+#[pyfunction]
+pub fn from_lon_lat(
+    grid: &Grid,
+    placement: Placement,
+    places: Vec<[f64; 2]>,
+) -> Result<Vec<[f64; 2]>> {
+    let Some(conversion) = FromWgs84::new(&locator_with_system(grid, placement)?)? else {
+        return Ok(places);
+    };
+    Ok(places
+        .into_iter()
+        .map(|place| conversion.convert(place))
+        .collect::<std::result::Result<_, _>>()?)
 }

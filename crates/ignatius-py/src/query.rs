@@ -105,12 +105,12 @@ pub struct Found<'py> {
 
 impl<'py> Found<'py> {
     pub fn new(py: Python<'py>, route: Route, map: &Map) -> Result<Self> {
-        let places = || route.path.iter().map(|&cell| map.place(cell));
+        let places = || route.path.iter().map(|&cell| map.location(cell));
         let points = || memory::collect(places().map(|place| place.point.unwrap_or_default()));
         let points = map.frame.is_some().then(points).transpose()?.map(Array2::from);
         let floors = || memory::collect(places().map(|place| place.floor.unwrap_or(0) as isize));
         let floors = (!map.floors.is_empty()).then(floors).transpose()?;
-        let own = |cell| if floors.is_some() { map.place(cell).cell } else { cell };
+        let own = |cell| if floors.is_some() { map.location(cell).cell } else { cell };
         let path: Vec<[isize; 2]> = route
             .path
             .into_iter()

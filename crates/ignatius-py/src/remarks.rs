@@ -59,7 +59,12 @@ pub fn warn_of_stations(py: Python, map: &Map, fates: &[Fate]) -> Result<()> {
     if let Some((count, list)) = listed(moves, line) {
         warn(py, format!("snap= moves {}: {list}", counted(count, "closed station")))?;
     }
-    warn_of_closed(py, map, "station", fates.iter().filter(|it| it.1.is_none()).map(|it| it.0))
+    warn_of_closed(
+        py,
+        map,
+        "station",
+        fates.iter().filter(|it| it.1.is_none()).map(|it| (None, Some(it.0))),
+    )
 }
 
 pub fn warn_of_links(py: Python, map: &Map, planner: &Planner) -> Result<()> {
@@ -73,13 +78,18 @@ pub fn warn_of_links(py: Python, map: &Map, planner: &Planner) -> Result<()> {
     )
 }
 
-pub fn warn_of_closed(
+/// Each place has any title, and its first point if it has one.
+pub fn warn_of_closed<'a>(
     py: Python,
     map: &Map,
     what: &str,
-    closed: impl Iterator<Item = Point>,
+    closed: impl Iterator<Item = (Option<&'a str>, Option<Point>)>,
 ) -> Result<()> {
-    let Some((count, list)) = listed(closed, |point| name(py, map, point)) else { return Ok(()) };
+    let word = |(title, point): (Option<&str>, _)| match point {
+        Some(point) => title.map_or_else(|| name(py, map, point), str::to_owned),
+        None => format!("{}, which has no geometry", title.unwrap_or(what)),
+    };
+    let Some((count, list)) = listed(closed, word) else { return Ok(()) };
     let (places, remedy) =
         (counted(count, what), "snap= moves each to an open cell within a distance");
     warn(

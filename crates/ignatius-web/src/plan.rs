@@ -54,7 +54,7 @@ fn answer(sheet: &Sheet, scene: Scene, query: &Query) -> Result<Value> {
     let (planner, settings) = (scene.planner, sheet.settings());
     let shaded = |shading: Shading| Scene { shading, ..scene.clone() }.answer_data();
     if sheet.show == "field" {
-        return Ok(json!({ "answer": shaded(Shading::Field(&planner.field(query)?))? }));
+        return Ok(json!({ "answer": shaded(Shading::Field(&planner.field(query)?, &[]))? }));
     } else if sheet.show == "reach" {
         return Ok(json!({ "answer": shaded(Shading::Reach(&planner.reach(query)?))? }));
     }

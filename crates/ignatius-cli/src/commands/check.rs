@@ -2,8 +2,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
-use ignatius_draw::Destination;
 use ignatius_judge::{Maze, Outcome as Verdict, Problem};
+use ignatius_maps::internal::Destination;
 use ignatius_maps::internal::{decode, open};
 
 use crate::failure::{Failure, Outcome};

@@ -4,7 +4,6 @@ use ignatius_maps::internal::Sample;
 use crate::failure::Outcome;
 use crate::flags::{Draw, From, MapFlags, Out};
 use crate::output;
-use crate::places::cells;
 use crate::setup::Setup;
 
 #[derive(clap::Args)]
@@ -28,7 +27,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let mut setup =
-        Setup::new(args.map, &args.from.from_file, [args.draw.path(), args.out.path()])?;
+        Setup::new(args.map, &args.from.from_file, [args.draw.path(), args.out.out.as_deref()])?;
     if setup.planner.rules().capacity.is_none() {
         return Err("reach needs a budget: add --capacity".into());
     }
@@ -47,18 +46,18 @@ pub fn run(args: Args) -> Outcome {
         output::warn(format!("--{name} changes nothing here, since reach counts no costs"));
     }
     let starts = setup.starts(&args.from)?;
-    let query = setup.query.clone().starts(cells(&starts));
+    let query = setup.query.clone().starts(starts.cells());
     let reach = output::busy("searching", || setup.planner.reach(&query))?;
     setup.review_ends("start", &starts);
     if let Some(file) = &args.draw.draw {
         let mut scene = setup.scene(
-            &starts,
-            &[],
+            Some(&starts),
+            None,
             "Where the budget reaches, and where it still gets back to a station.".into(),
         )?;
         scene.shading = Shading::Reach(&reach);
         setup.draw(&scene, file)?;
     }
-    setup.put(&args.out, Sample::Class, &|cell| f64::from(reach[cell] as u8))?;
+    setup.put(args.out.out.as_deref(), Sample::Class, &|cell| f64::from(reach[cell] as u8))?;
     Ok(0)
 }

@@ -3,11 +3,11 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use ignatius::{NoRoute, Planner, Query, Reason, Route};
 use ignatius_draw::{Course, Scene, Shading, reached, short};
-use ignatius_maps::internal::{Track, geojson};
+use ignatius_maps::internal::{Places, Track, route_geojson};
 
 use crate::diagnosis::{Trip, at_most};
 use crate::failure::{Failure, Outcome};
-use crate::flags::{Bounds, Draw, From, MapFlags, Shape, To, Vias};
+use crate::flags::{Bounds, Draw, From, MapFlags, Shape, To, Vias, geojson};
 use crate::json::Answer;
 use crate::output::busy;
 use crate::overdue::watched;
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// Write the route to a .geojson file, in place of standard output
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["json", "floor"], value_parser = PathBufValueParser::new().try_map(geojson_name))]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["json", "floor"], value_parser = PathBufValueParser::new().try_map(geojson))]
     out: Option<PathBuf>,
     #[command(flatten)]
     draw: Draw,
@@ -45,11 +45,6 @@ pub struct Args {
     map: MapFlags,
     #[command(flatten)]
     bounds: Bounds,
-}
-
-fn geojson_name(path: PathBuf) -> Result<PathBuf, &'static str> {
-    let fits = path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("geojson"));
-    fits.then_some(path).ok_or("a route's file must end in .geojson")
 }
 
 /// A route's question, and how its answer is wanted.
@@ -100,14 +95,14 @@ fn bounds(route: &Route) -> String {
 
 impl Question {
     fn scene(&self, caption: &str) -> Result<Scene<'_>, Failure> {
-        self.trip.setup.scene(&self.trip.starts, &self.trip.goals, caption.into())
+        self.trip.setup.scene(Some(&self.trip.starts), Some(&self.trip.goals), caption.into())
     }
 
     /// The `summary` then goes to standard error.
     fn write(&self, path: &Path, track: Option<Track>, summary: &str) -> Result<(), Failure> {
         let setup = &self.trip.setup;
-        let text = geojson(track, &setup.map, setup.map.georef.as_ref())?;
-        setup.save(path, |to, poll| to.write(text.as_bytes(), poll))?;
+        let text = route_geojson(track, &setup.map, setup.map.georef.as_ref())?;
+        setup.save_text(path, text.as_bytes())?;
         output::say(summary);
         Ok(())
     }
@@ -141,7 +136,13 @@ impl Question {
         } else if self.json {
             Answer::route(route, setup).write_line(output::stdout())?;
         } else {
-            let table = itinerary::table(&course, &setup.planner, |cell| setup.name(cell));
+            let name_at = |places: &Places, cell| {
+                let point = places.cells().position(|other| other == cell)?;
+                places.names.get(&places.place_of(point)).map(|name| output::printable(name))
+            };
+            let last = route.path[route.path.len() - 1];
+            let ends = [name_at(&self.trip.starts, route.path[0]), name_at(&self.trip.goals, last)];
+            let table = itinerary::table(&course, &setup.planner, ends, |cell| setup.name(cell));
             output::show(&format!("{table}\n{}\n{headline}\n", output::map(&scene()?)))?;
         }
         Ok(0)

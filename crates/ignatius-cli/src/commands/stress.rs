@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use ignatius_draw::{Course, Destination, Scene, counted};
+use ignatius_draw::{Course, Scene, counted};
 use ignatius_judge::stress::{
     Build, BuildError, Ending, Failure as Finding, Program, Progress, Stress,
 };
 use ignatius_judge::{FORGIVEN, Maze, Problem};
+use ignatius_maps::internal::Destination;
 
 use crate::failure::{Failure, Outcome};
 use crate::{flags, output, signals};

@@ -11,8 +11,9 @@ use ignatius_maps::Format;
 use ignatius_maps::internal::Floor;
 use serde_json::{Value, json};
 
+use crate::bands::Bands;
 use crate::palette::{self, Closed, FLOOR, Painter, SAFE, STRANDED, Span, cells, hex};
-use crate::{Course, Scene, Shading, Stride, budget_unit};
+use crate::{Course, Scene, Shading, Stride, budget_unit, catchments};
 
 /// A cell of a layer is one byte, and the first few bytes are for cells with no value.
 const FIRST_VALUE: u8 = 3;
@@ -100,9 +101,12 @@ impl Scene<'_> {
     /// The ends, and any route or shading.
     pub fn answer_data(&self) -> io::Result<Value> {
         let cols = self.planner.grid().shape().1;
+        let [starts, goals] =
+            self.markers().map(|all| self.places(&Vec::from_iter(all.iter().map(|it| it.0))));
         Ok(json!({
-            "starts": self.places(&self.starts),
-            "goals": self.places(&self.goals),
+            "starts": starts,
+            "goals": goals,
+            "outlines": self.outlines(),
             "vias": Vec::from_iter(self.vias.iter().map(|(row, col)| row * cols + col)),
             "route": self.course.map(|course| self.route_data(&course)),
             "shading": self.shading_data()?,
@@ -123,15 +127,15 @@ impl Scene<'_> {
                 layer(&classes, &|_| SAFE, &|cell| FIRST_VALUE * u8::from(is_reached(cell))),
             ),
             Shading::Allocation(owners) => {
+                let (chosen, colours) = (catchments::colours(owners), palette::CATCHMENTS);
                 let ends = Levels {
-                    values: (0..MOST_VALUES as u8).map(f64::from).collect(),
+                    values: (0..colours.len() as u8).map(f64::from).collect(),
                     rounded: false,
                 };
                 let code = |cell| {
-                    usize::try_from(owners[cell])
-                        .map_or(1, |end| FIRST_VALUE + (end % MOST_VALUES) as u8)
+                    usize::try_from(owners[cell]).map_or(1, |end| FIRST_VALUE + chosen[end] as u8)
                 };
-                ("allocation", layer(&ends, &|end| palette::share_of(end as usize), &code))
+                ("allocation", layer(&ends, &|colour| colours[colour as usize], &code))
             }
             Shading::Reach(reach) => {
                 let colour = |class| if class == 1.0 { STRANDED } else { SAFE };
@@ -141,18 +145,20 @@ impl Scene<'_> {
                 };
                 ("reach", layer(&classes, &colour, &code))
             }
-            Shading::Field(field) => {
-                let costs = || field.as_slice().iter().copied().filter(|cost| cost.is_finite());
-                let span = Span::of(costs());
-                let levels =
-                    Levels::new(costs(), |share| span.low + share * (span.high - span.low));
+            Shading::Field(field, limits) => {
+                let costs = field.as_slice().iter().copied().filter(|cost| cost.is_finite());
+                let bands = Bands::new(self, field, limits);
+                let quantile =
+                    |share: f64| bands.sample[(share * (bands.sample.len() - 1) as f64) as usize];
+                let levels = Levels::new(costs, quantile);
                 let code =
                     |cell| if field[cell] < f64::INFINITY { levels.code(field[cell]) } else { 1 };
-                ("field", layer(&levels, &|cost| palette::heat(span.linear(cost)), &code))
+                ("field", layer(&levels, &|cost| bands.colour_of(cost), &code))
             }
         };
         let mut layer = layer?;
         layer["kind"] = kind.into();
+        layer["unit"] = if kind == "field" { self.cost_unit() } else { "" }.into();
         Ok(Some(layer))
     }
 

@@ -7,6 +7,7 @@ import { clamp, short } from "./page.js";
  * @typedef {import("./camera.js").Camera} Camera
  * @typedef {import("./timeline.js").Timeline} Timeline
  * @typedef {CanvasRenderingContext2D} Pen
+ * @typedef {number[][]} Side A cell, and the way from it to a neighbour outside its place.
  * @typedef {{corners?: number[][], fill: string, stroke?: string, label?: string, ink?: string}} Look
  */
 
@@ -55,6 +56,20 @@ function trace(pen, [x, y], corners) {
   pen.beginPath();
   corners.forEach(([dx, dy]) => pen.lineTo(x + dx, y + dy));
   pen.closePath();
+}
+
+/** @param {Pen} pen @param {Camera} camera @param {Side[]} sides @param {string} colour */
+export function drawOutline(pen, camera, sides, colour) {
+  const half = camera.side / 2;
+  pen.save();
+  pen.beginPath();
+  for (const [[row, col], [down, across]] of sides) {
+    const [x, y] = camera.point(row, col);
+    pen.moveTo(x + half * (across - down), y + half * (down - across));
+    pen.lineTo(x + half * (across + down), y + half * (down + across));
+  }
+  Object.assign(pen, { strokeStyle: colour, lineWidth: 2, lineCap: "round" }).stroke();
+  pen.restore();
 }
 
 /** Lines between the cells, and numbers in them, where there is room.

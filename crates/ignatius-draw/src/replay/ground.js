@@ -13,7 +13,7 @@ import { inflate, short, t } from "./page.js";
  * @property {boolean} rounded Whether cells have more different values than a byte can number.
  * @property {number[][]} colours
  *
- * @typedef {Layer & {kind: "reached" | "reach" | "field" | "allocation"}} Shading
+ * @typedef {Layer & {kind: "reached" | "reach" | "field" | "allocation", unit: string}} Shading
  *
  * @typedef {object} Facts
  * @property {number} rows

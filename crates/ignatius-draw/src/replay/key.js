@@ -36,7 +36,7 @@ export function showKey({ ground, shading, route, starts, goals, vias, fault }) 
   if (fault) mark("fault", t("the wrong step"));
 
   if (shading?.kind === "reached") swatch([shading.colours[FIRST_VALUE]], t("can be reached"));
-  if (shading?.kind === "field" && shading.values.length) swatch(shading.colours.slice(FIRST_VALUE), t("least cost {0}", span(shading.values)));
+  if (shading?.kind === "field" && shading.values.length) swatch(shading.colours.slice(FIRST_VALUE), t("least cost {0}", `${span(shading.values)} ${shading.unit}`.trim()));
   if (shading?.kind === "reach" && shading.cells.includes(FIRST_VALUE + 1)) swatch([shading.colours[FIRST_VALUE + 1]], t("can go on to a station"));
   if (shading?.kind === "reach" && shading.cells.includes(FIRST_VALUE)) swatch([shading.colours[FIRST_VALUE]], t("stranded"));
   if (shading && shading.kind !== "reached") {

@@ -12,6 +12,6 @@ const [starts, goals] = [await inflatePlaces(data.answer.starts), await inflateP
 const route = data.answer.route && (await Timeline.unpack(data.answer.route, ground));
 const view = new View();
 const player = new Player(view);
-view.show({ ground, shading, route, starts, goals, vias: data.answer.vias });
+view.show({ ground, shading, route, starts, goals, vias: data.answer.vias, outlines: data.answer.outlines });
 player.load(route);
 player.seek(0);

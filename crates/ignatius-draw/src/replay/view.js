@@ -1,7 +1,7 @@
 // The map on its canvas, which people pan, zoom and point at.
 
 import { Camera } from "./camera.js";
-import { drawAmounts, drawArrows, drawBox, drawCells, drawGround, drawLinks, drawMarks, drawSteps, drawTraveller, drawWaypoints, LOOKS } from "./drawing.js";
+import { drawAmounts, drawArrows, drawBox, drawCells, drawGround, drawLinks, drawMarks, drawOutline, drawSteps, drawTraveller, drawWaypoints, LOOKS } from "./drawing.js";
 import { describe, floorOf, paintGround } from "./ground.js";
 import { showKey } from "./key.js";
 import { cleared, element, find, penOf, t } from "./page.js";
@@ -15,6 +15,7 @@ import { cleared, element, find, penOf, t } from "./page.js";
  * @property {number[]} starts
  * @property {number[]} goals
  * @property {number[]} vias In the order given.
+ * @property {import("./drawing.js").Side[][]} [outlines] Those of the starts, and of the goals.
  * @property {Cell[] | null} [fault] A step that somebody's output got wrong.
  *
  * @typedef {{move: (cell: Cell) => void, end: () => void, cancel: () => void}} Drag
@@ -145,6 +146,7 @@ export class View {
       drawCells(below, camera, ground, scene.shading);
       drawArrows(below, camera, ground);
       drawLinks(below, camera, ground);
+      scene.outlines?.forEach((sides, end) => drawOutline(below, camera, sides, [LOOKS.start, LOOKS.goal][end].fill));
       if (route) drawSteps(below, camera, route, 0, route.last, "#8793aa");
       if (route) drawWaypoints(above, camera, route);
       if (!ground.stationTint) drawMarks(above, camera, ground.cols, ground.stations, LOOKS.station);

@@ -9,6 +9,7 @@ use image::{ImageFormat, Rgb, RgbImage};
 
 use super::view::Pane;
 use super::{PIXELS_PER_UNIT, View, put, text_width};
+use crate::bands::round_step;
 use crate::palette::{INK, Painter, cells, hex, is_dark};
 use crate::{Scene, Shading, shape, short};
 
@@ -132,7 +133,7 @@ fn numbers(scene: &Scene, painter: &Painter, view: &View, svg: &mut String) {
     let side = view.side();
     for cell in cells(scene.planner.grid().shape()) {
         let (value, size, shift, anchor) = match scene.shading {
-            Shading::Field(field) => (Some(field[cell]), 0.32 * side, [0.0, 0.11], "middle"),
+            Shading::Field(field, _) => (Some(field[cell]), 0.32 * side, [0.0, 0.11], "middle"),
             _ if view.hex.is_some() => {
                 (scene.shown_cost(cell), (0.22 * side).max(8.0), [0.0, 0.42], "middle")
             }
@@ -192,11 +193,4 @@ pub(super) fn axes(view: &View, svg: &mut String) -> f64 {
         }
     }
     room.ceil()
-}
-
-/// The least of 1, 2 or 5 times a power of ten that reaches `least`.
-fn round_step(least: f64) -> f64 {
-    let power = 10_f64.powf(least.log10().floor());
-    [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power >= least * 0.999).unwrap_or(10.0)
-        * power
 }

@@ -8,6 +8,7 @@ use super::links::ring;
 use super::marks::Mark;
 use super::track::waypoint_line;
 use super::{put, text_width};
+use crate::bands::Bands;
 use crate::palette::{
     self, CLOSED, FLOOR, KEEPOUT, Painter, ROUTE, SAFE, STATION_AREA, STRANDED, Span, WALL, hex,
     mix,
@@ -16,36 +17,42 @@ use crate::{Scene, Shading, budget_unit, short};
 
 const ROW: f64 = 26.0;
 const BAR: usize = 110;
+/// The most room for the bands of a field.
+const BANDS: f64 = 400.0;
 
-enum Key {
+enum Key<'a> {
     Swatch(Color),
     Mark(Mark),
     Line,
     Link,
     Arrow,
     Scale(Span, fn(f64) -> Color),
+    Bands(&'a Bands),
 }
 
 /// Returns the legend, and its height when wrapped to `width`.
 pub(super) fn draw(scene: &Scene, painter: &Painter, width: f64) -> (String, f64) {
     let (mut svg, mut x, mut y) = (String::new(), 0.0, 0.0);
+    // Bands have their ticks below them.
+    let row = ROW + if painter.bands.is_some() { 12.0 } else { 0.0 };
     for (key, label) in entries(scene, painter) {
         let (entry, entry_width) = key.draw(label);
         if x > 0.0 && x + entry_width > width {
-            (x, y) = (0.0, y + ROW);
+            (x, y) = (0.0, y + row);
         }
         put!(svg, r#"<g transform="translate({x:.0} {y})">{entry}</g>"#);
         x += entry_width + 18.0;
     }
-    (svg, y + ROW)
+    (svg, y + row)
 }
 
-fn entries(scene: &Scene, painter: &Painter) -> Vec<(Key, &'static str)> {
+fn entries<'a>(scene: &Scene, painter: &'a Painter) -> Vec<(Key<'a>, &'static str)> {
     let rules = scene.planner.rules();
     let on_terrain = matches!(scene.shading, Shading::Terrain | Shading::Reached(_));
     let mut entries = Vec::new();
-    let mut add =
-        |shown: bool, key: Key, label: &'static str| entries.extend(shown.then_some((key, label)));
+    let mut add = |shown: bool, key: Key<'a>, label: &'static str| {
+        entries.extend(shown.then_some((key, label)))
+    };
     add(!scene.starts.is_empty(), Key::Mark(Mark::Start), "start");
     add(!scene.goals.is_empty(), Key::Mark(Mark::Goal), "goal");
     add(!scene.vias.is_empty(), Key::Mark(Mark::Via(1)), "via");
@@ -67,16 +74,12 @@ fn entries(scene: &Scene, painter: &Painter) -> Vec<(Key, &'static str)> {
     match scene.shading {
         Shading::Terrain => {}
         Shading::Reached(_) => add(true, Key::Swatch(mix(FLOOR, SAFE, 0.8)), "can be reached"),
-        Shading::Field(_) => {
-            add(
-                painter.span.low.is_finite(),
-                Key::Scale(painter.span, palette::heat),
-                if scene.planner.counts_seconds() { "least cost (s)" } else { "least cost" },
-            );
+        Shading::Field(..) => {
+            painter.bands.iter().for_each(|bands| add(true, Key::Bands(bands), "least cost"));
             add(true, Key::Swatch(FLOOR), "not reached");
         }
         Shading::Allocation(_) => {
-            add(true, Key::Swatch(palette::share_of(0)), "a colour for each end");
+            add(true, Key::Swatch(palette::CATCHMENTS[0]), "a colour for each end");
             add(true, Key::Swatch(FLOOR), "not reached");
         }
         Shading::Reach(_) => {
@@ -100,7 +103,7 @@ fn entries(scene: &Scene, painter: &Painter) -> Vec<(Key, &'static str)> {
     entries
 }
 
-impl Key {
+impl Key<'_> {
     /// Returns the entry and its width.
     fn draw(&self, label: &str) -> (String, f64) {
         let mut svg = String::new();
@@ -132,6 +135,35 @@ impl Key {
             Self::Line => {
                 waypoint_line(&[[2.0, 8.0], [22.0, 8.0]], &mut svg);
                 text(&mut svg, 31.0, label)
+            }
+            Self::Bands(bands) => {
+                let (unit, per_unit) = bands.unit;
+                let label =
+                    if unit.is_empty() { label.into() } else { format!("{label} ({unit})") };
+                let (start, count) = (text(&mut svg, 0.0, &label).round() + 10.0, bands.count());
+                let ticks = Vec::from_iter(
+                    [0.0].iter().chain(&bands.limits).map(|it| short(it / per_unit)),
+                );
+                let room =
+                    ticks.iter().map(|tick| text_width(tick, 10.0) + 6.0).fold(28.0, f64::max);
+                let width = room.min(BANDS / count as f64);
+                for band in 0..count {
+                    let (x, fill) = (start + band as f64 * width, hex(bands.colour(band)));
+                    put!(
+                        svg,
+                        r#"<rect x="{x:.1}" y="2" width="{width:.1}" height="12" fill="{fill}"/>"#
+                    );
+                }
+                for (band, tick) in ticks.iter().enumerate().step_by((room / width).ceil() as usize)
+                {
+                    let x = start + band as f64 * width;
+                    put!(svg, r#"<path d="M{x:.1} 2v15" stroke="black" stroke-opacity="0.6"/>"#);
+                    put!(
+                        svg,
+                        r#"<text x="{x:.1}" y="27" font-size="10" text-anchor="middle">{tick}</text>"#
+                    );
+                }
+                start + count as f64 * width + 8.0
             }
             Self::Scale(span, colour) => {
                 let start =

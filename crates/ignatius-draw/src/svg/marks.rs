@@ -2,12 +2,17 @@
 
 use std::collections::HashMap;
 
-use super::{View, put};
+use colorous::Color;
+
+use super::{View, put, text_width};
 use crate::palette::{GOAL, INK, MOST_MARKERS, Painter, STATION, VIA, hex};
+use crate::words::escaped;
 use crate::{Course, Scene, short};
 
 /// With more refills, their amounts would hide the map.
 const MOST_AMOUNTS: usize = 40;
+/// The same for the names of places, and for the letters of one.
+const MOST_NAMES: usize = 40;
 
 #[derive(Clone, Copy)]
 pub(super) enum Mark {
@@ -84,11 +89,55 @@ pub(super) fn stops_and_ends(scene: &Scene, view: &View, svg: &mut String) {
         refills(&course, view, svg);
     }
     vias(scene, view, svg);
-    for (cells, mark) in [(&scene.goals, Mark::Goal), (&scene.starts, Mark::Start)] {
-        let radius = radius(view, cells.len()).max(if cells.len() < 10 { 9.0 } else { 0.0 });
-        let thinned = cells.iter().step_by(cells.len() / MOST_MARKERS + 1);
-        thinned.for_each(|&cell| mark.draw(view.centre(cell), radius, svg));
+    let [starts, goals] = scene.markers();
+    for (markers, mark) in [(goals, Mark::Goal), (starts, Mark::Start)] {
+        let radius = radius(view, markers.len()).max(if markers.len() < 10 { 9.0 } else { 0.0 });
+        for &(cell, name) in markers.iter().step_by(markers.len() / MOST_MARKERS + 1) {
+            let [x, y] = view.centre(cell);
+            mark.draw([x, y], radius, svg);
+            if let Some(name) = name.filter(|_| markers.len() <= MOST_NAMES) {
+                let name = String::from_iter(name.chars().take(MOST_NAMES));
+                let half = text_width(&name, 12.0) / 2.0;
+                label(
+                    [x.min(view.size[0] - half).max(half), y - radius - 4.0],
+                    &escaped(&name),
+                    INK,
+                    svg,
+                );
+            }
+        }
     }
+}
+
+/// Round the places that have many cells.
+pub(super) fn outlines(scene: &Scene, view: &View, svg: &mut String) {
+    for (sides, colour) in
+        scene.outlines().into_iter().zip([INK, GOAL]).filter(|it| !it.0.is_empty())
+    {
+        let mut path = String::new();
+        for (cell, way) in sides {
+            let ([x, y], [width, height], [down, across]) =
+                (view.centre(cell), view.cell, way.map(f64::from));
+            let (x, y) =
+                (x + (across - down.abs()) * width / 2.0, y + (down - across.abs()) * height / 2.0);
+            put!(path, "M{x:.1} {y:.1}l{:.1} {:.1}", down.abs() * width, across.abs() * height);
+        }
+        for (stroke, width) in [("white".into(), 3.6), (hex(colour), 1.8)] {
+            put!(
+                svg,
+                r#"<path d="{path}" stroke="{stroke}" stroke-width="{width}" stroke-linecap="round"/>"#
+            );
+        }
+    }
+}
+
+/// Text that stands out from any ground.
+fn label([x, y]: [f64; 2], text: &str, colour: Color, svg: &mut String) {
+    put!(
+        svg,
+        r#"<text x="{x:.1}" y="{y:.1}" font-size="11" font-weight="bold" text-anchor="middle" fill="{}" stroke="white" stroke-width="3" stroke-linejoin="round" paint-order="stroke">{text}</text>"#,
+        hex(colour)
+    );
 }
 
 fn refills(course: &Course, view: &View, svg: &mut String) {
@@ -104,11 +153,7 @@ fn refills(course: &Course, view: &View, svg: &mut String) {
             let amount = short(course.refilled[before..][..run.len()].iter().sum());
             let line = *visits.entry(cell).and_modify(|line| *line += 1.0).or_insert(1.0);
             let [x, y] = view.centre(cell);
-            let (y, fill) = (y + 1.25 * radius + 12.0 * line, hex(STATION));
-            put!(
-                svg,
-                r#"<text x="{x:.1}" y="{y:.1}" font-size="11" font-weight="bold" text-anchor="middle" fill="{fill}" stroke="white" stroke-width="3" stroke-linejoin="round" paint-order="stroke">+{amount}</text>"#
-            );
+            label([x, y + 1.25 * radius + 12.0 * line], &format!("+{amount}"), STATION, svg);
         }
         before += run.len();
     }

@@ -34,6 +34,7 @@ impl Scene<'_> {
         let mut map = ground::draw(self, &painter, view)?;
         let left = MARGIN + ground::axes(view, &mut map);
         links::draw(self, view, &mut map);
+        marks::outlines(self, view, &mut map);
         marks::stations(self, &painter, view, &mut map);
         track::draw(self, view, &mut map);
         marks::stops_and_ends(self, view, &mut map);

@@ -1,4 +1,4 @@
-//! Datums: telling whether two systems are one, and the shift from one to WGS 84.
+//! Datums: telling whether two systems are one, and the shift from one to WGS 84 and back.
 
 use ignatius::Geodesy;
 use proj_core::{
@@ -9,6 +9,8 @@ use proj_core::{
 use super::projection::Projection;
 use super::registry::{self, WGS_84_DATUM};
 use super::system::{Crs, Kind};
+use crate::error::Error;
+use crate::map::Map;
 
 /// The registry's code for a system's datum, with its longitudes counted from Greenwich.
 fn datum_code(crs: &Crs, projection: &Projection) -> Option<u32> {
@@ -92,9 +94,52 @@ impl ToWgs84 {
     }
 
     pub fn convert(&self, point: [f64; 2]) -> Option<[f64; 2]> {
-        let [lon, lat] = self.projection.lon_lat(point)?;
+        self.shifted(self.projection.lon_lat(point)?)
+    }
+
+    fn shifted(&self, [lon, lat]: [f64; 2]) -> Option<[f64; 2]> {
         let Some(shift) = &self.shift else { return Some([lon, lat]) };
         shift.convert(((lon + 180.0).rem_euclid(360.0) - 180.0, lat)).ok().map(Into::into)
+    }
+}
+
+/// Converts longitude and latitude on WGS 84 to a map's coordinates.
+pub struct FromWgs84(ToWgs84);
+
+impl FromWgs84 {
+    /// `None` unless the map has a system on the Earth.
+    pub fn new(map: &Map) -> Result<Option<Self>, Error> {
+        let Some(georef) = &map.georef else { return Ok(None) };
+        let Some(crs) = georef.crs.as_ref().filter(|crs| crs.is_on_earth()) else {
+            return Ok(None);
+        };
+        let (rows, cols) = map.grid.shape();
+        let inverse = ToWgs84::new(crs, georef.frame((rows, cols)).point((rows / 2, cols / 2)));
+        inverse.map(|it| Some(Self(it))).map_err(|why| {
+            let cause =
+                format!("nothing can be converted to the map's system {}: {why}", crs.name());
+            Error::new(cause)
+                .remedy("give the map's own coordinates, or reproject it with gdalwarp")
+        })
+    }
+
+    /// An error says why it cannot.
+    pub fn convert(&self, place @ [lon, lat]: [f64; 2]) -> Result<[f64; 2], Error> {
+        if !(lon.abs() <= 540.0 && lat.abs() <= 90.0) {
+            return Err(Error::new(format!("{lon},{lat} is no longitude and latitude")));
+        }
+        // A shift barely changes over its own length, so taking it off twice undoes it.
+        let unshifted = |guess: [f64; 2]| {
+            let [east, north] = self.0.shifted(guess)?;
+            Some([
+                guess[0] - ((east - lon + 180.0).rem_euclid(360.0) - 180.0),
+                guess[1] - (north - lat),
+            ])
+        };
+        let own =
+            if self.0.shift.is_some() { unshifted(place).and_then(unshifted) } else { Some(place) };
+        own.and_then(|own| self.0.projection.project(own))
+            .ok_or_else(|| Error::new(format!("the map's system has no place for {lon},{lat}")))
     }
 }
 

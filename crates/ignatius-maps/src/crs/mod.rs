@@ -14,6 +14,7 @@ mod registry;
 mod system;
 mod wkt;
 
+pub use datum::FromWgs84;
 pub(crate) use datum::{ToWgs84, are_same};
 pub(crate) use keys::Keys;
 pub(crate) use projection::Projection;

@@ -52,6 +52,13 @@ impl Projection {
         (lon.is_finite() && lat.abs() <= 90.000_001).then_some([lon, lat.clamp(-90.0, 90.0)])
     }
 
+    /// The inverse of [`lon_lat`](Self::lon_lat).
+    pub(super) fn project(&self, [lon, lat]: [f64; 2]) -> Option<[f64; 2]> {
+        let mut point = (lon.to_radians(), lat.to_radians(), 0.0);
+        transform(&self.geographic, &self.own, &mut point).ok()?;
+        Some([point.0, point.1].map(|it| it / self.factor)).filter(|it| (it[0] + it[1]).is_finite())
+    }
+
     /// In degrees east of Greenwich.
     pub(super) fn prime_meridian(&self) -> f64 {
         self.own.from_greenwich().to_degrees()

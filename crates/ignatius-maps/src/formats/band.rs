@@ -4,12 +4,15 @@ use std::path::PathBuf;
 
 use ignatius::memory::{self, OutOfMemory};
 
+use crate::crop::Crop;
 use crate::georef::Georef;
 use crate::values::Values;
 
 #[derive(Default)]
 pub(crate) struct About {
+    /// That of the cells that are kept, as is the georef.
     pub shape: (usize, usize),
+    pub crop: Option<Crop>,
     pub georef: Option<Georef>,
     /// Whether it has control points in place of that.
     pub has_only_control_points: bool,

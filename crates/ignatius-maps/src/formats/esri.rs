@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use ignatius::memory;
+
 use super::band::{About, Sink};
 use super::geotiff;
 use super::metadata::Metadata;
+use crate::crop::{Bounds, Crop};
 use crate::crs::{Crs, Kind};
 use crate::error::Error;
 use crate::frame::Frame;
@@ -37,6 +40,7 @@ fn key(word: &str) -> Option<&'static str> {
 pub(crate) fn parse<S: Sink>(
     text: &str,
     source: Source,
+    bounds: Option<Bounds>,
     sink: impl FnOnce(&About) -> S,
 ) -> Result<(About, S), Error> {
     let mut words = text.split_whitespace().map(|word| word.trim_matches('"')).peekable();
@@ -55,12 +59,15 @@ pub(crate) fn parse<S: Sink>(
         number => number?,
     };
     let ((rows, cols), mut files) = (frame.shape, Vec::new());
-    let cells = text::claimed_cells(rows, cols)?;
+    text::claimed_cells(rows, cols)?;
     let metadata = Metadata::beside(source, 0, &mut files)?;
     let prj = source.side_file(side_files::prj, &mut files, text::read)?;
-    let mut hidden = geotiff::mask_beside(source, frame.shape, 0, false, &mut files)?.into_iter();
+    let crs = prj.and_then(|prj| Crs::from_text(&prj)).or(metadata.crs.clone());
+    let mut georef = Georef { crs, ..Georef::of(&frame) };
+    let crop = Crop::new(frame.shape, Some(&mut georef), bounds)?;
+    let mut hidden = geotiff::mask_beside(source, &crop, 0, false, &mut files)?.into_iter();
     let mut about = About {
-        shape: frame.shape,
+        shape: crop.shape(),
         has_palette: metadata.has_palette,
         is_rounded: metadata.is_scaled(),
         unit: metadata.unit(),
@@ -68,22 +75,27 @@ pub(crate) fn parse<S: Sink>(
         ..About::default()
     };
 
-    let (mut sink, [scale, offset], mut count) = (sink(&about), metadata.scaling(), 0);
-    for word in words.by_ref().take(cells) {
-        count += 1;
-        if hidden.next() == Some(true) {
-            sink.missing(f64::NAN)?;
-        } else if !sink.word(word)? {
-            let is_marker = word == "null" || (no_data.is_nan() && word == no_data_word);
-            match if is_marker { f64::NAN } else { header.number(word)? } {
-                value if is_no_data(value, no_data) => sink.missing(value)?,
-                value => sink.value(value * scale + offset)?,
+    let (mut sink, [scale, offset]) = (sink(&about), metadata.scaling());
+    let (promised, mut line) = (format!("the header promises {rows} x {cols} values"), Vec::new());
+    for row in 0..rows {
+        line.clear();
+        words.by_ref().take(cols).try_for_each(|word| memory::push(&mut line, word))?;
+        let kept = crop.each_col().take_while(|_| crop.rows.contains(&row));
+        for word in kept.map_while(|col| line.get(col).copied()) {
+            if hidden.next() == Some(true) {
+                sink.missing(f64::NAN)?;
+            } else if !sink.word(word)? {
+                let is_marker = word == "null" || (no_data.is_nan() && word == no_data_word);
+                match if is_marker { f64::NAN } else { header.number(word)? } {
+                    value if is_no_data(value, no_data) => sink.missing(value)?,
+                    value => sink.value(value * scale + offset)?,
+                }
             }
         }
-    }
-    let promised = format!("the header promises {rows} x {cols} values");
-    if count < cells {
-        return Err(Error::new(format!("{promised}, but the file ends after {count}")));
+        if line.len() < cols {
+            let count = row * cols + line.len();
+            return Err(Error::new(format!("{promised}, but the file ends after {count}")));
+        }
     }
     // Some programs write notes after the data, or the coordinate system.
     let next = words.next().unwrap_or(&text[text.len()..]);
@@ -91,9 +103,8 @@ pub(crate) fn parse<S: Sink>(
         return Err(Error::new(format!("{promised}, but there are more")).at(text, next));
     }
     let trailer = &text[next.as_ptr().addr() - text.as_ptr().addr()..];
-    let crs =
-        prj.and_then(|prj| Crs::from_text(&prj)).or(metadata.crs).or_else(|| system_in(trailer));
-    about.georef = Some(Georef { crs, ..Georef::of(&frame) });
+    georef.crs = georef.crs.or_else(|| system_in(trailer));
+    (about.georef, about.crop) = (Some(georef), Some(crop));
     Ok((about, sink))
 }
 

@@ -33,8 +33,8 @@ pub(crate) fn read_map(
         Values::new(options, role, Numbers { are_a_raster: true, have_a_palette, are_rounded })
     };
     let (about, values) = match format {
-        Format::Esri => esri::parse(&text::read(bytes)?, source, sink)?,
-        _ => geotiff::read(bytes, source, options.band, sink)?,
+        Format::Esri => esri::parse(&text::read(bytes)?, source, options.bounds(), sink)?,
+        _ => geotiff::read(bytes, source, options.band, options.bounds(), sink)?,
     };
     if about.has_only_control_points && !options.cells && role != Role::Mask {
         let remedy = message!["place it with gdalwarp, or say ", Setting::CELLS];
@@ -45,5 +45,6 @@ pub(crate) fn read_map(
     let doubt =
         message!["the map has no-data there, which ", Setting::LEGEND.of("empty=1"), " opens"];
     let map = values.finish(about.shape.1, raster_rules(), Some(doubt))?;
-    Ok(Map { georef: about.georef, files: about.files, ..map })
+    let crop = about.crop.filter(|_| options.window.is_some());
+    Ok(Map { crop, georef: about.georef, files: about.files, ..map })
 }

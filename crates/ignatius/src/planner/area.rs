@@ -80,6 +80,18 @@ area! {
     Allocation of i32
 }
 
+impl Allocation {
+    /// The same for places, each of which is a run of the ends that were given. `ends` says where each run ends.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn grouped(mut self, ends: &[usize]) -> Self {
+        for run in self.values.chunk_by_mut(|a, b| a == b).filter(|run| run[0] >= 0) {
+            run.fill(ends.partition_point(|&end| end <= run[0] as usize) as i32);
+        }
+        self
+    }
+}
+
 area! {
     /// A row for each start, with the cost of the route to each goal; infinite where there is none.
     Matrix of f64, with lower_bounds

@@ -2,10 +2,11 @@
 
 mod area;
 mod areas;
+mod between;
 mod checks;
 mod edits;
 mod explain;
-mod gradient;
+mod ground;
 mod matrix;
 mod nearest;
 mod prepare;

@@ -1,6 +1,7 @@
 //! One strip or tile, from its bytes in the file to its numbers.
 
 use std::io::{self, Read};
+use std::ops::Range;
 
 use ignatius::memory::{self, OutOfMemory};
 use weezl::{BitOrder, LzwStatus};
@@ -146,9 +147,9 @@ impl Coding {
         Ok(())
     }
 
-    /// Adds one `sample` of each of the first cells of a line to a row.
-    pub fn read(&self, line: &[u8], sample: usize, cells: usize, row: &mut Vec<f64>) {
-        let places = (0..cells).map(|cell| cell * self.samples + sample);
+    /// Adds one `sample` of each of some cells of a line to a row.
+    pub fn read(&self, line: &[u8], sample: usize, cells: Range<usize>, row: &mut Vec<f64>) {
+        let places = cells.map(|cell| cell * self.samples + sample);
         macro_rules! read_as {
             ($type:ty) => {{
                 let samples = line.as_chunks().0;

@@ -1,16 +1,21 @@
 //! An image's rows, from the strips or tiles that hold them.
 
+use std::ops::Range;
+
 use ignatius::memory;
 
 use super::chunk::Coding;
 use super::fault::damaged;
+use super::stored::Stored;
+use crate::crop::Crop;
 use crate::error::Error;
+use crate::text;
 
 /// A sparse file leaves out the chunks that have no data, and may have so many cells for each byte.
 const MOST_CELLS_A_BYTE: usize = 1 << 16;
 
 pub(super) struct Image<'a> {
-    pub file: &'a [u8],
+    pub file: &'a Stored,
     pub shape: (usize, usize),
     pub bands: usize,
     /// The rows and columns of a strip or a tile.
@@ -21,11 +26,13 @@ pub(super) struct Image<'a> {
 }
 
 impl Image<'_> {
-    /// Reports the rows of a band, from the first, or `upward` from the last. A chunk that the file leaves out holds `absent`.
-    /// Nothing is allocated for data that has yet to be unpacked.
+    /// Reports the rows of a band that a crop keeps, from the north. That is `upward` if the file has the south
+    /// first. A chunk that the file leaves out holds `absent`. Nothing is allocated for data that has yet to be
+    /// unpacked.
     pub fn each_row(
         &self,
         band: usize,
+        crop: &Crop,
         absent: f64,
         upward: bool,
         mut hear: impl FnMut(&[f64]) -> Result<(), Error>,
@@ -37,54 +44,70 @@ impl Image<'_> {
         } else {
             (0, band)
         };
-        let stored = self.stored(first..first.saturating_add(down * across))?;
-        let (mut unpacked, mut row) = (Vec::new(), Vec::new());
-        let in_order =
-            |count: usize| (0..count).map(move |at| if upward { count - 1 - at } else { at });
-        for number in in_order(down) {
-            let lines = height.min(rows - number * height);
-            unpacked.clear();
-            for &bytes in &stored[number * across..][..across] {
-                let samples = if bytes.is_empty() {
-                    Vec::new()
-                } else {
-                    self.coding.unpack(bytes, lines, width)?
-                };
-                memory::push(&mut unpacked, samples)?;
+        self.check(first..first.saturating_add(down * across), crop.shape())?;
+        // The column of chunks, and the cells of it, for each part of a row.
+        let mut parts = Vec::new();
+        for cols in &crop.cols {
+            for left in (cols.start / width * width..cols.end).step_by(width) {
+                let cells = cols.start.max(left) - left..width.min(cols.end - left);
+                memory::push(&mut parts, (left / width, cells))?;
             }
-            for line in in_order(lines) {
-                row.clear();
-                for samples in &unpacked {
-                    let count = width.min(cols - row.len());
-                    memory::reserve(&mut row, count)?;
-                    match samples.chunks(self.coding.line_bytes(width)).nth(line) {
-                        Some(bytes) => self.coding.read(bytes, sample, count, &mut row),
-                        None => row.resize(row.len() + count, absent),
-                    }
+        }
+        let (mut unpacked, mut unpacked_top, mut values) = (Vec::new(), None, Vec::new());
+        for row in crop.rows.clone().map(|row| if upward { rows - 1 - row } else { row }) {
+            let top = row / height * height;
+            if unpacked_top.replace(top) != Some(top) {
+                unpacked.clear();
+                for (col, _) in &parts {
+                    let samples =
+                        self.unpack(first + row / height * across + col, height.min(rows - top))?;
+                    memory::push(&mut unpacked, samples)?;
                 }
-                hear(&row)?;
             }
+            values.clear();
+            for (samples, (_, cells)) in unpacked.iter().zip(&parts) {
+                memory::reserve(&mut values, cells.len())?;
+                match samples.chunks(self.coding.line_bytes(width)).nth(row - top) {
+                    Some(bytes) => self.coding.read(bytes, sample, cells.clone(), &mut values),
+                    None => values.resize(values.len() + cells.len(), absent),
+                }
+            }
+            hear(&values)?;
         }
         Ok(())
     }
 
-    /// The bytes of some chunks, once it is known that the file can hold them all.
-    fn stored(&self, chunks: std::ops::Range<usize>) -> Result<Vec<&[u8]>, Error> {
-        let ((rows, cols), size) = (self.shape, self.file.len());
+    /// Empty if the file leaves that chunk out.
+    fn unpack(&self, chunk: usize, lines: usize) -> Result<Vec<u8>, Error> {
+        match self.lengths[chunk] {
+            0 => Ok(Vec::new()),
+            length => self.coding.unpack(
+                &self.file.part(self.offsets[chunk], length)?,
+                lines,
+                self.chunk.1,
+            ),
+        }
+    }
+
+    /// Refuses a file that cannot hold some chunks, or so many rows and columns.
+    fn check(&self, chunks: Range<usize>, (rows, cols): (usize, usize)) -> Result<(), Error> {
+        let (cells, size) = (text::claimed_cells(rows, cols)?, self.file.len);
         let (Some(offsets), Some(lengths)) =
             (self.offsets.get(chunks.clone()), self.lengths.get(chunks))
         else {
             return Err(damaged("it lists too few strips or tiles"));
         };
-        if rows * cols / MOST_CELLS_A_BYTE > size {
+        if cells / MOST_CELLS_A_BYTE > size {
             return Err(damaged(format!(
                 "the header claims {rows} x {cols} cells, which {size} bytes cannot hold"
             )));
+        } else if offsets
+            .iter()
+            .zip(lengths)
+            .any(|(offset, &length)| offset.saturating_add(length) > size)
+        {
+            return Err(damaged(format!("its data goes on past its end, at {size} bytes")));
         }
-        let bytes = |(&offset, &length): (&usize, &usize)| {
-            let stored = self.file.get(offset..).and_then(|rest| rest.get(..length));
-            stored.ok_or_else(|| damaged(format!("its data goes on past its end, at {size} bytes")))
-        };
-        offsets.iter().zip(lengths).map(bytes).collect()
+        Ok(())
     }
 }

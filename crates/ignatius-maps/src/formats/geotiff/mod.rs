@@ -7,6 +7,7 @@ mod chunk;
 mod fault;
 mod image;
 mod placement;
+mod stored;
 mod tags;
 
 use std::io::Read;
@@ -16,13 +17,15 @@ use ignatius::memory;
 
 use super::band::{About, Sink};
 use super::metadata::Metadata;
+use crate::crop::{Bounds, Crop};
 use crate::error::Error;
 use crate::message::{Setting, message};
+use crate::side_files;
 use crate::source::Source;
-use crate::{side_files, text};
 use chunk::Number;
 use image::Image;
 use placement::Placement;
+use stored::Stored;
 use tags::Tiff;
 
 /// `band` counts from 1.
@@ -30,9 +33,10 @@ pub(crate) fn read<S: Sink>(
     bytes: impl Read,
     source: Source,
     band: Option<usize>,
+    bounds: Option<Bounds>,
     sink: impl FnOnce(&About) -> S,
 ) -> Result<(About, S), Error> {
-    let file = whole_file(bytes)?;
+    let file = Stored::new(bytes, Some(source))?;
     let mut tiff = Tiff::new(&file)?;
     let (image, mut files) = (tiff.main_image()?, Vec::new());
     let band = match band {
@@ -47,22 +51,24 @@ pub(crate) fn read<S: Sink>(
         None => 0,
     };
     let metadata = Metadata::beside(source, band, &mut files)?.over_tag(&tiff.metadata(), band)?;
-    let Placement { georef, is_south_up, has_only_control_points } =
+    let Placement { mut georef, is_south_up, has_only_control_points } =
         Placement::read(&mut tiff, image.shape.0, &metadata, source, &mut files)?;
+    let crop = Crop::new(image.shape, georef.as_mut(), bounds)?;
     let no_data = metadata.no_data.or(tiff.no_data()?).map(|value| as_stored(value, &image));
 
     // As in GDAL, a mask comes first, then the no-data value, and then an alpha band.
     let mut hidden = match tiff.mask(image.shape)? {
-        Some(mask) => zeros(&mask, 0, is_south_up)?,
-        None => mask_beside(source, image.shape, band, is_south_up, &mut files)?,
+        Some(mask) => zeros(&mask, 0, &crop, is_south_up)?,
+        None => mask_beside(source, &crop, band, is_south_up, &mut files)?,
     };
     if let (Some(alpha), None, []) = (tiff.alpha_band(&image)?, no_data, &hidden[..])
         && alpha != band
     {
-        hidden = zeros(&image, alpha, is_south_up)?;
+        hidden = zeros(&image, alpha, &crop, is_south_up)?;
     }
     let about = About {
-        shape: image.shape,
+        shape: crop.shape(),
+        crop: Some(crop.clone()),
         georef,
         has_only_control_points,
         has_palette: metadata.has_palette || tiff.has_palette(),
@@ -72,7 +78,7 @@ pub(crate) fn read<S: Sink>(
     };
     let (mut sink, [scale, offset]) = (sink(&about), metadata.scaling());
     let mut hidden = hidden.into_iter();
-    image.each_row(band, no_data.unwrap_or(0.0), is_south_up, |row| {
+    image.each_row(band, &crop, no_data.unwrap_or(0.0), is_south_up, |row| {
         for &value in row {
             match (hidden.next() == Some(true), Some(value) == no_data) {
                 (_, true) => sink.missing(value)?,
@@ -85,42 +91,31 @@ pub(crate) fn read<S: Sink>(
     Ok((about, sink))
 }
 
-fn whole_file(mut bytes: impl Read) -> Result<Vec<u8>, Error> {
-    let mut file = Vec::new();
-    bytes.by_ref().take(text::HEAD as u64).read_to_end(&mut file)?;
-    if !text::is_tiff(&file) {
-        let kind = text::kind_of(&file).map_or(String::new(), |kind| format!("{kind}, and "));
-        return Err(Error::new(format!("this is {kind}no TIFF file")));
-    }
-    text::read_rest(bytes, &mut file)?;
-    Ok(file)
-}
-
 /// Which cells a raster's `.msk` file hides. Empty if it has none.
 pub(super) fn mask_beside(
     source: Source,
-    shape: (usize, usize),
+    crop: &Crop,
     band: usize,
     upward: bool,
     files: &mut Vec<PathBuf>,
 ) -> Result<Vec<bool>, Error> {
     let parse = |bytes| {
-        let file = whole_file(bytes)?;
+        let file = Stored::new(bytes, None)?;
         let mask = Tiff::new(&file)?.main_image()?;
-        if mask.shape != shape {
+        if mask.shape != crop.whole {
             return Err(
                 Error::new("this mask has another shape than its raster").remedy("delete it")
             );
         }
-        zeros(&mask, band.min(mask.bands - 1), upward)
+        zeros(&mask, band.min(mask.bands - 1), crop, upward)
     };
     Ok(source.side_file(side_files::mask, files, parse)?.unwrap_or_default())
 }
 
 /// Whether each cell of a band is 0.
-fn zeros(image: &Image, band: usize, upward: bool) -> Result<Vec<bool>, Error> {
+fn zeros(image: &Image, band: usize, crop: &Crop, upward: bool) -> Result<Vec<bool>, Error> {
     let mut zeros = Vec::new();
-    image.each_row(band, 0.0, upward, |row| {
+    image.each_row(band, crop, 0.0, upward, |row| {
         memory::reserve(&mut zeros, row.len())?;
         zeros.extend(row.iter().map(|&value| value == 0.0));
         Ok(())

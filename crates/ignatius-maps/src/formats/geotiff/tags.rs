@@ -1,7 +1,5 @@
 //! What a TIFF's tags say of its images.
 
-use std::io::Cursor;
-
 use tiff::Directory;
 use tiff::decoder::ifd::Value;
 use tiff::decoder::{Decoder, Limits};
@@ -10,6 +8,7 @@ use tiff::tags::Tag;
 use super::chunk::{Coding, Compression, Number, Predictor};
 use super::fault::{damaged, unsupported};
 use super::image::Image;
+use super::stored::{ReadSeek, Stored};
 use crate::crs::Keys;
 use crate::error::Error;
 use crate::text;
@@ -20,20 +19,20 @@ const GDAL_METADATA: Tag = Tag::Unknown(42112);
 const MOST_IMAGES: usize = 64;
 
 pub(super) struct Tiff<'a> {
-    file: &'a [u8],
-    decoder: Decoder<Cursor<&'a [u8]>>,
+    file: &'a Stored,
+    decoder: Decoder<Box<dyn ReadSeek + 'a>>,
     main: Directory,
 }
 
 impl<'a> Tiff<'a> {
-    pub fn new(file: &'a [u8]) -> Result<Self, Error> {
-        let opened = Decoder::new(Cursor::new(file)).map_err(|error| match error {
+    pub fn new(file: &'a Stored) -> Result<Self, Error> {
+        let opened = Decoder::new(file.reader()).map_err(|error| match error {
             tiff::TiffError::UnsupportedError(what) => unsupported(format!("a feature ({what})")),
             other => damaged(other),
         })?;
         // No list can be longer than the file, and a value takes 32 bytes once it is read.
         let mut limits = Limits::default();
-        limits.decoding_buffer_size = limits.decoding_buffer_size.min(32 * file.len());
+        limits.decoding_buffer_size = limits.decoding_buffer_size.min(32 * file.len);
         let mut decoder = opened.with_limits(limits);
         let first = decoder.ifd_pointer().ok_or_else(|| damaged("it has no image"))?;
         Ok(Self { file, main: decoder.read_directory(first).map_err(damaged)?, decoder })
@@ -104,8 +103,8 @@ impl<'a> Tiff<'a> {
 }
 
 fn image<'a>(
-    file: &'a [u8],
-    decoder: &mut Decoder<Cursor<&[u8]>>,
+    file: &'a Stored,
+    decoder: &mut Decoder<Box<dyn ReadSeek + 'a>>,
     directory: &Directory,
 ) -> Result<Image<'a>, Error> {
     let mut tags = decoder.read_directory_tags(directory);
@@ -132,7 +131,8 @@ fn image<'a>(
     if [shape.0, shape.1, chunk.0, chunk.1, bands].contains(&0) {
         return Err(damaged("a size is 0"));
     }
-    text::claimed_cells(shape.0, shape.1)?;
+    // A window of it may be within the limit on cells.
+    text::claimed_cells(1, shape.0.max(shape.1))?;
     let coding = Coding {
         compression: Compression::of(one(Tag::Compression, 1)?)?,
         predictor: match one(Tag::Predictor, 1)? {
@@ -149,7 +149,7 @@ fn image<'a>(
         },
         bits: one(Tag::BitsPerSample, 1)?,
         samples: if is_planar { 1 } else { bands },
-        is_big_endian: file.starts_with(b"MM"),
+        is_big_endian: file.is_big_endian(),
     };
     if one(Tag::PhotometricInterpretation, 1)? == 6 {
         return Err(unsupported("YCbCr colours"));

@@ -211,6 +211,17 @@ impl Grid {
         self.layers.keepout.count() > 0
     }
 
+    /// Lets a cell drain as the rules say.
+    #[doc(hidden)]
+    pub fn clear_drain(&mut self, cell: Cell) -> Result<(), Error> {
+        if self.drain(cell).is_some() {
+            let layers = self.own_layers()?;
+            (layers.drains[layers.layout.index(cell)], layers.drains_everywhere) =
+                (f64::NAN, false);
+        }
+        Ok(())
+    }
+
     /// Changes one cell of this grid, and not of its clones.
     ///
     /// # Errors

@@ -36,6 +36,39 @@ pub(crate) fn guided_distances(
     }
 }
 
+/// A cheapest path to each set of goals, within the max cost.
+pub(crate) fn paths(problem: &Problem, places: &[&[Index]]) -> Result<Vec<Option<Path>>, Error> {
+    let (trip, ceiling) = (problem.trip, problem.max_cost * (1.0 + MARGIN));
+    let is_within = |path: &Path| path.cost(&trip.board) <= problem.max_cost;
+    let mut paths = memory::collect(places.iter().map(|_| None))?;
+    let mut waiting = memory::collect(places.iter().zip(&mut paths))?;
+    waiting.retain(|(goals, _)| !goals.is_empty());
+    if waiting.len() == 1 || jumps_pay(problem, &trip, trip.goals)? {
+        for (goals, path) in waiting {
+            *path =
+                search::path(problem, &Trip { goals, ..trip }, ceiling, None)?.filter(is_within);
+        }
+        return Ok(paths);
+    }
+    let (mut wave, mut front) = (search::wave(trip.without_goals())?, 0.0);
+    while !waiting.is_empty() && front <= ceiling.min(f64::MAX) {
+        let further = wave.next_ceiling()?.min(ceiling);
+        wave.run(further, None)?;
+        front = wave.next_key()?;
+        let mut unreached = Vec::new();
+        for (goals, path) in waiting {
+            let nearest =
+                goals.iter().map(|&at| (wave.amount(at), at)).min_by(|a, b| a.0.total_cmp(&b.0));
+            match nearest.filter(|&(amount, _)| amount < front) {
+                Some((_, end)) => *path = Some(wave.path(end)?).filter(is_within),
+                None => memory::push(&mut unreached, (goals, path))?,
+            }
+        }
+        waiting = unreached;
+    }
+    Ok(paths)
+}
+
 /// Whether a search for each of some targets is quicker than one wave.
 pub(super) fn jumps_pay(problem: &Problem, trip: &Trip, targets: &[Index]) -> Result<bool, Error> {
     let to_first = Trip { goals: &targets[..1], ..*trip };

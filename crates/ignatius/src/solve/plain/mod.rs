@@ -12,7 +12,7 @@ mod to_go;
 pub(crate) use areas::{allocation, read_field};
 pub(super) use choice::Facts;
 pub(super) use disconnected::unless_disconnected;
-pub(super) use distances::{distances, guided_distances, weight};
+pub(super) use distances::{distances, guided_distances, paths, weight};
 pub(super) use potential::Potential;
 pub(super) use route::route;
 pub(crate) use search::flood;

@@ -10,6 +10,7 @@ pub(crate) mod anytime;
 mod areas;
 mod capacity;
 mod choice;
+mod each;
 mod full_refills;
 pub(crate) mod ordering;
 mod rate;
@@ -20,4 +21,5 @@ pub(crate) use areas::{field, matrix_row};
 pub(crate) use capacity::{has_route, min_capacity};
 #[cfg(test)]
 pub(crate) use choice::first_kernel;
+pub(crate) use each::to_each;
 pub(crate) use route::route;

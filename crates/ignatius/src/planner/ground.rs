@@ -1,11 +1,24 @@
-//! How the ground tilts at a cell, by Horn's formula, as in `gdaldem slope -compute_edges`.
+//! Measures of the ground: how long a step is, and how a cell tilts.
 
 use super::Planner;
-use crate::model::Cell;
+use crate::model::{Cell, DIRECTIONS, Move};
 
 impl Planner {
-    /// What the ground rises for each unit of length, down the rows and across the columns. `None` for a cell
-    /// with no height.
+    /// The level length of a step from a cell, so far down and across.
+    #[doc(hidden)]
+    pub fn step_length(&self, (row, _): Cell, offset: [isize; 2]) -> f64 {
+        let by = DIRECTIONS.iter().position(|direction| direction.map(isize::from) == offset);
+        match by.filter(|_| self.rules.hex.is_none()) {
+            Some(by) => {
+                let upper = (row + 1).saturating_add_signed(offset[0].min(0)).max(1);
+                self.relief.lengths.of_step(upper, Move::towards(by, false))
+            }
+            None => self.rules.cell_size,
+        }
+    }
+
+    /// What the ground rises for each unit of length, down the rows and across the columns, by Horn's formula, as
+    /// in `gdaldem slope -compute_edges`. `None` for a cell with no height.
     #[doc(hidden)]
     pub fn gradient(&self, cell: Cell) -> Option<[f64; 2]> {
         let here = self.grid.elevation(cell)?;

@@ -4,12 +4,9 @@ use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use ignatius::Cell;
-use tiff::encoder::colortype::{ColorType, Gray8, Gray64Float, GrayI32};
-use tiff::encoder::{DirectoryEncoder, TiffEncoder, TiffKind, TiffValue};
-use tiff::tags::Tag;
-use tiff::{TiffError, TiffResult};
+use tiff::TiffError;
 
-use crate::crs::{Crs, Keys};
+use super::Number;
 use crate::georef::Georef;
 use crate::side_files;
 
@@ -29,6 +26,8 @@ pub enum RasterKind {
 pub enum Sample {
     /// Any number. Those that are not finite are no data.
     Float,
+    /// The same in single precision.
+    Single,
     /// A whole number, where -1 is no data.
     Index,
     /// A whole number from 0 to 255.
@@ -47,7 +46,7 @@ pub struct Raster<'a> {
     pub value: &'a dyn Fn(Cell) -> f64,
 }
 
-const NO_DATA: f64 = -9999.0;
+pub(super) const NO_DATA: f64 = -9999.0;
 
 impl RasterKind {
     /// The kind that a file's extension names.
@@ -96,17 +95,12 @@ impl RasterKind {
 }
 
 impl Raster<'_> {
-    /// `number` writes a finite number as text.
-    pub fn write(
-        &self,
-        kind: RasterKind,
-        file: impl Write + Seek,
-        number: fn(f64, &mut Vec<u8>),
-    ) -> io::Result<()> {
+    /// In one of the formats.
+    pub fn write(&self, kind: RasterKind, file: impl Write + Seek) -> io::Result<()> {
         let mut file = BufWriter::with_capacity(1 << 16, file);
         match kind {
-            RasterKind::Csv => self.write_csv(&mut file, number)?,
-            RasterKind::Esri => self.write_esri(&mut file, number)?,
+            RasterKind::Csv => self.write_csv(&mut file)?,
+            RasterKind::Esri => self.write_esri(&mut file)?,
             RasterKind::GeoTiff => self.write_tiff(&mut file).map_err(|error| match error {
                 TiffError::IoError(error) => error,
                 other => io::Error::other(other),
@@ -116,15 +110,11 @@ impl Raster<'_> {
     }
 
     /// With `inf` for no data.
-    pub fn write_csv(
-        &self,
-        file: &mut impl Write,
-        number: fn(f64, &mut Vec<u8>),
-    ) -> io::Result<()> {
-        self.write_rows(file, b',', "inf", number)
+    pub fn write_csv(&self, file: &mut impl Write) -> io::Result<()> {
+        self.write_rows(file, b',', "inf")
     }
 
-    fn write_esri(&self, file: &mut impl Write, number: fn(f64, &mut Vec<u8>)) -> io::Result<()> {
+    fn write_esri(&self, file: &mut impl Write) -> io::Result<()> {
         let ([left, bottom], [width, height]) =
             self.georef.map_or(([0.0; 2], [1.0; 2]), |it| (it.origin, it.sides));
         let is_square = (height - width).abs() <= 1e-9 * width;
@@ -139,21 +129,15 @@ impl Raster<'_> {
             "ncols {cols}\nnrows {rows}\nxllcorner {left}\nyllcorner {bottom}\n{sides}"
         )?;
         writeln!(file, "NODATA_value {no_data}")?;
-        self.write_rows(file, b' ', &no_data, number)
+        self.write_rows(file, b' ', &no_data)
     }
 
-    fn write_rows(
-        &self,
-        file: &mut impl Write,
-        separator: u8,
-        no_data: &str,
-        number: fn(f64, &mut Vec<u8>),
-    ) -> io::Result<()> {
+    fn write_rows(&self, file: &mut impl Write, separator: u8, no_data: &str) -> io::Result<()> {
         let ((rows, cols), mut text) = (self.shape, Vec::new());
         for (row, col) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))) {
             text.clear();
             match (self.value)((row, col)) {
-                value if value.is_finite() => number(value, &mut text),
+                value if value.is_finite() => serde_json::to_writer(&mut text, &Number(value))?,
                 _ => text.extend(no_data.as_bytes()),
             }
             text.push(if col + 1 < cols { separator } else { b'\n' });
@@ -162,81 +146,11 @@ impl Raster<'_> {
         Ok(())
     }
 
-    fn no_data(&self) -> Option<f64> {
+    pub(super) fn no_data(&self) -> Option<f64> {
         match self.sample {
-            Sample::Float => Some(NO_DATA),
+            Sample::Float | Sample::Single => Some(NO_DATA),
             Sample::Index => Some(-1.0),
             Sample::Class => None,
         }
-    }
-
-    fn write_tiff(&self, file: impl Write + Seek) -> TiffResult<()> {
-        // A classic TIFF holds 4 GiB.
-        if self.shape.0 * self.shape.1 < 500_000_000 {
-            self.encode(TiffEncoder::new(file)?)
-        } else {
-            self.encode(TiffEncoder::new_big(file)?)
-        }
-    }
-
-    fn encode<W: Write + Seek, K: TiffKind>(&self, tiff: TiffEncoder<W, K>) -> TiffResult<()> {
-        match self.sample {
-            Sample::Float => self.encode_as::<Gray64Float, _, _>(tiff, |value| {
-                if value.is_finite() { value } else { NO_DATA }
-            }),
-            Sample::Index => self.encode_as::<GrayI32, _, _>(tiff, |value| value as i32),
-            Sample::Class => self.encode_as::<Gray8, _, _>(tiff, |value| value as u8),
-        }
-    }
-
-    fn encode_as<C: ColorType, W: Write + Seek, K: TiffKind>(
-        &self,
-        mut tiff: TiffEncoder<W, K>,
-        convert: impl Fn(f64) -> C::Inner,
-    ) -> TiffResult<()>
-    where
-        [C::Inner]: TiffValue,
-    {
-        let (rows, cols) = self.shape;
-        let mut image = tiff.new_image::<C>(cols as u32, rows as u32)?;
-        self.write_tags(image.encoder())?;
-        let (mut first, mut strip) = (0, Vec::new());
-        while let count @ 1.. = image.next_strip_sample_count() as usize {
-            strip.clear();
-            ignatius::memory::reserve(&mut strip, count).map_err(io::Error::from)?;
-            for row in first..first + count / cols {
-                strip.extend((0..cols).map(|col| convert((self.value)((row, col)))));
-            }
-            image.write_strip(&strip)?;
-            first += count / cols;
-        }
-        image.finish()
-    }
-
-    fn write_tags<W: Write + Seek, K: TiffKind>(
-        &self,
-        tags: &mut DirectoryEncoder<W, K>,
-    ) -> TiffResult<()> {
-        if let Some(no_data) = self.no_data() {
-            tags.write_tag(Tag::GdalNodata, &*no_data.to_string())?;
-        }
-        let Some(Georef { origin, top, sides, crs }) = self.georef else { return Ok(()) };
-        tags.write_tag(Tag::ModelPixelScaleTag, &[sides[0], sides[1], 0.0][..])?;
-        tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, origin[0], *top, 0.0][..])?;
-        let Some(Keys { directory, numbers, text }) = crs.as_ref().and_then(Crs::to_keys) else {
-            return Ok(());
-        };
-        tags.write_tag(Tag::GeoKeyDirectoryTag, &directory[..])?;
-        if !numbers.is_empty() {
-            tags.write_tag(Tag::GeoDoubleParamsTag, &numbers[..])?;
-        }
-        if !text.is_empty() {
-            // The keys count its bytes, and the tag is for ASCII.
-            let text = String::from_iter(
-                text.bytes().map(|byte| if byte.is_ascii() { char::from(byte) } else { '?' }),
-            );
-            tags.write_tag(Tag::GeoAsciiParamsTag, &*text)?;
-        }
-        Ok(())
     }
 }

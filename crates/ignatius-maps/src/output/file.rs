@@ -5,11 +5,14 @@ use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use ignatius_maps::internal::{Georef, Raster, RasterKind, is_stdin};
 use same_file::Handle;
 use tempfile::{NamedTempFile, TempPath};
 
-use crate::write_number;
+use super::{Raster, RasterKind, Sample};
+use crate::error::Error;
+use crate::georef::Georef;
+use crate::map::Map;
+use crate::words::is_stdin;
 
 /// Where some output goes.
 pub struct Destination {
@@ -22,6 +25,48 @@ pub struct Destination {
 
 /// Is asked now and then whether to go on writing, and returns an error if not.
 pub type Poll<'a> = &'a dyn Fn() -> io::Result<()>;
+
+impl Map {
+    /// Writes a value for each cell, row by row, as a raster that lies on the map: `.tif`, `.asc` or `.csv`. A value
+    /// that is not finite is no data. The old file and its side files are replaced together, or not at all.
+    ///
+    /// ```
+    /// use ignatius::{Planner, Query};
+    /// use ignatius_maps::{Map, Options};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("field.csv");
+    /// let map = Map::read("S.#".as_bytes(), &Options::new())?;
+    /// let planner = Planner::new(map.grid.clone(), map.rules.clone())?;
+    /// map.write(&path, planner.field(&Query::default().starts([(0, 0)]))?.as_slice())?;
+    /// assert_eq!(std::fs::read_to_string(&path)?, "0,1,inf\n");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the values do not fit the map, if it has floors, if the file is one that the map was read from, or if it
+    /// cannot be written.
+    pub fn write(&self, path: impl AsRef<Path>, values: &[f64]) -> Result<(), Error> {
+        let (path, georef, shape @ (rows, cols)) =
+            (path.as_ref(), self.georef.as_ref(), self.grid.shape());
+        if !self.floors.is_empty() {
+            return Err(
+                Error::new("a raster is one floor").remedy("write it from that floor's own map")
+            );
+        } else if values.len() != rows * cols {
+            return Err(Error::new(format!(
+                "{} values do not fit a map of {rows} x {cols}",
+                values.len()
+            )));
+        }
+        let destination = Destination::of_raster(path, georef, &self.files).map_err(Error::new)?;
+        let value = &|(row, col)| values[row * cols + col];
+        let raster = Raster { shape, georef, sample: Sample::Float, value };
+        destination
+            .write_raster(&raster, &|| Ok(()))
+            .map_err(|error| Error::of_io("write", &error).in_file(path))
+    }
+}
 
 impl Destination {
     /// Refuses a file that is one of the inputs, under any name.
@@ -80,7 +125,7 @@ impl Destination {
     /// In the format that the name has.
     pub fn write_raster(&self, raster: &Raster, poll: Poll) -> io::Result<()> {
         let kind = RasterKind::of(&self.path).map_err(io::Error::other)?;
-        self.replace(poll, |file| raster.write(kind, file, write_number))
+        self.replace(poll, |file| raster.write(kind, file))
     }
 
     fn replace(
