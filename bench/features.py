@@ -27,7 +27,7 @@ def point(row: Any, col: Any) -> Any:
 
 
 def write_costs(seed: int, path: Path, side: int, tiled: bool = False) -> None:
-    """Rolling costs as a GeoTIFF of 32-bit floats: whole and plain, or in compressed tiles that repeat."""
+    """Rolling costs as 32-bit floats: whole and plain, or in compressed tiles that repeat."""
     costs = Batteries(seed).rolling(1, PATTERN).astype(np.float32)
     layout: dict[str, Any] = {"tiled": True, "compress": "deflate", "zlevel": 1} if tiled else {}
     place = {"crs": SYSTEM, "transform": Affine(METRES, 0, WEST, 0, -METRES, NORTH)}

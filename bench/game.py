@@ -129,6 +129,27 @@ class Game:
                 field = Work(ignatius.Planner(self.costs, **rules).field, starts)
                 yield f"a field {name}", field, "a plain one", Work(planner.field, starts)
 
+    def crowds(self) -> Iterator[tuple[str, Work, str, Work]]:
+        def others(start: Any) -> list[Any]:
+            cells = np.clip(start + self.rng.integers(-12, 13, (10, 2)), 0, SIDE - 1)
+            return list(map(tuple, cells.tolist()))
+
+        crowded = [(*pair, others(pair[0])) for pair in self.near]
+        for name, planner in ("", self.planner()), (" on uniform ground", self.planner(True)):
+
+            def among(start: Any, goal: Any, units: Any, route: Any = planner.route) -> None:
+                route(start, goal, avoid=units)
+
+            works = Work(among, crowded), "without", Work(planner.route, self.near)
+            yield f"10 steps{name}, avoiding 10 cells", *works
+            goals = [pair[1:] for pair in self.far[:5]]
+            yield (
+                f"a flow{name}",
+                Work(planner.flow, goals),
+                "a field",
+                Work(planner.field_to, goals),
+            )
+
     def prepared(self) -> Iterator[tuple[str, Work, str, Work]]:
         planner, ready = self.planner(), self.planner()
         ready.prepare()

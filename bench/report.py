@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import argparse
+import json
 import math
 import os
 import re
+import shutil
+import subprocess
 import sys
 import tempfile
 import time
@@ -302,9 +305,28 @@ def directions(maps: Workloads) -> Rows:
 def games(maps: Workloads) -> Rows:
     for moves in 4, 8:
         level = game.Game(maps.seed, moves)
-        for name, ours, against, theirs in chain(level.cliffs(), level.prepared(), level.worlds()):
+        for name, ours, against, theirs in chain(
+            level.cliffs(), level.prepared(), level.worlds(), level.crowds()
+        ):
             ms, usual = game.race(ours, theirs)
             yield row(f"{moves} moves, {name}", ms, against, usual)
+
+
+def javascript(_: Workloads) -> Rows:
+    if "IGNATIUS_CORPUS" not in os.environ:
+        return
+    workload, root = published("brc202d", 4), Path(__file__).parents[1]
+    packed = subprocess.check_output([root / "js/build"], text=True).rsplit(":", 1)[0]
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(root / "bench/rivals.mjs", folder)
+        rivals = "pathfinding@0.4.18", "l1-path-finder@1.0.0", "ndarray@1.0.19"
+        subprocess.run(["npm", "install", "--silent", packed, *rivals], cwd=folder, check=True)
+        given = json.dumps([workload.costs.tolist(), workload.queries])
+        ms = json.loads(
+            subprocess.check_output(["node", "rivals.mjs"], cwd=folder, input=given, text=True)
+        )
+    yield race("brc202d, 4 moves", ms["ignatius"], "PathFinding.js", ms["pathfinding"])
+    yield race("the same, prepared", ms["prepared"], "l1-path-finder", ms["l1"])
 
 
 def uniform(_: Workloads) -> Rows:
@@ -429,6 +451,7 @@ TABLES: dict[Callable[[Workloads], Rows], list[str]] = {
     judge: RACE,
     prepared: [*RACE, "pays from, queries"],
     python: RACE,
+    javascript: RACE,
     threads: RACE,
     limits: LIMIT,
 }
@@ -449,7 +472,7 @@ def main() -> None:
     maps = Workloads(options.seed)
     for table, heading in TABLES.items():
         if table.__name__ in options.only:
-            print(f"### {table.__name__.capitalize()}\n")
+            print(f"### {table.__name__.capitalize().replace('Javas', 'JavaS')}\n")
             print(f"| {' | '.join(heading)} |\n|{'---|' * len(heading)}")
             for row in table(maps):
                 print(f"| {' | '.join(row)} |", flush=True)

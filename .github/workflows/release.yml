@@ -1,4 +1,4 @@
-# On a tag such as v1.1.0, drafts a GitHub release with the wheels, the commands and the playground.
+# On a tag such as v1.1.0, drafts a GitHub release with the wheels, the commands, the playground and the npm package.
 name: Release
 
 on:
@@ -46,10 +46,13 @@ jobs:
         with:
           targets: wasm32-unknown-unknown
       - run: web/build
+      - run: js/build
       - uses: actions/upload-artifact@v4
         with:
           name: playground
-          path: target/playground.html
+          path: |
+            target/playground.html
+            target/ignatius-*.tgz
           if-no-files-found: error
 
   release:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numbers
 import operator
 import os
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeGuard
 
@@ -99,6 +99,19 @@ def is_plain_position(value: object) -> TypeGuard[tuple[float, float]]:
         return False
     first, second = value
     return type(first) in _PLAIN and type(second) in _PLAIN and abs(first) < 1e15 > abs(second)
+
+
+def are_plain_positions(value: object) -> TypeGuard[Collection[tuple[float, float]]]:
+    """The same for a few cells, such as those of a game's units."""
+    if not (type(value) is list or type(value) is set) or len(value) > 64:
+        return False
+    for item in value:
+        if type(item) is not tuple or len(item) != 2:
+            return False
+        first, second = item
+        if type(first) is not int or type(second) is not int or (first | second) >> 31:
+            return False
+    return True
 
 
 def position_array(name: str, value: object, has_floors: bool = False) -> NDArray[np.float64]:

@@ -23,6 +23,8 @@ Reason: TypeAlias = Literal[
 class More:
     """What few queries have, so that the others are spared its conversion."""
 
+    within: float
+    avoid: Places
     reserve: float | None
     snap_start: float | None
     via_times: list[float] | None

@@ -20,7 +20,7 @@ from ._source import Source, writing
 _Path: TypeAlias = str | os.PathLike[str]
 _Problem: TypeAlias = Literal["hdu1072", "hdu1026", "p2802", "hdu1242", "poj2312"]
 _Format: TypeAlias = (
-    Literal["text", "csv", "movingai", "ros", "esri", "geotiff", "image"] | _Problem
+    Literal["text", "csv", "movingai", "tiled", "ros", "esri", "geotiff", "image"] | _Problem
 )
 _Coordinates: TypeAlias = Literal["planar", "degrees"]
 
@@ -158,7 +158,7 @@ class Map:
         In a .tif or an .asc, inf, nan and masked cells become the no-data value, -9999. An array
         of int32 is taken for an allocation, and has the no-data value -1. A .csv has no such
         value, and keeps inf. A file that the map was loaded from is refused. The old file and its
-        side files are replaced together, or not at all. With `float32`, a .tif has single precision.
+        side files are replaced together, or not at all. `float32` makes a .tif single precision.
 
         With `bands`, it writes a .geojson file instead. That has a feature for each of those rising
         limits, whose polygons hold the cells with values within it.
@@ -280,7 +280,8 @@ def _burns(given: Mapping[_Path, str | float] | Iterable[str]) -> list[tuple[str
     entries = [given] if isinstance(given, str) else list(given)
     if not all(isinstance(entry, str) and "=" in entry for entry in entries):
         raise TypeError(
-            'burn gives files their meanings, as in {"rivers.geojson": "wall"}; `Map.burn` takes shapes'
+            'burn gives files their meanings, as in {"rivers.geojson": "wall"}; '
+            "`Map.burn` takes shapes"
         )
     return [(path, meaning) for path, _, meaning in (entry.rpartition("=") for entry in entries)]
 
@@ -302,6 +303,7 @@ def load(
     keepout: _Path | Iterable[_Path] | Shapes = (),
     speed_mask: _Path | None = None,
     floor: _Path | Iterable[_Path] = (),
+    layer: str | None = None,
     band: int | None = None,
     coordinates: _Coordinates | None = None,
     elevation: _Path | None = None,
@@ -328,6 +330,7 @@ def load(
         speed_mask: Nav2's speed mask, placed likewise. Occupancy k from 1 to 99 leaves 100 - k
             percent of the speed.
         floor: The files of more floors, read with the same options, as for `Map.stack`.
+        layer: The tile layer of a Tiled map, if it has several.
         band: The band of a GeoTIFF, from 1.
         coordinates: What a raster's are. With "degrees", lengths are metres on the ground. With
             "planar" they are the map's own, whatever its projection. Default: what its file says.
@@ -369,6 +372,7 @@ def load(
         "keepout": [] if has_zones else _paths(zones),
         "speed_mask": None if speed_mask is None else os.fsdecode(speed_mask),
         "floor": _paths(floor),
+        "layer": layer,
         "band": None if band is None else _convert.whole("band", band, 1, 2**16 - 1),
         "coordinates": coordinates,
         "elevation": None if elevation is None else os.fsdecode(elevation),

@@ -113,6 +113,16 @@ def by_floor(values: NDArray[Any], grid: _native.Grid) -> Any:
     return parts or values
 
 
+def with_floors(cells: NDArray[np.int32], grid: _native.Grid) -> NDArray[np.int32]:
+    """Rows and columns of a grid as those of its floors, if it has any, each with its floor."""
+    tops = np.array([top for top, _, _ in grid.floors()], np.int32)
+    if not len(tops):
+        return cells
+    rows, cols = cells[..., 0], cells[..., 1]
+    floors = (np.searchsorted(tops, rows, "right") - 1).astype(np.int32)
+    return np.stack([np.where(rows < 0, rows, rows - tops[floors]), cols, floors], axis=-1)
+
+
 def _array(name: str, value: Any, grid: _native.Grid, placement: Placement | None) -> NDArray[Any]:
     """A data frame's columns, and a series' items, are taken by their names."""
     titles = getattr(value, "columns", None)

@@ -83,6 +83,9 @@ class Planner:
             deadline, up to 500 get a good order.
         fewest_turns: Of the cheapest routes, takes one with the fewest turns.
         waypoints: Gives a route the `waypoints` between which one can go in straight lines.
+        within: Any open cell within this distance of a goal is a goal, even if that one is closed.
+        avoid: Cells that are walls to this query alone, but not to the radius or inflation. A cell
+            that the start covers is never avoided.
         initial: What the budget holds at the start. From below the reserve, a route goes first to
             a station that takes the least drain to reach. Default: the capacity.
         reserve: Takes the place of the planner's.
@@ -97,9 +100,9 @@ class Planner:
 
     A start, a goal or a via is one position, a list of them, a data frame that names its columns,
     a bool mask of the grid's shape, or shapes: anything with a `__geo_interface__`, or a list of
-    such. Each shape is one place to a matrix or an allocation. A start or a goal that is left out is the map's own.
-    A closed one gets a warning, unless it is why there is no route. So does a closed or moved
-    station, once, and a link with a closed end.
+    such. Each shape is one place to a matrix or an allocation. A start or a goal that is left out
+    is the map's own. A closed one gets a warning, unless it is why there is no route. So does a
+    closed or moved station, once, and a link with a closed end.
 
     With floors, a position has its floor as a third number. A mask, a field, an allocation and a
     reach are then lists, with an array for each floor.
@@ -209,6 +212,8 @@ class Planner:
         initial: float | None = None,
         reserve: float | None = None,
         end_safe: bool = False,
+        within: float = 0.0,
+        avoid: Where | None = None,
         snap: float = 0.0,
         snap_start: float | None = None,
         gap: float = 0.0,
@@ -231,7 +236,7 @@ class Planner:
         asked = self._ask(
             start, goal, initial, end_safe, snap, max_cost, time_limit, gap, via, any_order
         )
-        _add(asked, reserve, snap_start, via_time, via_drain)
+        self._add(asked, within, avoid, reserve, snap_start, via_time, via_drain)
         _shape(asked, fewest_turns, waypoints)
         asked.deadline = _convert.seconds("deadline", deadline)
         found = self._native.route(asked, False)
@@ -249,6 +254,8 @@ class Planner:
         initial: float | None = None,
         reserve: float | None = None,
         end_safe: bool = False,
+        within: float = 0.0,
+        avoid: Where | None = None,
         snap: float = 0.0,
         snap_start: float | None = None,
         gap: float = 0.0,
@@ -267,11 +274,46 @@ class Planner:
         asked = self._ask(
             start, goal, initial, end_safe, snap, max_cost, time_limit, gap, via, any_order
         )
-        _add(asked, reserve, snap_start)
+        self._add(asked, within, avoid, reserve, snap_start)
         _shape(asked, fewest_turns, waypoints)
         asked.deadline = _convert.seconds("deadline", deadline)
         found = self._native.route(asked, True)
         return None if found is None else Route(found, self, asked)
+
+    def routes(
+        self,
+        start: Where | None = None,
+        goals: Where | None = None,
+        *,
+        fewest_turns: bool = False,
+        waypoints: bool = False,
+        initial: float | None = None,
+        reserve: float | None = None,
+        end_safe: bool = False,
+        within: float = 0.0,
+        avoid: Where | None = None,
+        snap: float = 0.0,
+        snap_start: float | None = None,
+        gap: float = 0.0,
+        deadline: float | None = None,
+        max_cost: float | None = None,
+        time_limit: float | None = None,
+    ) -> list[Route | None]:
+        """The route to each goal, or None. They share one search, unless the budget binds.
+
+        >>> Planner(np.ones((1, 5))).routes((0, 1), [(0, 0), (0, 4)], max_cost=2)
+        [<Route: cost 1, from (0, 1) to (0, 0), 1 step>, None]
+        """
+        asked = self._ask(start, goals, initial, end_safe, snap, max_cost, time_limit, gap)
+        self._add(asked, within, avoid, reserve, snap_start)
+        _shape(asked, fewest_turns, waypoints)
+        asked.deadline = _convert.seconds("deadline", deadline)
+        if not _places.count(asked.starts):
+            raise ValueError("there is no start: give at least one")
+        found = self._native.routes(asked)
+        # Each route is drawn with its own end as its goal.
+        asked.goals = []
+        return [None if each is None else Route(each, self, asked) for each in found]
 
     def explain(
         self,
@@ -285,6 +327,8 @@ class Planner:
         initial: float | None = None,
         reserve: float | None = None,
         end_safe: bool = False,
+        within: float = 0.0,
+        avoid: Where | None = None,
         snap: float = 0.0,
         snap_start: float | None = None,
         max_cost: float | None = None,
@@ -298,7 +342,7 @@ class Planner:
         asked = self._ask(
             start, goal, initial, end_safe, snap, max_cost, time_limit, 0.0, via, any_order
         )
-        _add(asked, reserve, snap_start, via_time, via_drain)
+        self._add(asked, within, avoid, reserve, snap_start, via_time, via_drain)
         why = self._native.explain(asked)
         return None if why is None else NoRoute(**why)
 
@@ -313,6 +357,8 @@ class Planner:
         any_order: bool = False,
         reserve: float | None = None,
         end_safe: bool = False,
+        within: float = 0.0,
+        avoid: Where | None = None,
         snap: float = 0.0,
         snap_start: float | None = None,
         time_limit: float | None = None,
@@ -326,7 +372,7 @@ class Planner:
         8.0
         """
         asked = self._ask(start, goal, None, end_safe, snap, None, time_limit, 0.0, via, any_order)
-        _add(asked, reserve, snap_start, via_time, via_drain)
+        self._add(asked, within, avoid, reserve, snap_start, via_time, via_drain)
         return self._native.min_capacity(asked)
 
     @overload
@@ -336,6 +382,7 @@ class Planner:
         *,
         initial: float | None = None,
         reserve: float | None = None,
+        avoid: Where | None = None,
         snap: float = 0.0,
         snap_start: float | None = None,
         deadline: float | None = None,
@@ -351,6 +398,7 @@ class Planner:
         *,
         initial: float | None = None,
         reserve: float | None = None,
+        avoid: Where | None = None,
         snap: float = 0.0,
         snap_start: float | None = None,
         deadline: float | None = None,
@@ -365,6 +413,7 @@ class Planner:
         *,
         initial: float | None = None,
         reserve: float | None = None,
+        avoid: Where | None = None,
         snap: float = 0.0,
         snap_start: float | None = None,
         deadline: float | None = None,
@@ -378,7 +427,7 @@ class Planner:
         [[0.0, 2.0, 5.0, inf]]
         """
         asked = self._ask(start, [], initial, False, snap, max_cost, time_limit)
-        _add(asked, reserve, snap_start)
+        self._add(asked, 0.0, avoid, reserve, snap_start)
         asked.deadline = _convert.seconds("deadline", deadline)
         found = _with_bounds(asked, lower_bounds, *self._native.field(asked, False))
         if isinstance(found, tuple):
@@ -389,6 +438,8 @@ class Planner:
         self,
         goal: Where | None = None,
         *,
+        within: float = 0.0,
+        avoid: Where | None = None,
         snap: float = 0.0,
         max_cost: float | None = None,
         time_limit: float | None = None,
@@ -399,12 +450,36 @@ class Planner:
         [[9.0, 7.0, 4.0, 0.0]]
         """
         asked = self._ask([], goal, None, False, snap, max_cost, time_limit)
+        self._add(asked, within, avoid)
         return self._by_floor(self._native.field(asked, True)[0])
+
+    def flow(
+        self,
+        goals: Where | None = None,
+        *,
+        within: float = 0.0,
+        avoid: Where | None = None,
+        snap: float = 0.0,
+        max_cost: float | None = None,
+        time_limit: float | None = None,
+    ) -> NDArray[np.int32]:
+        """For each cell, the (row, col) of the next one on a cheapest route to a goal.
+
+        Both are -1 on a goal, and where there is no route. With floors, the next cell's floor is a
+        third number. It needs a planner without a budget, a turn cost or a max turn.
+
+        >>> Planner([[1, 1, 1]]).flow((0, 2)).tolist()
+        [[[0, 1], [0, 2], [-1, -1]]]
+        """
+        asked = self._ask([], goals, None, False, snap, max_cost, time_limit)
+        self._add(asked, within, avoid)
+        return self._by_floor(_places.with_floors(self._native.flow(asked), self._native.grid()))
 
     def allocation(
         self,
         starts: Where | None = None,
         *,
+        avoid: Where | None = None,
         snap: float = 0.0,
         snap_start: float | None = None,
         max_cost: float | None = None,
@@ -418,19 +493,22 @@ class Planner:
         [[0, 0, 1, 1, -1]]
         """
         asked = self._ask(starts, [], None, False, snap, max_cost, time_limit)
-        _add(asked, None, snap_start)
+        self._add(asked, 0.0, avoid, None, snap_start)
         return self._by_floor(self._native.allocation(asked, False))
 
     def allocation_to(
         self,
         goals: Where | None = None,
         *,
+        within: float = 0.0,
+        avoid: Where | None = None,
         snap: float = 0.0,
         max_cost: float | None = None,
         time_limit: float | None = None,
     ) -> NDArray[np.int32]:
         """Like `allocation`, for the goal that each cell's cheapest route leads to."""
         asked = self._ask([], goals, None, False, snap, max_cost, time_limit)
+        self._add(asked, within, avoid)
         return self._by_floor(self._native.allocation(asked, True))
 
     def reach(
@@ -439,6 +517,7 @@ class Planner:
         *,
         initial: float | None = None,
         reserve: float | None = None,
+        avoid: Where | None = None,
         snap: float = 0.0,
         snap_start: float | None = None,
         time_limit: float | None = None,
@@ -449,7 +528,7 @@ class Planner:
         [[2, 2, 2, 1, 1, 0]]
         """
         asked = self._ask(start, [], initial, False, snap, None, time_limit)
-        _add(asked, reserve, snap_start)
+        self._add(asked, 0.0, avoid, reserve, snap_start)
         return self._by_floor(self._native.reach(asked))
 
     def route_costs(
@@ -461,6 +540,8 @@ class Planner:
         initial: float | None = None,
         reserve: float | None = None,
         end_safe: bool = False,
+        within: float = 0.0,
+        avoid: Where | None = None,
         snap: float = 0.0,
         snap_start: float | None = None,
         gap: float = 0.0,
@@ -486,7 +567,7 @@ class Planner:
             gap,
             single="each of a pair",
         )
-        _add(asked, reserve, snap_start)
+        self._add(asked, within, avoid, reserve, snap_start)
         asked.deadline = _convert.seconds("deadline", deadline)
         counts = _places.count(asked.starts), _places.count(asked.goals)
         if counts[0] != counts[1]:
@@ -504,6 +585,8 @@ class Planner:
         initial: float | None = None,
         reserve: float | None = None,
         end_safe: bool = False,
+        within: float = 0.0,
+        avoid: Where | None = None,
         snap: float = 0.0,
         snap_start: float | None = None,
         gap: float = 0.0,
@@ -523,6 +606,8 @@ class Planner:
         initial: float | None = None,
         reserve: float | None = None,
         end_safe: bool = False,
+        within: float = 0.0,
+        avoid: Where | None = None,
         snap: float = 0.0,
         snap_start: float | None = None,
         gap: float = 0.0,
@@ -541,6 +626,8 @@ class Planner:
         initial: float | None = None,
         reserve: float | None = None,
         end_safe: bool = False,
+        within: float = 0.0,
+        avoid: Where | None = None,
         snap: float = 0.0,
         snap_start: float | None = None,
         gap: float = 0.0,
@@ -557,7 +644,7 @@ class Planner:
         [[0.0, 6.0], [3.0, 0.0]]
         """
         asked = self._ask(starts, goals, initial, end_safe, snap, max_cost, time_limit, gap)
-        _add(asked, reserve, snap_start)
+        self._add(asked, within, avoid, reserve, snap_start)
         if goals is None:
             asked.goals = asked.starts
         shape = _places.count(asked.starts), _places.count(asked.goals)
@@ -566,6 +653,14 @@ class Planner:
             return _with_bounds(asked, lower_bounds, np.empty(shape), None)
         costs, bounds = self._native.matrix(asked, _threads(threads))
         return _with_bounds(asked, lower_bounds, costs.reshape(shape), bounds)
+
+    def cost_at(self, position: ArrayLike) -> float:
+        """One cell's cost, as in `grid`; inf for a wall.
+
+        >>> Planner([[1, 5]]).cost_at((0, 1))
+        5.0
+        """
+        return self._native.cost_at(self._position(position))
 
     def set_cell(
         self,
@@ -585,9 +680,7 @@ class Planner:
         True
         """
         self._native.set_cell(
-            position
-            if _convert.is_plain_position(position)
-            else _places.one("position", position, self._native.grid(), self._placement),
+            self._position(position),
             _convert.optional_number("cost", cost),
             _convert.optional_number("drain", drain),
             None if station is None else _convert.switch("station", station),
@@ -693,9 +786,37 @@ class Planner:
             0.0 if time_limit is None else time.monotonic() - began,
         )
 
+    def _add(
+        self,
+        asked: Asked,
+        within: object,
+        avoid: object,
+        reserve: object = None,
+        snap_start: object = None,
+        via_time: object = None,
+        via_drain: object = None,
+    ) -> None:
+        if avoid is reserve is snap_start is via_time is via_drain is None and within == 0:
+            return
+        asked.more = More(
+            _convert.number("within", within),
+            [] if avoid is None else self._places("avoid", avoid),
+            _convert.optional_number("reserve", reserve),
+            _convert.optional_number("snap_start", snap_start),
+            None if via_time is None else _for_each_via("via_time", via_time, asked),
+            None if via_drain is None else _for_each_via("via_drain", via_drain, asked),
+        )
+
+    def _position(self, value: object) -> Sequence[float]:
+        if _convert.is_plain_position(value):
+            return value
+        return _places.one("position", value, self._native.grid(), self._placement)
+
     def _places(self, name: str, value: object, single: str | None = None) -> Places:
         if _convert.is_plain_position(value):
             return [value]
+        if _convert.are_plain_positions(value):
+            return list(value)
         return _places.places(name, value, self._native.grid(), self._placement, single)
 
     def _by_floor(self, values: _Array) -> _Array:
@@ -719,25 +840,10 @@ class Planner:
         self._native = _native.Planner(grid._native, self._placement, rules, {})
 
 
-def _add(
-    asked: Asked,
-    reserve: object,
-    snap_start: object,
-    via_time: object = None,
-    via_drain: object = None,
-) -> None:
-    if reserve is snap_start is via_time is via_drain is None:
-        return
-    times, drains = (
-        _places.values(name, given, _places.count(asked.vias), "vias")
-        for name, given in (("via_time", via_time), ("via_drain", via_drain))
-    )
-    asked.more = More(
-        _convert.optional_number("reserve", reserve),
-        _convert.optional_number("snap_start", snap_start),
-        None if times is None else _convert.floats("via_time", times).tolist(),
-        None if drains is None else _convert.floats("via_drain", drains).tolist(),
-    )
+def _for_each_via(name: str, given: object, asked: Asked) -> list[float]:
+    values = np.asarray(_places.values(name, given, _places.count(asked.vias), "vias"))
+    amounts: list[float] = _convert.floats(name, values).tolist()
+    return amounts
 
 
 def _shape(asked: Asked, fewest_turns: object, waypoints: object) -> None:

@@ -66,6 +66,6 @@ def _features(name: str, shape: object) -> list[dict[str, Any]]:
     if given["type"] != "Feature":
         return [{"type": "Feature", "geometry": given, "properties": {}}]
     geometry, properties = given.get("geometry"), given.get("properties") or {}
-    names = (it for key, it in properties.items() if str(key).lower() == "name" and it is not None)
-    kept = {"name": str(title) for title in names}
+    names = [it for key, it in properties.items() if str(key).lower() == "name" and it is not None]
+    kept = {"name": str(names[-1])} if names else {}
     return [{"type": "Feature", "geometry": geometry, "properties": kept}]

@@ -41,6 +41,13 @@ def corpus():
     return Path(os.environ["IGNATIUS_CORPUS"]).resolve()
 
 
+@pytest.fixture(scope="session")
+def has_wasm():
+    words = ["rustc", "--print", "target-libdir", "--target", "wasm32-unknown-unknown"]
+    if not Path(subprocess.check_output(words, cwd=ROOT, text=True).strip()).is_dir():
+        pytest.skip("run: rustup target add wasm32-unknown-unknown")
+
+
 @pytest.fixture(scope="module")
 def browser():
     programs = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])

@@ -5,7 +5,6 @@ import re
 import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pyproj
@@ -26,10 +25,7 @@ CORRIDOR = "S.......\n........\n.......G\n"
 
 
 @pytest.fixture(scope="module")
-def address(root, binary):
-    words = ["rustc", "--print", "target-libdir", "--target", "wasm32-unknown-unknown"]
-    if not Path(subprocess.check_output(words, cwd=root, text=True).strip()).is_dir():
-        pytest.skip("run: rustup target add wasm32-unknown-unknown")
+def address(root, binary, has_wasm):
     subprocess.run([root / "web/build"], check=True)
     built = binary.parents[1] / "playground.html"
     assert built.stat().st_size <= 3_000_000

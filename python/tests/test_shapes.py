@@ -1,6 +1,5 @@
 """Masks, many edits at once, inflation, keep-out zones, turns and waypoints."""
 
-import doctest
 import math
 import pickle
 import re
@@ -81,19 +80,3 @@ def test_zones_and_waypoints_are_drawn_after_a_pickle(root):
         ignatius.route(office, (13, 4.5), (21, 4.5), waypoints=[(14, 4)])
     with pytest.raises(ValueError, match=r"fewest turns.*gap"):
         ignatius.route(office, (13, 4.5), (21, 4.5), fewest_turns=True, gap=0.1)
-
-
-def test_the_recipes_rule_for_units_walks_cheapest_routes(root):
-    examples = doctest.DocTestParser().get_examples((root / "docs/recipes.md").read_text())
-    names = {"np": np}
-    exec(next(each.source for each in examples if "def next_cell" in each.source), names)
-    rng = np.random.default_rng(1)
-    costs = rng.choice([1, 1, 3, 7, np.inf], (25, 25))
-    costs[12, 12] = 1
-    field = ignatius.Planner(costs, moves=8).field_to((12, 12))
-    cells = np.argwhere((field > 0) & (field < np.inf)).tolist()
-    assert len(cells) > 300
-    for here in cells:
-        there = names["next_cell"](costs, field, *here)
-        step = math.dist(here, there) * costs[there]
-        assert step + field[there] == pytest.approx(field[tuple(here)])

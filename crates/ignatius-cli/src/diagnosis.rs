@@ -54,6 +54,7 @@ impl Trip {
             (setup.planner.grid(), setup.planner.rules().slope_cost != SlopeCost::None);
         let others = [
             (grid.has_keepout(), " and keep-out zones"),
+            (!setup.flags.avoid.is_empty(), " and avoided cells"),
             (grid.has_arrows(), " and one-way cells"),
             (grid.has_elevation() && has_slopes, " and steep slopes"),
             (setup.planner.rules().max_turn.is_some(), " and turns that are too sharp"),
@@ -115,8 +116,11 @@ impl Trip {
         let capacity = self.setup.planner.rules().capacity.unwrap_or(0.0);
         match (why.reason, why.min_capacity.map(|least| Number(least).tidy())) {
             (Reason::WalledOff, _) => {
-                let loophole =
-                    loopholes::find(&self.setup, &self.with_stops(Query::default()), why.too_steep);
+                let loophole = loopholes::find(
+                    &self.setup,
+                    &self.with_stops(self.setup.crowd.clone()),
+                    why.too_steep,
+                );
                 match (loophole, self.vias.is_empty() && !self.nearest && !self.spans_floors()) {
                     (Some(flags), true) => {
                         format!(

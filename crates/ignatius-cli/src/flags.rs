@@ -17,7 +17,7 @@ use serde::Serialize;
 /// A map, and the rules to cross it by.
 #[derive(clap::Args)]
 pub struct MapFlags {
-    /// The map: text, .csv, .map, .yaml, .asc, .tif, .png, .pgm, .bmp or .jpg; - is standard input
+    /// The map: text, .csv, .map, .tmx, .yaml, .asc, .tif, .png, .pgm, .bmp or .jpg; - is standard input
     #[arg(value_name = "MAP")]
     pub path: PathBuf,
 
@@ -34,6 +34,9 @@ pub struct MapFlags {
     /// What the unknown cells of a ROS map or a picture are [default: wall]
     #[arg(long, help_heading = "Map", value_parser = one_of::<Unknown>(&["wall", "free"]))]
     pub unknown: Option<Unknown>,
+    /// The tile layer of a Tiled map, if it has several
+    #[arg(long, help_heading = "Map", value_name = "NAME")]
+    pub layer: Option<String>,
     /// The band of a GeoTIFF, from 1 [default: 1]
     #[arg(long, help_heading = "Map", value_name = "N")]
     pub band: Option<usize>,
@@ -78,6 +81,13 @@ pub struct MapFlags {
     /// The same for the starts alone
     #[arg(long, help_heading = "Clearance", value_name = "D", value_parser = amount, allow_negative_numbers = true)]
     pub snap_start: Option<f64>,
+
+    /// Any open cell within D of a goal is a goal, even if that one is closed
+    #[arg(long, help_heading = "Clearance", value_name = "D", value_parser = amount, allow_negative_numbers = true)]
+    pub within: Option<f64>,
+    /// Treat this cell as a wall, unless the start covers it; the radius and inflation ignore it; may repeat
+    #[arg(long, help_heading = "Clearance", value_name = "R,C", allow_hyphen_values = true)]
+    pub avoid: Vec<Position>,
 
     /// Heights, from a CSV or a raster that lines up with the map, or from the map's own file
     #[arg(long, help_heading = "Hills", value_name = "FILE", conflicts_with = "cells")]

@@ -7,7 +7,7 @@ use crate::settings::options;
 use crate::setup::Setup;
 
 /// The fewest flags, of those that the user left out, with which there is a way. The query has
-/// nothing but its `ends` and vias.
+/// its `ends` and vias, and no budget or bounds.
 pub fn find(setup: &Setup, ends: &Query, too_steep: bool) -> Option<String> {
     let Setup { flags, planner, map, .. } = setup;
     let has_way = |grid: &Grid, rules: Rules| {

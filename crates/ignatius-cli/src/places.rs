@@ -16,7 +16,11 @@ use crate::setup::Setup;
 impl Setup {
     /// The starts that the flags give, or else the map's own, after snapping.
     pub fn starts(&mut self, From { from, from_file }: &From) -> Result<Places, Failure> {
-        self.ends("start", "--from", from, from_file, |map| &map.starts)
+        let starts = self.ends("start", "--from", from, from_file, |map| &map.starts)?;
+        if !self.flags.avoid.is_empty() {
+            self.crowd = self.crowd.clone().starts(starts.cells());
+        }
+        Ok(starts)
     }
 
     pub fn goals(&mut self, To { to, to_file }: &To) -> Result<Places, Failure> {
@@ -59,7 +63,7 @@ impl Setup {
         if let ([], [file, ..]) = (&places.points[..], files) {
             return Err(format!("there is no {what}, since {} has none", file.display()).into());
         }
-        places.drop_closed(|cell| self.planner.is_open(cell));
+        places.drop_closed(|cell| self.may_be_closed(what) || self.planner.is_open(cell));
         Ok(Places { points: self.snapped(what, places.points)?, ..places })
     }
 
@@ -95,6 +99,22 @@ impl Setup {
         self.snapped("via", memory::collect(stops.iter().map(|stop| stop.point))?)
     }
 
+    /// Whether a kind of place serves though it is closed.
+    pub fn may_be_closed(&self, what: &str) -> bool {
+        ["goal", "target"].contains(&what) && self.flags.within > Some(0.0)
+    }
+
+    /// Whether a query passes over a place of some kind on this cell, as far as is known before it.
+    pub fn passes_over(&self, what: &str, cell: Cell) -> bool {
+        let snaps = |distance| {
+            self.planner
+                .snap_all(&[cell], distance, &Query::default())
+                .is_ok_and(|to| to[0].is_some())
+        };
+        let will_move = || self.snaps_by_row && self.snap_of(what).1.is_some_and(snaps);
+        !(self.planner.is_open(cell) || self.may_be_closed(what) || will_move())
+    }
+
     /// The flag that snaps a kind of place, and its distance if it is given.
     pub fn snap_of(&self, what: &str) -> (&'static str, Option<f64>) {
         match self.flags.snap_start {
@@ -106,7 +126,15 @@ impl Setup {
     /// Moves each closed point that snapping can, and says so.
     pub fn snapped(&self, what: &str, mut points: Vec<Point>) -> Result<Vec<Point>, Failure> {
         let (flag, Some(distance)) = self.snap_of(what) else { return Ok(points) };
-        let targets = self.planner.snap_all(&points, distance, &Query::default())?;
+        let mut crowd = self.crowd.clone();
+        if self.snaps_by_row {
+            return Ok(points);
+        } else if what == "start" {
+            crowd = crowd.starts(points.iter().map(|point| point.cell));
+        } else if what == "station" {
+            crowd = Query::default();
+        }
+        let targets = self.planner.snap_all(&points, distance, &crowd)?;
         let mut moves = Vec::new();
         for (point, target) in points.iter_mut().zip(targets) {
             if let Some(cell) = target.filter(|&cell| cell != point.cell) {

@@ -76,7 +76,7 @@ impl Setup {
 
     /// Names each of the places that is closed.
     pub fn review_closed(&self, what: &str, places: &Places) {
-        let mut closed = places.closed(|cell| self.planner.is_open(cell));
+        let mut closed = places.closed(|cell| !self.passes_over(what, cell));
         for place in closed.by_ref().take(MOST_NOTES) {
             warn(format_args!("passing over a {what}: {}", self.why_place_is_closed(what, place)));
         }
@@ -93,7 +93,10 @@ impl Setup {
 
     /// The same for the ends of an area. If all are closed, it says that instead.
     pub fn review_ends(&self, what: &str, ends: &Places) {
-        if self.has_open(ends) {
+        if self.flags.within.is_some() && what == "start" {
+            warn("--within changes nothing, since there is no goal here");
+        }
+        if self.has_open(ends) || self.may_be_closed(what) {
             self.review_closed(what, ends);
         } else {
             warn(self.why_all_closed(what, ends));
@@ -105,6 +108,9 @@ impl Setup {
     }
 
     pub fn why_all_closed(&self, what: &str, ends: &Places) -> String {
+        if let Some(within) = self.flags.within.filter(|_| self.may_be_closed(what)) {
+            return format!("no open cell is near enough to a goal for --within {within}");
+        }
         let why = self.why_place_is_closed(what, ends.closed(|_| false).next().unwrap_or_default());
         if ends.ends.len() > 1 { format!("every {what} is closed: {why}") } else { why }
     }
@@ -121,7 +127,9 @@ impl Setup {
 
     fn cause_of_closing(&self, cell: Cell) -> String {
         let (grid, rules) = (self.planner.grid(), self.planner.rules());
-        if grid.is_keepout(cell) {
+        if self.planner.is_open(cell) {
+            "is closed by --avoid".into()
+        } else if grid.is_keepout(cell) {
             "is in a keep-out zone".into()
         } else if grid.has_elevation() && grid.elevation(cell).is_none() {
             "has no height".into()

@@ -52,6 +52,7 @@ pub fn options(flags: &MapFlags) -> Result<Options, Failure> {
     if let Some(max_slope) = flags.max_slope {
         options = options.max_slope(max_slope);
     }
+    options = flags.layer.iter().fold(options, Options::layer);
     options = flags.speed_mask.iter().fold(options, Options::speed_mask);
     options = flags.floor.iter().fold(options, Options::floor);
     Ok(flags.keepout.iter().fold(options, Options::keepout))

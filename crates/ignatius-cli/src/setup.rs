@@ -13,7 +13,7 @@ use crate::failure::Failure;
 use crate::flags::MapFlags;
 use crate::inputs;
 use crate::output::{busy, warn};
-use crate::places::located;
+use crate::places::{cells, located};
 use crate::settings::{options, rules, slope_table};
 
 pub struct Setup {
@@ -21,6 +21,10 @@ pub struct Setup {
     pub planner: Planner,
     /// Everything but the ends, which are snapped before they go into it.
     pub query: Query,
+    /// Only how near a goal will do, and what is avoided.
+    pub crowd: Query,
+    /// Whether the engine snaps the ends instead, for each start apart.
+    pub snaps_by_row: bool,
     pub flags: MapFlags,
     /// Every file that the run reads.
     pub inputs: Vec<PathBuf>,
@@ -58,12 +62,14 @@ impl Setup {
         inputs.append(&mut map.files);
 
         let snap = flags.snap.unwrap_or(0.0);
-        let mut query = Query::default().end_safe(flags.end_safe).snap_stations(snap);
+        let avoided = cells(&located(&map, "--avoid", &flags.avoid)?);
+        let crowd = Query::default().within(flags.within.unwrap_or(0.0)).avoid(avoided);
+        let mut query = crowd.clone().end_safe(flags.end_safe).snap_stations(snap);
         if let Some(initial) = flags.initial {
             query = query.initial(initial);
         }
         let planner = Planner::new(map.grid.clone(), rules)?;
-        let setup = Self { planner, map, query, flags, inputs };
+        let setup = Self { planner, map, query, crowd, snaps_by_row: false, flags, inputs };
         // A name that will be refused is refused before the search.
         for output in outputs.into_iter().flatten() {
             setup.destination(output)?;
@@ -74,13 +80,23 @@ impl Setup {
         Ok(setup)
     }
 
+    /// For many starts with routes of their own. Each avoids the cells that it does not cover itself.
+    pub fn in_rows(mut self) -> Self {
+        let MapFlags { snap, snap_start, ref avoid, .. } = self.flags;
+        if let Some(snap_start) = snap_start.or(snap).filter(|_| !avoid.is_empty()) {
+            self.query = self.query.snap(snap.unwrap_or(0.0)).snap_start(snap_start);
+            self.snaps_by_row = true;
+        }
+        self
+    }
+
     pub fn scene<'a>(
         &'a self,
         starts: Option<&'a Places>,
         goals: Option<&'a Places>,
         caption: String,
     ) -> Result<Scene<'a>, Failure> {
-        let cells =
+        let cells_of =
             |places: Option<&Places>| memory::collect(places.unwrap_or(&Places::default()).cells());
         let file = self.flags.path.file_name().filter(|_| !is_stdin(&self.flags.path));
         let file = file.map_or("standard input".into(), |name| name.to_string_lossy());
@@ -92,7 +108,7 @@ impl Setup {
             floors: &self.map.floors,
             format: self.map.format,
             places: [starts, goals],
-            ..Scene::new(&self.planner, &cells(starts)?, &cells(goals)?, snap)?
+            ..Scene::new(&self.planner, &cells_of(starts)?, &cells_of(goals)?, snap)?
         })
     }
 }

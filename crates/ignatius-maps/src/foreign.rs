@@ -6,7 +6,6 @@ use crate::error::Error;
 use crate::format::Format;
 use crate::words::in_a_shell;
 
-const AS_CSV: &str = "export one layer of it as CSV";
 const AS_GEOTIFF: &str = "convert it, as with `gdal_translate FILE out.tif`";
 const AS_SHAPES: &str = "a map is a raster, and shapes in GeoJSON can be burnt into one";
 
@@ -14,7 +13,7 @@ const OTHER_SHAPES: [&str; 11] =
     ["shp", "gpkg", "kml", "kmz", "gpx", "gml", "fgb", "gdb", "tab", "topojson", "geojsonl"];
 
 const KINDS: [(&[&str], &str, &str); 10] = [
-    (&["tmx", "tmj"], "a Tiled map", AS_CSV),
+    (&["tmj"], "a Tiled map in JSON", "save it as .tmx"),
     (
         &["ldtk", "ldtkl"],
         "an LDtk project",
@@ -77,6 +76,7 @@ pub(crate) fn refuse(path: &Path, formats: &[Format], wanted: &str) -> Result<()
         format if formats.contains(&format) => None,
         Format::Ros => Some("a ROS map"),
         Format::MovingAi => Some("a Moving AI map"),
+        Format::Tiled => Some("a Tiled map"),
         Format::Esri => Some("an ESRI raster"),
         Format::GeoTiff => Some("a GeoTIFF"),
         Format::Image => Some("a picture"),

@@ -33,12 +33,15 @@ pub enum Format {
     Poj2312,
     /// A GeoTIFF raster: `.tif`, `.tiff`.
     GeoTiff,
+    /// One tile layer of a Tiled map: `.tmx`.
+    Tiled,
 }
 
-const FORMATS: [(Format, &str, &[&str]); 12] = [
+const FORMATS: [(Format, &str, &[&str]); 13] = [
     (Format::Text, "text", &[]),
     (Format::Csv, "csv", &["csv", "tsv"]),
     (Format::MovingAi, "movingai", &["map"]),
+    (Format::Tiled, "tiled", &["tmx"]),
     (Format::Ros, "ros", &["yaml", "yml"]),
     (Format::Esri, "esri", &["asc"]),
     (Format::GeoTiff, "geotiff", &["tif", "tiff"]),

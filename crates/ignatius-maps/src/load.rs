@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::crop::Bounds;
 use crate::error::Error;
 use crate::format::Format;
-use crate::formats::{contest, csv, image, movingai, raster, ros, symbols};
+use crate::formats::{contest, csv, image, movingai, raster, ros, symbols, tmx};
 use crate::georef::Georef;
 use crate::layer::Layer;
 use crate::map::Map;
@@ -179,6 +179,7 @@ fn read(bytes: impl Read, source: Source, options: &Options, role: Role) -> Resu
         Format::Text => symbols::parse(&text::read(bytes)?, options),
         Format::Csv => csv::parse(&text::read(bytes)?, options, role),
         Format::MovingAi => movingai::parse(&text::read(bytes)?, options),
+        Format::Tiled => tmx::parse(&text::read(bytes)?, options, role),
         Format::Esri | Format::GeoTiff => raster::read_map(bytes, format, source, options, role),
         Format::Ros => ros::parse(&text::read(bytes)?, source, options.unknown),
         Format::Image => image::read(bytes, options.unknown),

@@ -23,6 +23,7 @@ impl Setting {
     pub(crate) const FORMAT: Self = Self::named("format");
     pub(crate) const HEADER: Self = Self::named("header");
     pub(crate) const KEEPOUT: Self = Self::named("keepout");
+    pub(crate) const LAYER: Self = Self::named("layer");
     pub(crate) const LEGEND: Self = Self::named("legend");
     pub(crate) const MAX_SLOPE: Self = Self::named("max-slope");
     pub(crate) const SPEED_MASK: Self = Self::named("speed-mask");

@@ -31,6 +31,7 @@ pub struct Options {
     pub(crate) keepout: Vec<PathBuf>,
     pub(crate) speed_mask: Option<PathBuf>,
     pub(crate) floors: Vec<PathBuf>,
+    pub(crate) layer: Option<String>,
     pub(crate) band: Option<usize>,
     pub(crate) coordinates: Option<Coordinates>,
     pub(crate) elevation: Option<PathBuf>,
@@ -52,7 +53,7 @@ impl Options {
         Self { format: Some(format), ..self }
     }
 
-    /// Gives a meaning to a symbol of a text or Moving AI map, or to a value of a CSV or a raster.
+    /// Gives a meaning to a symbol of a text or Moving AI map, or to a value of a CSV, a Tiled map or a raster.
     ///
     /// The entry is `SYMBOL=MEANING`. The meaning is `wall`, or any of a cost, `own`, `start`,
     /// `goal`, `station`, `drain:D`, `speed:V`, `level` and `one-way:up` (or `down`, `left`, `right`), joined
@@ -161,6 +162,12 @@ impl Options {
         self
     }
 
+    /// Picks the tile layer of a Tiled map, by its name or as `group/name`. A map with several needs it.
+    #[must_use]
+    pub fn layer(self, name: impl Into<String>) -> Self {
+        Self { layer: Some(name.into()), ..self }
+    }
+
     /// Picks the band of a GeoTIFF, from 1. Default: the first.
     #[must_use]
     pub fn band(self, band: usize) -> Self {
@@ -241,17 +248,23 @@ impl Options {
             return Err(Error::new(cause).remedy("give west, south, east and north, in that order"));
         }
         let is_raster = matches!(format, Format::Esri | Format::GeoTiff);
-        let has_legend =
-            is_raster || matches!(format, Format::Text | Format::Csv | Format::MovingAi);
+        let has_legend = is_raster
+            || matches!(format, Format::Text | Format::Csv | Format::MovingAi | Format::Tiled);
         let misfit = match format {
             _ if !self.legend.is_empty() && !has_legend => {
-                message![Setting::LEGEND, " is for text, CSV, Moving AI, ESRI and GeoTIFF maps"]
+                message![
+                    Setting::LEGEND,
+                    " is for text, CSV, Moving AI, Tiled, ESRI and GeoTIFF maps"
+                ]
             }
             _ if self.case.is_some() && !format.is_contest() => {
                 message![Setting::CASE, " is for the formats of contest problems"]
             }
             _ if self.unknown.is_some() && !matches!(format, Format::Ros | Format::Image) => {
                 message![Setting::UNKNOWN, " is for ROS maps and pictures"]
+            }
+            _ if self.layer.is_some() && format != Format::Tiled => {
+                message![Setting::LAYER, " is for Tiled maps"]
             }
             _ if self.band.is_some() && format != Format::GeoTiff => {
                 message![Setting::BAND, " is for GeoTIFF maps"]

@@ -29,7 +29,8 @@ pub(crate) enum Role {
 pub(crate) struct Numbers {
     /// Then 0 may be free ground, as GIS tools have it.
     pub are_a_raster: bool,
-    pub have_a_palette: bool,
+    /// Why they are classes, if they are.
+    pub are_classes: Option<&'static str>,
     /// Then they only equal a legend's in single precision.
     pub are_rounded: bool,
 }
@@ -51,10 +52,9 @@ pub(crate) struct Values<'a> {
 impl<'a> Values<'a> {
     pub fn new(options: &'a Options, role: Role, numbers: Numbers) -> Self {
         let legend = &options.legend;
-        let classes = match legend.class_with_a_cost() {
-            _ if numbers.have_a_palette => Some("it has a palette".into()),
-            symbol => symbol.map(|symbol| format!("the legend gives {symbol} a cost")),
-        };
+        let by_legend =
+            || legend.class_with_a_cost().map(|symbol| format!("the legend gives {symbol} a cost"));
+        let classes = numbers.are_classes.map(String::from).or_else(by_legend);
         let mut values = Self {
             options,
             role,

@@ -58,6 +58,7 @@ pub struct Reading {
     keepout: Vec<PathBuf>,
     speed_mask: Option<PathBuf>,
     floor: Vec<PathBuf>,
+    layer: Option<String>,
     band: Option<usize>,
     coordinates: Option<String>,
     elevation: Option<PathBuf>,
@@ -89,6 +90,7 @@ pub fn load(py: Python, path: PathBuf, reading: Reading) -> Result<Loaded> {
     if let Some(case) = reading.case {
         options = options.case(case);
     }
+    options = reading.layer.into_iter().fold(options, Options::layer);
     if let Some(band) = reading.band {
         options = options.band(band);
     }

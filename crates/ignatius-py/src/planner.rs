@@ -7,11 +7,11 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use ignatius::{Cell, Edit, OneWay, Point, Preparation, Query, Rules, memory};
+use ignatius::{Cell, Edit, OneWay, Point, Preparation, Query, Route, Rules, memory};
 use ignatius_draw::Kind;
 use ignatius_maps::Map;
 use ignatius_maps::internal::Georef;
-use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArray3, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -38,12 +38,16 @@ pub struct Planner {
     stations: Mutex<StationNotes>,
 }
 
-/// What becomes of a query whose starts, or whose goals, are all closed.
+/// What a query's ends are to it.
 #[derive(Clone, Copy, PartialEq)]
-enum AllClosed {
-    /// Its answer is that there is no route.
-    IsTheAnswer,
-    NeedsAWarning,
+enum Question {
+    /// Those of one route. If all its starts or all its goals are closed, the answer says so.
+    Route,
+    /// Each goal has a route of its own, which is `None` if it is closed.
+    Routes,
+    Area,
+    /// Each start has routes of its own, and avoids what it does not cover itself.
+    Rows,
 }
 
 /// A query's starts, or its goals, after snapping.
@@ -105,17 +109,38 @@ impl Planner {
         nearest: bool,
     ) -> Result<Option<Found<'py>>> {
         let ask = if nearest { ignatius::Planner::nearest } else { ignatius::Planner::route };
-        self.ask(py, &asked, AllClosed::IsTheAnswer, ask)?
+        self.ask(py, &asked, Question::Route, ask)?
             .map(|route| Found::new(py, route, &self.map))
             .transpose()
     }
 
+    fn routes<'py>(&self, py: Python<'py>, asked: Asked) -> Result<Vec<Option<Found<'py>>>> {
+        let planner = self.snapshot();
+        let (query, [starts, goals]) = self.query(py, &planner, &asked, Question::Routes)?;
+        let ends = [&[starts.cells.len()][..], &goals.of_places()?];
+        let query = query.starts(starts.cells).goals(goals.cells);
+        let rows = on_this_thread(py, || planner.between(&query, ends, |route| route))?;
+        let found =
+            |route: Option<Route>| route.map(|route| Found::new(py, route, &self.map)).transpose();
+        rows.into_iter().flatten().map(found).collect()
+    }
+
+    fn flow<'py>(&self, py: Python<'py>, asked: Asked) -> Result<Bound<'py, PyArray3<i32>>> {
+        let flow = self.ask(py, &asked, Question::Area, ignatius::Planner::flow)?;
+        let (rows, cols) = flow.shape();
+        Ok(flow.into_vec().into_flattened().into_pyarray(py).reshape((rows, cols, 2))?)
+    }
+
+    fn cost_at(&self, position: Position) -> Result<f64> {
+        Ok(self.lock().cost_at(locate(&self.map, position)?.cell).unwrap_or(f64::INFINITY))
+    }
+
     fn explain(&self, py: Python, asked: Asked) -> Result<Option<Why>> {
-        Ok(self.ask(py, &asked, AllClosed::IsTheAnswer, ignatius::Planner::explain)?.map(Why::from))
+        Ok(self.ask(py, &asked, Question::Route, ignatius::Planner::explain)?.map(Why::from))
     }
 
     fn min_capacity(&self, py: Python, asked: Asked) -> Result<Option<f64>> {
-        self.ask(py, &asked, AllClosed::IsTheAnswer, ignatius::Planner::min_capacity)
+        self.ask(py, &asked, Question::Route, ignatius::Planner::min_capacity)
     }
 
     fn field<'py>(
@@ -125,7 +150,7 @@ impl Planner {
         backward: bool,
     ) -> Result<(Matrix<'py, f64>, Option<Vector<'py, f64>>)> {
         let ask = if backward { ignatius::Planner::field_to } else { ignatius::Planner::field };
-        let field = self.ask(py, &asked, AllClosed::NeedsAWarning, ask)?;
+        let field = self.ask(py, &asked, Question::Area, ask)?;
         let (shape, bounds) = (field.shape(), copied(field.lower_bounds())?);
         Ok((
             field.into_vec().into_pyarray(py).reshape(shape)?,
@@ -142,8 +167,7 @@ impl Planner {
         let ask =
             if backward { ignatius::Planner::allocation_to } else { ignatius::Planner::allocation };
         let planner = self.snapshot();
-        let (query, [starts, goals]) =
-            self.query(py, &planner, &asked, AllClosed::NeedsAWarning)?;
+        let (query, [starts, goals]) = self.query(py, &planner, &asked, Question::Area)?;
         let ends = if backward { goals.of_features } else { starts.of_features };
         let query = query.starts(starts.cells).goals(goals.cells);
         let mut owners = on_this_thread(py, || ask(&planner, &query))?;
@@ -155,7 +179,7 @@ impl Planner {
     }
 
     fn reach<'py>(&self, py: Python<'py>, asked: Asked) -> Result<Matrix<'py, u8>> {
-        let reach = self.ask(py, &asked, AllClosed::NeedsAWarning, ignatius::Planner::reach)?;
+        let reach = self.ask(py, &asked, Question::Area, ignatius::Planner::reach)?;
         let shape = reach.shape();
         // This reuses the classes' own memory.
         let classes: Vec<u8> = reach.into_vec().into_iter().map(|class| class as u8).collect();
@@ -169,8 +193,7 @@ impl Planner {
         threads: usize,
     ) -> Result<Vector<'py, f64>> {
         let planner = self.snapshot();
-        let (query, [starts, goals]) =
-            self.query(py, &planner, &asked, AllClosed::NeedsAWarning)?;
+        let (query, [starts, goals]) = self.query(py, &planner, &asked, Question::Rows)?;
         let costs = on_another_thread(py, move |cancel| {
             let pair = |(start, goal)| query.clone().cancel(cancel).starts([start]).goals([goal]);
             let queries = memory::collect(starts.cells.into_iter().zip(goals.cells).map(pair))?;
@@ -187,8 +210,7 @@ impl Planner {
         threads: usize,
     ) -> Result<(Vector<'py, f64>, Option<Vector<'py, f64>>)> {
         let planner = self.snapshot();
-        let (query, [starts, goals]) =
-            self.query(py, &planner, &asked, AllClosed::NeedsAWarning)?;
+        let (query, [starts, goals]) = self.query(py, &planner, &asked, Question::Rows)?;
         let costs = on_another_thread(py, move |cancel| {
             let ends = [starts.of_places()?, goals.of_places()?];
             let query = query.cancel(cancel).starts(starts.cells).goals(goals.cells);
@@ -299,11 +321,11 @@ impl Planner {
         &self,
         py: Python,
         asked: &Asked,
-        all_closed: AllClosed,
+        kind: Question,
         question: fn(&ignatius::Planner, &Query) -> std::result::Result<T, ignatius::Error>,
     ) -> Result<T> {
         let planner = self.snapshot();
-        let (query, [starts, goals]) = self.query(py, &planner, asked, all_closed)?;
+        let (query, [starts, goals]) = self.query(py, &planner, asked, kind)?;
         let query = query.starts(starts.cells).goals(goals.cells);
         if asked.may_use_cores() {
             return on_another_thread(py, move |cancel| {
@@ -319,43 +341,68 @@ impl Planner {
         py: Python,
         planner: &ignatius::Planner,
         asked: &Asked,
-        all_closed: AllClosed,
+        kind: Question,
     ) -> Result<(Query, [Ends; 2])> {
-        let (query, snap) = (asked.without_places(), asked.snap);
-        let ends = |places: &Places, what: Option<&str>, snap: f64| -> Result<Ends> {
-            let is_open = |cell| planner.is_open(cell);
-            let mut features = places.features(&self.map)?;
-            features.iter_mut().for_each(|features| features.drop_closed(is_open));
-            let mut alone = if features.is_none() { places.points(&self.map)? } else { Vec::new() };
-            let points = features.as_mut().map_or(&mut alone, |features| &mut features.points);
-            if snap != 0.0 {
-                let targets = on_this_thread(py, || planner.snap_all(points, snap, &query))?;
-                for (point, target) in points.iter_mut().zip(targets) {
-                    *point = target.map_or(*point, Point::from);
+        let (mut query, snap, more) = (asked.without_places(), asked.snap, asked.more.as_ref());
+        let snap_start = more.and_then(|more| more.snap_start).unwrap_or(snap);
+        let avoided = more.map_or(Ok(Vec::new()), |more| more.avoid.points(&self.map))?;
+        query = query.avoid(avoided.iter().map(|point| point.cell));
+        // What is open then differs from row to row, so the engine must snap each itself.
+        let snaps_by_row = kind == Question::Rows && !avoided.is_empty();
+        if snaps_by_row {
+            query = query.snap(snap).snap_start(snap_start);
+        }
+        let may_be_closed = more.is_some_and(|more| more.within > 0.0);
+        // No cell under a start is avoided. `starts` is `None` while they are being snapped themselves.
+        let ends =
+            |places: &Places, what: &str, snap: f64, starts: Option<&[Cell]>| -> Result<Ends> {
+                let is_open = |cell| (may_be_closed && what == "goal") || planner.is_open(cell);
+                let mut features = places.features(&self.map)?;
+                features.iter_mut().for_each(|features| features.drop_closed(is_open));
+                let mut alone =
+                    if features.is_none() { places.points(&self.map)? } else { Vec::new() };
+                let points = features.as_mut().map_or(&mut alone, |features| &mut features.points);
+                let given = snaps_by_row
+                    .then(|| memory::collect(points.iter().map(|it| it.cell)))
+                    .transpose()?;
+                if snap != 0.0 {
+                    let query = match starts {
+                        Some(starts) => query.clone().starts(starts.iter().copied()),
+                        None => query.clone().starts(points.iter().map(|point| point.cell)),
+                    };
+                    let targets = on_this_thread(py, || planner.snap_all(points, snap, &query))?;
+                    for (point, target) in points.iter_mut().zip(targets) {
+                        *point = target.map_or(*point, Point::from);
+                    }
                 }
-            }
-            let cells = memory::collect(points.iter().map(|point| point.cell))?;
-            if let Some(what) = what
-                && (all_closed == AllClosed::NeedsAWarning || cells.iter().copied().any(is_open))
-            {
-                let alone = alone.iter().filter(|it| !is_open(it.cell)).map(|&it| (None, Some(it)));
-                let closed = features.iter().flat_map(|features| features.closed(is_open));
-                warn_of_closed(py, &self.map, what, closed.chain(alone))?;
-            }
-            Ok(Ends { cells, of_features: features.map(|features| features.ends) })
-        };
-        let snap_start = asked.more.as_ref().and_then(|more| more.snap_start).unwrap_or(snap);
-        let both = [
-            ends(&asked.starts, Some("start"), snap_start)?,
-            ends(&asked.goals, Some("goal"), snap)?,
-        ];
-        let vias = ends(&asked.vias, None, snap)?.cells;
+                let cells = memory::collect(points.iter().map(|point| point.cell))?;
+                let warns = match (kind, what) {
+                    (_, "via") | (Question::Routes, "goal") => false,
+                    (Question::Area | Question::Rows, _) => true,
+                    _ => cells.iter().copied().any(is_open),
+                };
+                if warns {
+                    let alone =
+                        alone.iter().filter(|it| !is_open(it.cell)).map(|&it| (None, Some(it)));
+                    let closed = features.iter().flat_map(|features| features.closed(is_open));
+                    warn_of_closed(py, &self.map, what, closed.chain(alone))?;
+                }
+                Ok(Ends {
+                    cells: given.unwrap_or(cells),
+                    of_features: features.map(|features| features.ends),
+                })
+            };
+        let starts = ends(&asked.starts, "start", snap_start, None)?;
+        let shared = Some(&starts.cells[..]);
+        let (goals, vias) =
+            (ends(&asked.goals, "goal", snap, shared)?, ends(&asked.vias, "via", snap, shared)?);
         if planner.rules().capacity.is_some() && self.station_notes().snap != Some(snap) {
-            let fates = on_this_thread(py, || closed_stations(planner, snap, &query))?;
+            let limits = asked.without_places();
+            let fates = on_this_thread(py, || closed_stations(planner, snap, &limits))?;
             let news = self.station_notes().news(snap, fates);
             warn_of_stations(py, &self.map, &news)?;
         }
-        Ok((query.via(vias), both))
+        Ok((query.via(vias.cells), [starts, goals]))
     }
 
     fn station_notes(&self) -> MutexGuard<'_, StationNotes> {

@@ -33,12 +33,14 @@ pub struct Asked<'py> {
     any_order: bool,
     fewest_turns: bool,
     waypoints: bool,
-    pub more: Option<More>,
+    pub more: Option<More<'py>>,
 }
 
 /// Python's `More`.
 #[derive(FromPyObject)]
-pub struct More {
+pub struct More<'py> {
+    pub within: f64,
+    pub avoid: Places<'py>,
     reserve: Option<f64>,
     pub snap_start: Option<f64>,
     via_times: Option<Vec<f64>>,
@@ -64,7 +66,8 @@ impl Asked<'_> {
             query =
                 query.time_limit(duration(seconds)).began(Instant::now() - duration(self.spent));
         }
-        if let Some(More { reserve, via_times, via_drains, .. }) = &self.more {
+        if let Some(More { within, reserve, via_times, via_drains, .. }) = &self.more {
+            query = query.within(*within);
             query = reserve.iter().copied().fold(query, Query::reserve);
             query = via_times.iter().cloned().fold(query, Query::via_times);
             query = via_drains.iter().cloned().fold(query, Query::via_drains);

@@ -70,6 +70,11 @@ impl Sheet {
                 cells().flat_map(|cell| grid.drain(cell).unwrap_or(f64::NAN).to_le_bytes()),
             );
         }
+        if map.rules.hex.is_some() {
+            return Err(
+                "this map's cells are hexagons, which the playground lacks: use the command".into(),
+            );
+        }
         let needs_its_system =
             map.rules.south_latitude.is_some() && map.rules.geodesy != Geodesy::default();
         let sheet = Self {

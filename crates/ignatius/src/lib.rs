@@ -23,11 +23,17 @@
 //!
 //! This crate does no I/O. The `ignatius-maps` crate reads map files.
 //!
+//! # Features
+//!
+//! - `rayon`, on by default, shares matrices, lists of routes and the index among the cores.
+//! - `geodesics`, on by default, allows a grid to [lie on the Earth](field@Rules::south_latitude).
+//! - `web-time` gives deadlines and time limits a clock in a browser, through `wasm-bindgen`.
+//!
 //! # Stability
 //!
 //! What is documented here keeps working in later releases. These may change: hidden items, the
 //! wording of messages and of `Debug`, the choice among equally cheap routes, the lowest Rust
-//! version, and the fact that work for many cores runs on the current [rayon] pool.
+//! version, and the fact that work for many cores runs on the current rayon pool.
 
 // Each layer uses only those listed before it. docs/design.md describes them.
 mod model;
@@ -52,7 +58,9 @@ pub use model::{
 };
 #[doc(hidden)]
 pub use model::{Geodesy, Mercator, Point, RuleValue, Timing, Window, memory};
-pub use planner::{Allocation, Field, Matrix, Planner, Preparation, Query, Reach, ReachClass};
+pub use planner::{
+    Allocation, Field, Flow, Matrix, Planner, Preparation, Query, Reach, ReachClass,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/recipes.md")]

@@ -12,5 +12,5 @@ const _: fn() = || {
     is_plain::<(Grid, Edit, Rules, Query, Planner, Cancel, Error)>();
     is_plain::<(Route, NoRoute, Reason, Field, Reach, ReachClass)>();
     is_plain::<(Moves, CutCorners, StepCost, Drain, OneWay, SlopeCost)>();
-    is_plain::<(Allocation, Matrix, Preparation)>();
+    is_plain::<(Allocation, Flow, Matrix, Preparation)>();
 };

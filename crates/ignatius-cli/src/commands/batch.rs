@@ -55,7 +55,7 @@ pub fn run(args: Args) -> Outcome {
             "--verify needs every cost, so it cannot take --max-cost: drop one of the two".into()
         );
     }
-    let mut setup = Setup::new(args.map, [&args.queries], [None; 2])?;
+    let mut setup = Setup::new(args.map, [&args.queries], [None; 2])?.in_rows();
     setup.query = args.shape.apply(setup.query, &args.bounds)?;
     if (args.shape.fewest_turns || args.shape.waypoints) && !args.paths {
         output::warn("the shape of a route changes no cost: add --paths to see it");
@@ -99,7 +99,7 @@ fn snap_pairs(setup: &Setup, pairs: &mut [Pair]) -> Result<(), Failure> {
     }
     let closed = pairs.iter().filter_map(|pair| {
         let mut ends = [("start", pair.start), ("goal", pair.goal)].into_iter();
-        Some((pair.line, ends.find(|(_, end)| !setup.planner.is_open(end.cell))?))
+        Some((pair.line, ends.find(|(what, end)| setup.passes_over(what, end.cell))?))
     });
     tell(closed, "queries have a closed end", |(line, (what, end))| {
         format!("warning: line {line}: {}", setup.why_closed(what, end))

@@ -57,7 +57,7 @@ struct Question<'a> {
 
 pub fn run(args: Args) -> Outcome {
     let (lists, out) = ([&args.points].into_iter().chain(&args.targets), args.out.as_deref());
-    let mut setup = Setup::new(args.map, lists, [out, None])?;
+    let mut setup = Setup::new(args.map, lists, [out, None])?.in_rows();
     if setup.flags.snap_start.is_some() && args.targets.is_none() {
         return Err(
             "--snap-start is for starts alone, and POINTS are the goals too: use --snap".into()

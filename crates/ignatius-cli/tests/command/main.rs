@@ -1,6 +1,7 @@
 //! The command, run as a user runs it.
 
 mod areas;
+mod crowds;
 mod files;
 mod judge;
 mod misreads;
@@ -12,6 +13,7 @@ mod refusals;
 mod routes;
 mod shapes;
 mod straighter;
+mod tiled;
 mod trips;
 mod vehicles;
 mod worlds;

@@ -247,20 +247,19 @@ fn what_r_and_spreadsheets_write_is_read_or_refused() {
 #[test]
 fn a_file_of_another_kind_is_named() {
     let desk = Desk::with(&[
-        ("a.tmx", "<?xml version=\"1.0\"?>\n<map version=\"1.10\">\n</map>\n"),
+        ("a.tmj", "{\n  \"layers\": []\n}\n"),
         ("a.ldtk", "{\n  \"levels\": []\n}\n"),
         ("a.json", "{\n  \"layers\": []\n}\n"),
         ("a.vrt", "<VRTDataset rasterXSize=\"1\">\n</VRTDataset>\n"),
         ("a.yaml", "image: a.pgm\n"),
-        ("a.tif", "II*\0"),
         ("m", "S.G"),
     ]);
     for (words, name) in [
-        ("a.tmx", "Tiled"),
+        ("a.tmj", "save it as .tmx"),
         ("a.ldtk", "LDtk"),
         ("a.json", "JSON"),
         ("a.vrt", "gdal_translate"),
-        ("m --from-file a.tif", "this is a GeoTIFF; give positions as a CSV"),
+        ("m --from-file a.yaml", "this is a ROS map; give places as"),
         ("m --capacity 9 --drain-map a.yaml", "this is a ROS map; give the drain map as"),
     ] {
         let ran = desk.run(&format!("route {words}")).exits(2).says(name);

@@ -11,3 +11,4 @@ pub(crate) mod movingai;
 pub(crate) mod raster;
 pub(crate) mod ros;
 pub(crate) mod symbols;
+pub(crate) mod tmx;

@@ -29,8 +29,9 @@ pub(crate) fn read_map(
     role: Role,
 ) -> Result<Map, Error> {
     let sink = |about: &About| {
-        let (have_a_palette, are_rounded) = (about.has_palette, about.is_rounded);
-        Values::new(options, role, Numbers { are_a_raster: true, have_a_palette, are_rounded })
+        let (are_classes, are_rounded) =
+            (about.has_palette.then_some("it has a palette"), about.is_rounded);
+        Values::new(options, role, Numbers { are_a_raster: true, are_classes, are_rounded })
     };
     let (about, values) = match format {
         Format::Esri => esri::parse(&text::read(bytes)?, source, options.bounds(), sink)?,

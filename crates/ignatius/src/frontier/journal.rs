@@ -2,9 +2,11 @@
 
 use std::cell::RefCell;
 use std::fmt::Write;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use log::{Level, LevelFilter};
+
+use super::Instant;
 
 #[derive(Default)]
 struct Journal {

@@ -1,6 +1,7 @@
 //! What searches work in: queues, tables, the memory that holds them, and the limits on time
 //! and memory.
 
+pub(crate) mod cores;
 pub(crate) mod journal;
 mod limit;
 mod memo;
@@ -9,6 +10,9 @@ mod queue;
 mod table;
 mod watch;
 
+#[cfg(not(feature = "web-time"))]
+pub(crate) use std::time::Instant;
+
 pub(crate) use limit::MemoryLimit;
 pub(crate) use memo::Memo;
 pub(crate) use pool::{Lease, MOST_KEPT, Pool, Reusable};
@@ -16,6 +20,8 @@ pub(crate) use queue::{Entry, ROOT, Ties};
 pub(crate) use table::Table;
 pub use watch::Cancel;
 pub(crate) use watch::{Clock, Watch};
+#[cfg(feature = "web-time")]
+pub(crate) use web_time::Instant;
 
 use crate::model::{Error, Index, Move, OutOfMemory, Scale, memory};
 use queue::Queue;

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::Instant;
 use crate::model::{Error, memory};
 
 /// Lets one thread stop the work of others. Its clones are the same signal, and once given, the

@@ -6,11 +6,9 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use rayon::prelude::*;
-
 use super::regions::{Extent, Regions};
 use super::{Flood, Progress};
-use crate::frontier::{Pool, Watch};
+use crate::frontier::{Pool, Watch, cores};
 use crate::kernels::{Heuristic, Trip, each_cell};
 use crate::model::Octile;
 use crate::model::tolerance::MARGIN;
@@ -109,7 +107,8 @@ impl Landmarks {
             part.iter_mut().for_each(|cell| cell.0[0] = in_units(cell.held()));
         }
         let table = Mutex::new(table);
-        (1..LANES).into_par_iter().try_for_each(|lane| {
+        cores::map(LANES - 1, |number| {
+            let lane = number + 1;
             let mut column = memory::zeroed(board.layout.len())?;
             measure(lane, &mut |at, cost| column[at] = in_units(cost))?;
             let mut table = table.lock().unwrap_or_else(PoisonError::into_inner);
@@ -118,7 +117,7 @@ impl Landmarks {
                 part.iter_mut().zip(costs).for_each(|(Distances(lanes), &cost)| lanes[lane] = cost);
             }
             progress.add(1.0 / LANES as f64);
-            Ok::<_, Error>(())
+            Ok(())
         })?;
         let table = table.into_inner().unwrap_or_else(PoisonError::into_inner);
         Ok(Self { table, unit, exact, symmetry })

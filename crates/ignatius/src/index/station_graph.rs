@@ -6,9 +6,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
-
 use super::Flood;
+use crate::frontier::cores;
 use crate::kernels::{Trip, each_cell};
 use crate::model::{Budget, Error, Index, memory};
 
@@ -41,7 +40,8 @@ impl StationGraph {
         let work = AtomicUsize::new(0);
         let is_abandoned = || work.load(Ordering::Relaxed) > limit;
         let mut rows = memory::filled(Vec::new(), stations.len())?;
-        rows.par_iter_mut().zip(&stations).try_for_each(|(row, &station)| {
+        cores::each(&mut rows, 16, |number, row| {
+            let station = stations[number];
             if is_abandoned() {
                 return Ok(());
             }

@@ -86,6 +86,15 @@ impl<'a> Wave<'a> {
         either!(self, kernel => kernel.amount(at))
     }
 
+    /// The same for each cell of a row.
+    pub fn read_row(&self, row: usize, amounts: &mut [f64]) {
+        if let Self::Sweep(sweep) = self {
+            return sweep.read_row(row, amounts);
+        }
+        let first = self.trip().board.layout.index((row, 0));
+        (first..).zip(amounts).for_each(|(at, amount)| *amount = self.amount(at));
+    }
+
     /// Reports amounts in runs along a row, each as its first cell and an amount for each. They
     /// cover every cell that has got its least amount since the last call, and maybe others.
     pub fn take_gains(&mut self, report: impl FnMut(Index, &[f64])) -> Result<(), Error> {

@@ -49,6 +49,19 @@ impl Geodesy {
         Ok(())
     }
 
+    /// Gives the length of the geodesic from one latitude to another that is so many degrees to the east.
+    #[cfg(feature = "geodesics")]
+    pub(super) fn geodesics(&self) -> Result<impl Fn(f64, f64, f64) -> f64 + use<>, Error> {
+        use geographiclib_rs::{Geodesic, InverseGeodesic};
+        let earth = Geodesic::new(self.radius, self.flattening);
+        Ok(move |from, to, east| earth.inverse(from, 0.0, to, east))
+    }
+
+    #[cfg(not(feature = "geodesics"))]
+    pub(super) fn geodesics(&self) -> Result<fn(f64, f64, f64) -> f64, Error> {
+        Err(Error::conflict("a grid on the Earth needs this crate's feature `geodesics`"))
+    }
+
     /// The degrees of longitude that a width spans.
     pub(crate) fn longitudes(&self, width: f64) -> f64 {
         self.mercator.map_or(width, |mercator| (width / mercator.per_radian).to_degrees())

@@ -2,12 +2,10 @@
 
 use std::f64::consts::SQRT_2;
 
-use geographiclib_rs::{Geodesic, InverseGeodesic};
-
 use super::tolerance::{ALLOWANCE, RATIO_SLACK};
 use super::{
-    Cell, DIRECTIONS, Error, Geodesy, Hex, Layout, Move, NEIGHBOURS, OutOfMemory, Point, Rules,
-    Wrap, memory, require,
+    Cell, DIRECTIONS, Error, Geodesy, Hex, Layout, Move, NEIGHBOURS, Point, Rules, Wrap, memory,
+    require,
 };
 
 /// The steps along a row, and from it to the next.
@@ -103,24 +101,23 @@ impl Lengths {
         Ok(lengths)
     }
 
-    fn of_leaps(&self) -> Result<Vec<Leaps>, OutOfMemory> {
+    fn of_leaps(&self) -> Result<Vec<Leaps>, Error> {
         let Self { shortest, globe, .. } = self;
-        let earth = Geodesic::new(globe.geodesy.radius, globe.geodesy.flattening);
+        let geodesic = (!self.is_flat()).then(|| globe.geodesy.geodesics()).transpose()?;
         let length = |row: usize, [down, across]: [f64; 2]| {
-            if self.is_flat() {
+            let Some(geodesic) = &geodesic else {
                 return (down * shortest.down).hypot(across * shortest.across);
-            }
+            };
             if row as f64 + down >= globe.rows as f64 {
                 return f64::INFINITY;
             }
             let latitude = |row: f64| globe.latitude(row).clamp(-90.0, 90.0);
             let [here, there] = [row as f64, row as f64 + down].map(latitude);
-            let length: f64 = earth.inverse(here, 0.0, there, across * globe.width);
-            length.max(f64::MIN_POSITIVE)
+            geodesic(here, there, across * globe.width).max(f64::MIN_POSITIVE)
         };
         let offset = |kind: usize| DIRECTIONS[NEIGHBOURS + 4 * kind].map(|part| -f64::from(part));
         let of_row = |row| std::array::from_fn(|kind| length(row, offset(kind)));
-        memory::collect((0..self.parallels.len().max(1)).map(of_row))
+        Ok(memory::collect((0..self.parallels.len().max(1)).map(of_row))?)
     }
 
     #[inline]
@@ -171,7 +168,7 @@ impl Lengths {
             require(fits, "the latitude of a cell", middle, "from -90 to 90")?;
         }
         require(width <= 180.0, "a cell's width in degrees", width, "at most 180")?;
-        let earth = Geodesic::new(geodesy.radius, geodesy.flattening);
+        let geodesic = geodesy.geodesics()?;
         let parallel = |row: usize| {
             let (here, below) = (globe.latitude(row as f64), globe.latitude(row as f64 + 1.0));
             let (here, height) = (here.clamp(-90.0, 90.0), here - below);
@@ -181,7 +178,7 @@ impl Lengths {
             } else {
                 here - height.min(90.0).copysign(here)
             };
-            let length = |to: f64, east: f64| -> f64 { earth.inverse(here, 0.0, to, east) };
+            let length = |to, east| geodesic(here, to, east);
             let down = length(next, 0.0).max(f64::MIN_POSITIVE);
             // At a pole, a row is one point. Its steps must still cost something.
             let across = length(here, width).max(1e-6 * down * (width / height).min(1.0));

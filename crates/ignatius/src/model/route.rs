@@ -1,5 +1,6 @@
 //! Routes, and the reasons for having none.
 
+use std::ffi::CStr;
 use std::fmt;
 
 use super::Cell;
@@ -79,15 +80,22 @@ pub enum Reason {
     ViaBlocked,
 }
 
+impl Reason {
+    #[doc(hidden)]
+    pub fn word(self) -> &'static CStr {
+        match self {
+            Self::StartBlocked => c"start_blocked",
+            Self::GoalBlocked => c"goal_blocked",
+            Self::ViaBlocked => c"via_blocked",
+            Self::WalledOff => c"walled_off",
+            Self::Budget => c"budget",
+            Self::MaxCost => c"max_cost",
+        }
+    }
+}
+
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::StartBlocked => "start_blocked",
-            Self::GoalBlocked => "goal_blocked",
-            Self::ViaBlocked => "via_blocked",
-            Self::WalledOff => "walled_off",
-            Self::Budget => "budget",
-            Self::MaxCost => "max_cost",
-        })
+        f.pad(&self.word().to_string_lossy())
     }
 }

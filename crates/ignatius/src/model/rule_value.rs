@@ -24,13 +24,27 @@ pub enum RuleValue {
 
 /// A type that rules have.
 pub(super) trait Rule: Sized {
+    /// Its choices. A number has none.
+    const WORDS: &[&str] = &[];
+
     fn value(&self) -> RuleValue;
 
     fn read(name: &'static str, value: RuleValue) -> Result<Self, Error>;
 }
 
 impl RuleValue {
-    fn word(self) -> String {
+    pub(crate) fn number(self, name: &'static str) -> Result<f64, Error> {
+        f64::read(name, self)
+    }
+
+    pub(crate) fn switch(self, name: &'static str) -> Result<bool, Error> {
+        match self.clone().number(name) {
+            Ok(number @ (0.0 | 1.0)) => Ok(number == 1.0),
+            _ => self.refused_as(name, "true or false, which are 1 and 0"),
+        }
+    }
+
+    pub(crate) fn word(self) -> String {
         match self {
             Self::Unset => "none".into(),
             Self::Count(count) => count.to_string(),
@@ -60,6 +74,8 @@ impl Rule for f64 {
 }
 
 impl<T: Rule> Rule for Option<T> {
+    const WORDS: &[&str] = T::WORDS;
+
     fn value(&self) -> RuleValue {
         self.as_ref().map_or(RuleValue::Unset, T::value)
     }
@@ -77,12 +93,15 @@ impl Rule for usize {
     fn read(name: &'static str, value: RuleValue) -> Result<Self, Error> {
         match value {
             RuleValue::Count(count) => Ok(count),
+            RuleValue::Number(number) if number as usize as f64 == number => Ok(number as usize),
             other => other.refused_as(name, "a whole number"),
         }
     }
 }
 
 impl Rule for SlopeCost {
+    const WORDS: &[&str] = &["tobler", "none"];
+
     fn value(&self) -> RuleValue {
         match self {
             Self::Tobler => RuleValue::Word("tobler".into()),
@@ -119,6 +138,8 @@ impl Rule for Geodesy {
 macro_rules! choices {
     ($($type:ty),*) => {$(
         impl Rule for $type {
+            const WORDS: &[&str] = <$type>::WORDS;
+
             /// A word that is a number, such as that of the moves, is given as one.
             fn value(&self) -> RuleValue {
                 let word = self.to_string();

@@ -68,6 +68,10 @@ macro_rules! rules {
                 Ok(())
             }
 
+            /// Every rule's name, and the words that it may be.
+            #[doc(hidden)]
+            pub const CHOICES: &[(&str, &[&str])] = &[$((stringify!($name), <$type as Rule>::WORDS),)*];
+
             /// Every rule, by name.
             #[doc(hidden)]
             pub fn values(&self) -> Vec<(&'static str, RuleValue)> {

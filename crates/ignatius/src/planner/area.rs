@@ -57,6 +57,20 @@ area! {
 }
 
 area! {
+    /// For each cell, the row and the column of the next one on a cheapest route to a goal. Both are -1 on a goal,
+    /// and where there is no route.
+    Flow of [i32; 2]
+}
+
+impl Flow {
+    /// The cell after this one; `None` on a goal, and where there is no route.
+    pub fn next(&self, cell: Cell) -> Option<Cell> {
+        let [row, col] = self[cell];
+        (row >= 0).then_some((row as usize, col as usize))
+    }
+}
+
+area! {
     /// For each cell, whether a traveller gets there, and away again.
     Reach of ReachClass
 }

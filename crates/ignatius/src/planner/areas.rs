@@ -1,6 +1,6 @@
 //! Questions about every cell at once.
 
-use super::{Allocation, Field, Planner, Query, Reach, ReachClass, Uses};
+use super::{Allocation, Field, Flow, Planner, Query, Reach, ReachClass, Uses};
 use crate::model::{Budget, Cell, Error, memory};
 use crate::solve::deadline::Deadline;
 use crate::solve::strategy::anytime::{Costs, field_by};
@@ -40,6 +40,32 @@ impl Planner {
     /// the cost from a cell would depend on what is left there.
     pub fn field_to(&self, query: &Query) -> Result<Field, Error> {
         self.ask_from("a field", query, Uses::Goals, |problem| fill(problem, query))
+    }
+
+    /// For each cell, the next one of a cheapest route to a goal. Following them always ends on a goal, so any
+    /// number of units can share one search.
+    ///
+    /// ```
+    /// use ignatius::{Grid, Planner, Query, Rules};
+    ///
+    /// let planner = Planner::new(Grid::from_u8(2, 2, &[1, 9, 1, 1])?, Rules::new())?;
+    /// let flow = planner.flow(&Query::default().goals([(1, 1)]))?;
+    /// let way = Vec::from_iter(std::iter::successors(Some((0, 0)), |&cell| flow.next(cell)));
+    /// assert_eq!(way, [(0, 0), (1, 0), (1, 1)]);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`field_to`](Self::field_to), or under a rule of turns.
+    pub fn flow(&self, query: &Query) -> Result<Flow, Error> {
+        if self.model.turning.is_some() {
+            return Err(Error::Query {
+                cause: "where turns count, the next cell depends on the last: lift the turn cost and the max turn",
+            });
+        }
+        self.ask_from("a flow", query, Uses::Goals, |problem| {
+            Ok(Flow { cols: self.grid.layers.layout.cols, values: plain::flow(problem)? })
+        })
     }
 
     /// Lets `read` have [`field`](Self::field), or with `to_goals` [`field_to`](Self::field_to), a cell
@@ -94,12 +120,23 @@ impl Planner {
             });
         }
         self.ask_from("an allocation", query, uses, |problem| {
-            let snap = if uses == Uses::Starts { query.snap_of_starts() } else { query.snap };
-            let snapped = self.snap_cells(ends, snap, problem.trip.watch)?;
+            let (snapper, mut owners) = (self.snapper_of(problem), Vec::new());
+            if uses == Uses::Goals && query.within > 0.0 {
+                for (number, goal) in (0..).zip(ends.chunks(1)) {
+                    snapper
+                        .goals(goal, query)?
+                        .into_iter()
+                        .try_for_each(|at| memory::push(&mut owners, (at, number)))?;
+                }
+            } else {
+                let snap = if uses == Uses::Starts { query.snap_of_starts() } else { query.snap };
+                for (number, cell) in (0..).zip(snapper.snap(ends, snap)?) {
+                    cell.and_then(|cell| self.grid.index(cell))
+                        .map_or(Ok(()), |at| memory::push(&mut owners, (at, number)))?;
+                }
+            }
             // Backward, so that of several on one cell the first is written last.
-            let numbered = snapped.into_iter().enumerate().rev();
-            let owners = numbered
-                .filter_map(|(number, cell)| Some((self.grid.index(cell?)?, number as i32)));
+            let owners = owners.into_iter().rev();
             Ok(Allocation {
                 cols: self.grid.layers.layout.cols,
                 values: plain::allocation(problem, owners)?,

@@ -1,15 +1,39 @@
 //! The routes between places, each of which is any number of cells.
 
-use rayon::prelude::*;
-
 use super::{Matrix, Planner, Query, Uses};
-use crate::frontier::journal;
-use crate::kernels::Trip;
+use crate::frontier::{Watch, cores};
 use crate::model::{Cell, Error, Route, memory};
 use crate::solve::deadline::Deadline;
-use crate::solve::{Problem, strategy};
+use crate::solve::strategy;
 
 impl Planner {
+    /// For each of the query's goals, in order, the [`route`](Self::route) to it or `None`. They share one search,
+    /// unless the budget binds.
+    ///
+    /// ```
+    /// use ignatius::{Grid, Planner, Query, Rules};
+    ///
+    /// let planner = Planner::new(Grid::from_u8(1, 5, &[1; 5])?, Rules::new())?;
+    /// let one_turn = Query::default().starts([(0, 1)]).goals([(0, 0), (0, 4)]).max_cost(2.0);
+    /// let routes = planner.routes(&one_turn)?;
+    /// assert_eq!(routes[0].as_ref().unwrap().path, [(0, 1), (0, 0)]);
+    /// assert_eq!(routes[1], None);
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`route`](Self::route), except that there may be no goal, or if the query has vias.
+    pub fn routes(&self, query: &Query) -> Result<Vec<Option<Route>>, Error> {
+        let deadline = query.deadline.map(Deadline::new);
+        self.row(
+            &query.watch(),
+            deadline.as_ref(),
+            query,
+            &one_each(query.goals.len())?,
+            &|route| route,
+        )
+    }
+
     /// Like [`matrix`](Self::matrix), for places as [`between`](Self::between) takes them.
     #[doc(hidden)]
     pub fn matrix_between(&self, query: &Query, ends: [&[usize]; 2]) -> Result<Matrix, Error> {
@@ -17,6 +41,14 @@ impl Planner {
         if ends.into_iter().all(is_single) {
             return self.matrix(query);
         }
+        self.matrix_of_routes(query, ends)
+    }
+
+    pub(super) fn matrix_of_routes(
+        &self,
+        query: &Query,
+        ends: [&[usize]; 2],
+    ) -> Result<Matrix, Error> {
         let rows = self.between(query, ends, |it| [it.cost, it.lower_bound.unwrap_or(it.cost)])?;
         let all = |nth: usize| {
             let mut all = memory::with_room(ends[0].len().saturating_mul(ends[1].len()))?;
@@ -41,45 +73,57 @@ impl Planner {
         [start_ends, goal_ends]: [&[usize]; 2],
         keep: impl Fn(Route) -> T + Sync,
     ) -> Result<Vec<Vec<Option<T>>>, Error> {
+        let (watch, deadline) = (query.watch(), query.deadline.map(Deadline::new));
+        cores::map(start_ends.len(), |number| match place(&query.starts, start_ends, number) {
+            [] => Ok(memory::collect(goal_ends.iter().map(|_| None))?),
+            starts => {
+                let query = &query.clone().starts(starts.iter().copied());
+                self.row(&watch, deadline.as_ref(), query, goal_ends, &keep)
+            }
+        })
+    }
+
+    /// The routes from all of a query's starts.
+    fn row<T>(
+        &self,
+        watch: &Watch,
+        deadline: Option<&Deadline>,
+        query: &Query,
+        goal_ends: &[usize],
+        keep: &impl Fn(Route) -> T,
+    ) -> Result<Vec<Option<T>>, Error> {
         if !query.vias.is_empty() {
             return Err(Error::Query {
                 cause: "vias are for one route: a list of routes passes none",
             });
+        } else if query.goals.is_empty() {
+            return Ok(memory::collect(goal_ends.iter().map(|_| None))?);
         }
-        if query.starts.is_empty() || query.goals.is_empty() {
-            return Ok(start_ends
-                .iter()
-                .map(|_| goal_ends.iter().map(|_| None).collect())
-                .collect());
-        }
-        self.ask("routes", query, Uses::Both, |problem| {
-            let places = |cells: &[Cell], ends: &[usize], snap| {
-                let ranges = [0].iter().chain(ends).zip(ends);
-                let open = |(&first, &end)| {
-                    self.open_ends("", &cells[first..end], snap, problem.trip.watch)
-                };
-                ranges.map(open).collect::<Result<Vec<_>, Error>>()
-            };
-            let starts = places(&query.starts, start_ends, query.snap_of_starts())?;
-            let goals = places(&query.goals, goal_ends, query.snap)?;
-            let goals = memory::collect(goals.iter().map(|cells| &cells[..]))?;
-            let deadline = query.deadline.map(Deadline::new);
-            let row = |starts: &[_]| {
-                let _call = journal::call("the routes from one place");
-                let problem = Problem { trip: Trip { starts, ..problem.trip }, ..*problem };
-                let mut row = memory::with_room(goals.len())?;
-                let paths = strategy::to_each(&problem, &goals, deadline.as_ref())?;
-                for (path, goals) in paths.into_iter().zip(&goals) {
-                    let route =
-                        path.map(|path| self.finish(&problem.with_goals(goals), query, path));
-                    row.push(route.transpose()?.map(&keep));
-                }
-                Ok(row)
-            };
-            match &starts[..] {
-                [only] => Ok(vec![row(only)?]),
-                _ => starts.par_iter().with_max_len(1).map(|starts| row(starts)).collect(),
+        self.ask_under(watch, "routes", query, Uses::Both, |problem| {
+            let (snapper, mut places) =
+                (self.snapper_of(problem), memory::with_room(goal_ends.len())?);
+            for number in 0..goal_ends.len() {
+                places.push(snapper.goals(place(&query.goals, goal_ends, number), query)?);
             }
+            let places = memory::collect(places.iter().map(|goals| &goals[..]))?;
+            let mut row = memory::with_room(places.len())?;
+            for (path, goals) in
+                strategy::to_each(problem, &places, deadline)?.into_iter().zip(&places)
+            {
+                let route = path.map(|path| self.finish(&problem.with_goals(goals), query, path));
+                row.push(route.transpose()?.map(keep));
+            }
+            Ok(row)
         })
     }
+}
+
+/// The cells of the place with this number.
+fn place<'a>(cells: &'a [Cell], ends: &[usize], number: usize) -> &'a [Cell] {
+    &cells[number.checked_sub(1).map_or(0, |before| ends[before])..ends[number]]
+}
+
+/// The ends of so many places of one cell each.
+pub(super) fn one_each(count: usize) -> Result<Vec<usize>, Error> {
+    Ok(memory::collect(1..count + 1)?)
 }

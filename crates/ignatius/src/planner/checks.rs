@@ -8,6 +8,7 @@ pub(super) fn check_query(query: &Query, uses: Uses, rules: &Rules) -> Result<()
     require_amount("snap", query.snap)?;
     require_amount("snap", query.station_snap)?;
     require_amount("snap", query.snap_of_starts())?;
+    require_amount("within", query.within)?;
     require_amount("gap", query.gap)?;
     if let Some(max_cost) = query.max_cost {
         require(max_cost >= 0.0, "max cost", max_cost, "0 or more")?;

@@ -105,6 +105,7 @@ impl Planner {
             {
                 map.set(&layout, at, cost > 0.0);
             }
+            self.spares.follow(&layout, at, cost);
             if let Some(prepared) = &mut self.prepared {
                 prepared.follow(at, before, cost);
             }
@@ -120,6 +121,8 @@ impl Planner {
         if let Some((body, rework)) = body {
             body.update(layers, rework, follow);
         }
+        self.spares
+            .keep_like(&self.body.as_ref().map_or(&layers.ground, |body| &body.ground).costs);
         Ok(())
     }
 }

@@ -56,7 +56,8 @@ impl Planner {
         let (layers, relief) = (&self.grid.layers, &self.relief.without_slope_cost());
         let body = self.body.as_deref();
         let model = StepModel::new(&self.rules, layers, relief, body, &self.far_moves);
-        let board = Board::new(layers, body, relief, &self.far_moves, &model);
+        let mut board = Board::new(layers, body, relief, &self.far_moves, &model);
+        board.costs = problem.trip.board.costs;
         has_route(&Problem {
             trip: Trip { board, ..problem.trip },
             prepared: None,

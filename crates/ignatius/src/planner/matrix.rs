@@ -1,9 +1,8 @@
 //! The cost from each start to each goal.
 
-use rayon::prelude::*;
-
+use super::between::one_each;
 use super::{Matrix, Planner, Query, Uses};
-use crate::frontier::journal;
+use crate::frontier::{cores, journal};
 use crate::kernels::Trip;
 use crate::model::{Cell, Error, Index, memory};
 use crate::solve::deadline::Deadline;
@@ -31,8 +30,13 @@ impl Planner {
         if !query.vias.is_empty() {
             return Err(Error::Query { cause: "vias are for routes: a matrix passes none" });
         }
+        if query.within > 0.0 || self.avoids_its_starts(query)? {
+            self.ask("a matrix", query, Uses::Both, |_| Ok(()))?;
+            let [starts, goals] = [&query.starts, &query.goals].map(|cells| one_each(cells.len()));
+            return self.matrix_of_routes(query, [&starts?, &goals?]);
+        }
         self.ask("a matrix", query, Uses::Both, |problem| {
-            let snapped = |cells: &[Cell], snap| self.snap_cells(cells, snap, problem.trip.watch);
+            let snapped = |cells: &[Cell], snap| self.snapper_of(problem).snap(cells, snap);
             let index = |cell: Option<Cell>| self.grid.index(cell?);
             let goals = snapped(&query.goals, query.snap)?.into_iter();
             let columns = memory::collect(goals.map(|goal| problem.trip.goal(index(goal)?)))?;
@@ -86,8 +90,8 @@ fn each_row<Row: Send>(
     rows: &mut [Row],
     work: impl Fn(&Problem, &mut Row) -> Result<(), Error> + Sync,
 ) -> Result<(), Error> {
-    starts.par_iter().zip(rows).with_max_len(1).try_for_each(|(start, row)| {
-        let Some(start) = *start else { return Ok(()) };
+    cores::each(rows, 1, |number, row| {
+        let Some(start) = starts[number] else { return Ok(()) };
         let _call = journal::call("a row of a matrix");
         work(&Problem { trip: Trip { starts: &[start], ..problem.trip }, ..*problem }, row)
     })

@@ -2,9 +2,12 @@
 
 mod area;
 mod areas;
+mod avoid;
 mod between;
+mod by_name;
 mod checks;
 mod edits;
+mod ends;
 mod explain;
 mod ground;
 mod matrix;
@@ -18,7 +21,8 @@ mod vias;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-pub use area::{Allocation, Field, Matrix, Reach, ReachClass};
+pub use area::{Allocation, Field, Flow, Matrix, Reach, ReachClass};
+use avoid::{Spares, View};
 use checks::{check_query, check_totals, largest_value};
 pub use prepare::Preparation;
 pub use query::Query;
@@ -62,6 +66,7 @@ pub struct Planner {
     jump_map: OnceLock<Arc<JumpMap>>,
     range_memo: RangeMemo,
     snapped: SnappedStations,
+    spares: Spares,
     prepared: Option<Prepared>,
 }
 
@@ -100,6 +105,7 @@ impl Planner {
             jump_map: OnceLock::new(),
             range_memo: RangeMemo::default(),
             snapped: SnappedStations::default(),
+            spares: Spares::default(),
             prepared: None,
         })
     }
@@ -118,6 +124,11 @@ impl Planner {
     /// or size.
     pub fn is_open(&self, cell: Cell) -> bool {
         self.grid.index(cell).is_some_and(|at| self.costs().is_open(at))
+    }
+
+    /// What a cell costs in the [grid](Self::grid); `None` for a wall, and outside the grid.
+    pub fn cost_at(&self, cell: Cell) -> Option<f64> {
+        self.grid.cost(cell)
     }
 
     /// What a cell costs after the radius, inflation, size and speed; `None` if it is closed.
@@ -191,10 +202,28 @@ impl Planner {
     ) -> Result<T, Error> {
         check_query(query, uses, &self.rules)?;
         let starts = if uses == Uses::Goals { &[] } else { &*query.starts };
+        self.with_view(query, starts, watch, |view| {
+            self.ask_in(view, watch, what, query, uses, answer)
+        })
+    }
+
+    #[inline]
+    fn ask_in<T>(
+        &self,
+        View { costs, jump_map, may_jump, range_memo, prepared }: View,
+        watch: &Watch,
+        what: &'static str,
+        query: &Query,
+        uses: Uses,
+        answer: impl FnOnce(&Problem) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let starts = if uses == Uses::Goals { &[] } else { &*query.starts };
         let goals = if uses == Uses::Starts { &[] } else { &*query.goals };
-        let starts = self.open_ends("start", starts, query.snap_of_starts(), watch)?;
-        let goals = self.open_ends("goal", goals, query.snap, watch)?;
-        let board = self.board();
+        let snapper = self.snapper(costs, watch);
+        let starts = snapper.ends("start", starts, query.snap_of_starts())?;
+        let goals = snapper.goals(goals, query)?;
+        let mut board = self.board();
+        board.costs = costs;
         let reach = query.station_snap;
         let snaps_stations = reach > 0.0 && self.rules.capacity.is_some();
         let snapped = if snaps_stations { self.snapped_stations(reach, watch)? } else { None };
@@ -202,7 +231,7 @@ impl Planner {
         let (mut given_vias, mut vias) = (Vec::new(), ViaList::default());
         if !query.vias.is_empty() {
             self.check_vias(query)?;
-            given_vias = self.open_vias(query, stations, watch)?;
+            given_vias = self.open_vias(query, stations, &snapper)?;
             vias = ViaList::new(&given_vias, query.any_order)?;
         }
         let mut problem = Problem {
@@ -217,9 +246,10 @@ impl Planner {
             max_cost: query.max_cost.unwrap_or(f64::INFINITY),
             may_take_gap: query.max_cost.is_none() && !query.fewest_turns,
             memory_limit: self.rules.memory_limit,
-            jump_map: &self.jump_map,
-            range_memo: &self.range_memo,
-            prepared: self.prepared.as_ref(),
+            jump_map,
+            may_jump,
+            range_memo,
+            prepared,
         };
         let stopped = given_vias.iter().fold(0.0, |sum, via| sum + via.time);
         if problem.max_cost > GREATEST_EXACT || !problem.is_exact() || !is_whole(stopped) {

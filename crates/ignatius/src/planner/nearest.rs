@@ -3,7 +3,7 @@
 use super::explain::reason;
 use super::routes::best_route;
 use super::{Planner, Query, Uses};
-use crate::model::{Error, Route, memory};
+use crate::model::{Error, Route};
 use crate::solve::deadline::Deadline;
 use crate::solve::{Problem, nearest};
 
@@ -43,11 +43,7 @@ impl Planner {
             if let Some(path) = route(problem)? {
                 return self.finish(problem, query, path).map(Some);
             }
-            // A goal that stays closed is still one to get near.
-            let snapped = self.snap_cells(&query.goals, query.snap, problem.trip.watch)?;
-            let goals = snapped.into_iter().zip(&query.goals).map(|(to, &own)| to.unwrap_or(own));
-            let mut goals = memory::collect(goals.map(|goal| self.grid.layers.layout.index(goal)))?;
-            goals.sort_unstable();
+            let goals = self.snapper_of(problem).aims(&query.goals, query.snap)?;
             let Some(path) = nearest::route(problem, &goals, &route)? else { return Ok(None) };
             let route = self.finish(&problem.with_goals(&[path.end()]), query, path)?;
             Ok(Some(Route { reason: Some(reason(problem)?), ..route }))

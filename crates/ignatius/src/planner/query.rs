@@ -1,9 +1,9 @@
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use smallvec::{SmallVec, smallvec};
 
 use super::vias::PerVia;
-use crate::frontier::{Cancel, Clock, Watch};
+use crate::frontier::{Cancel, Clock, Instant, Watch};
 use crate::model::Cell;
 use crate::solve::deadline::Allowance;
 
@@ -23,6 +23,8 @@ use crate::solve::deadline::Allowance;
 pub struct Query {
     pub(crate) starts: SmallVec<[Cell; 1]>,
     pub(crate) goals: SmallVec<[Cell; 1]>,
+    pub(crate) within: f64,
+    pub(crate) avoid: Vec<Cell>,
     pub(crate) vias: Vec<Cell>,
     pub(crate) via_times: PerVia,
     pub(crate) via_drains: PerVia,
@@ -59,6 +61,41 @@ impl Query {
     #[must_use]
     pub fn goals(self, goals: impl IntoIterator<Item = Cell>) -> Self {
         Self { goals: goals.into_iter().collect(), ..self }
+    }
+
+    /// Makes a goal of each open cell whose centre is within this distance of a goal's, even of one that is closed.
+    /// The distance is a straight line, through walls too. Default: 0.
+    ///
+    /// ```
+    /// use ignatius::{Grid, Planner, Query, Rules};
+    ///
+    /// let planner = Planner::new(Grid::from_u8(1, 6, &[1, 1, 1, 1, 0, 0])?, Rules::new())?;
+    /// let in_range = planner.route(&Query::new((0, 0), (0, 5)).within(3.0))?.unwrap();
+    /// assert_eq!(in_range.path.last(), Some(&(0, 2)));
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    #[must_use]
+    pub fn within(self, within: f64) -> Self {
+        Self { within, ..self }
+    }
+
+    /// Replaces the cells that are walls to this query alone. They are walls to a [size](field@crate::Rules::size),
+    /// but not to the radius or inflation. A cell that a start covers is never avoided, so a unit can avoid all
+    /// units, itself among them.
+    ///
+    /// The planner keeps a copy of its costs for each thread that has avoided cells at the same time as others.
+    ///
+    /// ```
+    /// use ignatius::{Grid, Planner, Query, Rules};
+    ///
+    /// let planner = Planner::new(Grid::from_u8(2, 3, &[1; 6])?, Rules::new())?;
+    /// let units = [(0, 0), (0, 1)];
+    /// assert_eq!(planner.route_cost(&Query::new((0, 0), (0, 2)).avoid(units))?, Some(4.0));
+    /// # Ok::<(), ignatius::Error>(())
+    /// ```
+    #[must_use]
+    pub fn avoid(self, cells: impl IntoIterator<Item = Cell>) -> Self {
+        Self { avoid: cells.into_iter().collect(), ..self }
     }
 
     /// Replaces the cells that a route must pass, in this order. It is the cheapest over the whole

@@ -1,11 +1,7 @@
 //! Questions about the way from starts to goals.
 
-use std::time::Instant;
-
-use rayon::prelude::*;
-
 use super::{Planner, Query, Uses, vias};
-use crate::frontier::{Clock, Watch};
+use crate::frontier::{Clock, Instant, Watch, cores};
 use crate::model::{Error, Index, Path, Route, memory, waypoints};
 use crate::solve::deadline::Deadline;
 use crate::solve::straighten::straighten;
@@ -43,16 +39,17 @@ impl Planner {
     pub fn route_costs(&self, queries: &[Query]) -> Result<Vec<f64>, Error> {
         let began = queries.iter().any(|query| query.time_limit.is_some()).then(Instant::now);
         let mut costs = memory::filled(f64::INFINITY, queries.len())?;
-        let pairs = queries.par_iter().zip(&mut costs).with_max_len(16);
-        let first_error = pairs.find_map_first(|(query, slot)| {
+        cores::each(&mut costs, 16, |number, slot| {
+            let query = &queries[number];
             let clock = began.zip(query.time_limit).map(|(began, limit)| Clock { began, limit });
             let watch = Watch { clock, cancel: query.cancel.as_ref(), on_poll: None };
-            let answer = self.ask_under(&watch, "a route", query, Uses::Both, |problem| {
-                self.cost_of(problem, query)
-            });
-            answer.map(|cost| *slot = cost.unwrap_or(f64::INFINITY)).err()
-        });
-        first_error.map_or(Ok(costs), Err)
+            let cost_of = |problem: &Problem| self.cost_of(problem, query);
+            *slot = self
+                .ask_under(&watch, "a route", query, Uses::Both, cost_of)?
+                .unwrap_or(f64::INFINITY);
+            Ok(())
+        })?;
+        Ok(costs)
     }
 
     #[inline]

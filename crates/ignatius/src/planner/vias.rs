@@ -1,8 +1,8 @@
 //! A query's vias: where each is, what its stop takes, and where a route makes it.
 
 use super::checks::largest_value;
+use super::snap::Snapper;
 use super::{Planner, Query};
-use crate::frontier::Watch;
 use crate::model::{
     Bits, Error, Index, Path, Route, Via, Vias, Visit, memory, require, require_amount,
 };
@@ -78,7 +78,7 @@ impl Planner {
         &self,
         query: &Query,
         stations: &Bits,
-        watch: &Watch,
+        snapper: &Snapper,
     ) -> Result<Vec<Via>, Error> {
         let per_time = self.model.usual_drain.per_time(&self.grid.layers);
         let via = |(number, at): (usize, Index)| {
@@ -87,7 +87,7 @@ impl Planner {
             let drains = self.rules.capacity.is_some() && !stations.contains(at);
             Via { at, time, drain: if drains { drain } else { 0.0 } }
         };
-        let snapped = self.snap_cells(&query.vias, query.snap, watch)?.into_iter();
+        let snapped = snapper.snap(&query.vias, query.snap)?.into_iter();
         let mut open = memory::with_room(query.vias.len())?;
         open.extend(snapped.map_while(|cell| self.grid.index(cell?)).enumerate().map(via));
         Ok(open)

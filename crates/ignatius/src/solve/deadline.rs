@@ -1,10 +1,10 @@
 //! Ending a search that has had its time, or its share of work.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::problem::Problem;
-use crate::frontier::Watch;
+use crate::frontier::{Instant, Watch};
 use crate::kernels::Trip;
 use crate::model::Error;
 

@@ -38,6 +38,8 @@ pub(crate) struct Problem<'a> {
     pub memory_limit: usize,
     /// Made when jump point search first needs it.
     pub jump_map: &'a OnceLock<Arc<JumpMap>>,
+    /// If not, the jump map may differ from the board's walls.
+    pub may_jump: bool,
     pub range_memo: &'a RangeMemo,
     pub prepared: Option<&'a Prepared>,
 }

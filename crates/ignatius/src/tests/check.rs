@@ -186,13 +186,20 @@ pub fn field(world: &World, planner: &Planner, max_cost: f64) -> &'static str {
     if arrivals.values().all(|ways| within(&ways[0].0)) { "whole" } else { "cut off" }
 }
 
+/// The matrix, and the routes from each start.
 pub fn matrix(world: &World, planner: &Planner) {
     let (matrix, mut slow) = (planner.matrix(&world.query()).unwrap(), Slow::new(world));
     for (row, &start) in world.starts.iter().enumerate() {
+        let routes = planner.routes(&world.query().starts([start])).unwrap();
         for (col, &goal) in world.goals.iter().enumerate() {
-            [slow.starts, slow.goals] = [start, goal].map(|end| Vec::from_iter(slow.snap(end)));
+            slow.set_ends(&[start], &[goal]);
             let cost = slow.cheapest(slow.budget()).unwrap_or(f64::INFINITY);
             assert!(close(matrix[(row, col)], cost), "from {start:?} to {goal:?}");
+            assert!(close(routes[col].as_ref().map_or(f64::INFINITY, |route| route.cost), cost));
+            if let Some(route) = &routes[col] {
+                slow.replay(route);
+                assert!(slow.goals.contains(route.path.last().unwrap()));
+            }
         }
     }
 }
@@ -214,8 +221,8 @@ pub fn reach(world: &World, planner: &Planner) -> &'static str {
             as_a_start = if is_stuck { ReachClass::Stranded } else { ReachClass::Safe };
         }
         assert_eq!(reach[cell], class.max(as_a_start), "at {cell:?}");
-        if planner.is_open(cell) {
-            let safely = world.query().goals([cell]).end_safe(true);
+        if slow.open.contains(&cell) {
+            let safely = world.query().goals([cell]).within(0.0).end_safe(true);
             assert_eq!(planner.route(&safely).unwrap().is_some(), class == ReachClass::Safe);
         }
     }
@@ -227,17 +234,49 @@ pub fn field_to(world: &World, planner: &Planner, max_cost: f64) -> &'static str
     let (mut slow, query) = (Slow::new(world), world.query().max_cost(max_cost));
     let (field, allocation) =
         (planner.field_to(&query).unwrap(), planner.allocation_to(&query).unwrap());
+    let mut cells_of = |&goal: &Cell| {
+        slow.set_ends(&[], &[goal]);
+        slow.goals.clone()
+    };
+    let goals = Vec::from_iter(world.goals.iter().map(&mut cells_of));
     for cell in world.cells() {
-        slow.starts = Vec::from_iter(slow.snap(cell).filter(|&snapped| snapped == cell));
-        let arrivals = slow.arrivals(&slow.starts, None);
-        let cost_to = |&goal: &Cell| Some(arrivals.get(&slow.snap(goal)?)?[0].0);
-        let cost = world.goals.iter().filter_map(cost_to).reduce(f64::min);
+        let arrivals = slow.arrivals(&Vec::from_iter(slow.open.get(&cell).copied()), None);
+        let cost_to = |goal: &Vec<Cell>| {
+            goal.iter().filter_map(|end| Some(arrivals.get(end)?[0].0)).reduce(f64::min)
+        };
+        let cost = goals.iter().filter_map(cost_to).reduce(f64::min);
         let cost = cost.filter(|&cost| at_most(cost, max_cost));
         assert!(close(field[cell], cost.unwrap_or(f64::INFINITY)), "at {cell:?}");
-        let own = world.goals.get(allocation[cell] as usize).map(|goal| cost_to(goal).unwrap());
+        let own = goals.get(allocation[cell] as usize).map(|goal| cost_to(goal).unwrap());
         assert!(close(own.unwrap_or(f64::INFINITY), field[cell]), "the goal of {cell:?}");
     }
-    if slow.goals.is_empty() { "none" } else { "some" }
+    if goals.concat().is_empty() { "none" } else { "some" }
+}
+
+/// Each step of a flow is legal and lies on a cheapest route, and following them ends on a goal.
+pub fn flow(world: &World, planner: &Planner, max_cost: f64) -> &'static str {
+    let (mut slow, query) = (Slow::new(world), world.query().max_cost(max_cost));
+    if world.has_turns() {
+        assert!(planner.flow(&query).is_err());
+        return "refused";
+    }
+    slow.set_ends(&[], &world.goals);
+    let (field, flow) = (planner.field_to(&query).unwrap(), planner.flow(&query).unwrap());
+    let (cells, mut outcome) = (world.cells().count(), "plain");
+    for cell in world.cells() {
+        let Some(next) = flow.next(cell) else {
+            assert_eq!(flow[cell], [-1, -1]);
+            assert!(slow.goals.contains(&cell) || field[cell].is_infinite(), "at {cell:?}");
+            continue;
+        };
+        let mut steps = slow.steps(cell).filter(|step| step.1 == next);
+        assert!(steps.any(|step| close(step.2 + field[next], field[cell])), "at {cell:?}");
+        assert!(field[cell].is_finite() && !slow.goals.contains(&cell));
+        let way = std::iter::successors(Some(cell), |&cell| flow.next(cell));
+        assert!(slow.goals.contains(&way.take(cells).last().unwrap()), "from {cell:?}");
+        outcome = if field[next] == field[cell] { "a free link" } else { outcome };
+    }
+    outcome
 }
 
 pub fn allocation(world: &World, planner: &Planner, max_cost: f64) {

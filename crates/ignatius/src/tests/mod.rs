@@ -5,6 +5,7 @@ mod check;
 mod choice;
 mod clearance;
 mod constrained;
+mod crowds;
 mod deadlines;
 mod docks;
 mod index;

@@ -83,6 +83,8 @@ fn lines(rules: &Rules) -> Vec<Line> {
 pub struct Slow<'a> {
     world: &'a World,
     lines: Vec<Line>,
+    /// The positions that are open but for what is avoided.
+    clear: FxHashSet<Cell>,
     pub open: FxHashSet<Cell>,
     /// With speeds, inflation, or the traveller's size.
     pub costs: Vec<Vec<f64>>,
@@ -161,6 +163,7 @@ impl<'a> Slow<'a> {
         let mut slow = Self {
             world,
             lines: lines(&world.rules),
+            clear: FxHashSet::default(),
             open,
             costs: inflated(world),
             times: paced(world, true),
@@ -186,11 +189,40 @@ impl<'a> Slow<'a> {
             slow.drains[row][col] = (cells.iter().any(|&cell| own(cell).is_some()))
                 .then(|| greatest(&|cell| own(cell).unwrap_or(usual(cell))));
         }
-        slow.vias = world.vias.iter().map(|&via| slow.snap(via)).collect();
-        let snapped = |cells: &[Cell]| cells.iter().filter_map(|&cell| slow.snap(cell)).collect();
-        (slow.starts, slow.goals, slow.stations) =
-            (snapped(&world.starts), snapped(&world.goals), snapped(&world.stations));
+        slow.stations = slow.snapped(&world.stations);
+        slow.clear = slow.open.clone();
+        slow.set_ends(&world.starts, &world.goals);
         slow
+    }
+
+    /// Also closes what is avoided from these starts, and snaps the vias.
+    pub fn set_ends(&mut self, starts: &[Cell], goals: &[Cell]) {
+        let World { avoid, rules, within, .. } = self.world;
+        let covers = |(top, left): Cell, (row, col): Cell| {
+            (top..top + rules.size).contains(&row) && (left..left + rules.size).contains(&col)
+        };
+        let avoided =
+            || avoid.iter().filter(|&&cell| !starts.iter().any(|&start| covers(start, cell)));
+        self.open = self.clear.clone();
+        self.open.retain(|&position| !avoided().any(|&cell| covers(position, cell)));
+        self.vias = self.world.vias.iter().map(|&via| self.snap(via)).collect();
+        (self.starts, self.goals) = (self.snapped(starts), self.snapped(goals));
+        if *within > 0.0 {
+            let aims = Vec::from_iter(goals.iter().map(|&goal| self.snap(goal).unwrap_or(goal)));
+            let is_near = |&cell: &Cell| {
+                aims.iter().any(|&aim| self.world.distance(aim, cell) <= within * (1.0 + TINY))
+            };
+            self.goals = self
+                .world
+                .cells()
+                .filter(|cell| self.open.contains(cell))
+                .filter(is_near)
+                .collect();
+        }
+    }
+
+    fn snapped(&self, cells: &[Cell]) -> Vec<Cell> {
+        cells.iter().filter_map(|&cell| self.snap(cell)).collect()
     }
 
     pub fn snap(&self, cell: Cell) -> Option<Cell> {

@@ -25,6 +25,8 @@ pub struct World {
     pub rules: Rules,
     pub starts: Vec<Cell>,
     pub goals: Vec<Cell>,
+    pub within: f64,
+    pub avoid: Vec<Cell>,
     pub vias: Vec<Cell>,
     /// The time and the drain of each via, if they are stops.
     pub stops: Vec<(f64, Option<f64>)>,
@@ -96,6 +98,8 @@ impl World {
             rules,
             starts: vec![],
             goals: vec![],
+            within: 0.0,
+            avoid: vec![],
             vias: vec![],
             stops: vec![],
             any_order: false,
@@ -463,7 +467,11 @@ impl World {
     pub fn query(&self) -> Query {
         let query = Query::default().starts(self.starts.clone()).goals(self.goals.clone());
         let query = query.via(self.vias.clone()).any_order(self.any_order);
-        let mut query = query.end_safe(self.end_safe).snap(self.snap);
+        let mut query = query
+            .end_safe(self.end_safe)
+            .snap(self.snap)
+            .within(self.within)
+            .avoid(self.avoid.clone());
         if !self.vias.is_empty() && !self.stops.is_empty() {
             query = query.via_times(self.stops.iter().map(|stop| stop.0));
             if self.rules.capacity.is_some() {

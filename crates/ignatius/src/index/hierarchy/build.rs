@@ -3,13 +3,12 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::base::Base;
 use super::contract::{Block, Edge, Edges, Limits, push_edge};
 use super::potentials::Potentials;
 use super::way::Ways;
 use super::{Arc, BACKWARD, FORWARD, Hierarchy, Lists, witness};
+use crate::frontier::cores;
 use crate::index::Progress;
 use crate::kernels::Trip;
 use crate::model::{Error, Index, OutOfMemory, memory};
@@ -163,14 +162,13 @@ impl<'a> Builder<'a> {
             self.hierarchy.node_of[node.cell as Index] = place;
         }
         // A few at a time, which keeps the peak of memory near the size of the result.
-        for few in blocks.chunks(if limits.only_low { 8 } else { 1 } * rayon::current_num_threads())
-        {
-            let contract = |nodes: &&[Node]| {
-                let (mut block, outward) = self.block(nodes, edges)?;
+        for few in blocks.chunks(if limits.only_low { 8 } else { 1 } * cores::count()) {
+            let contract = |number: usize| {
+                let (mut block, outward) = self.block(few[number], edges)?;
                 block.contract(limits, self.trip.watch)?;
                 Ok((block, outward))
             };
-            let contracted: Vec<_> = few.par_iter().map(contract).collect::<Result<_, Error>>()?;
+            let contracted = cores::map(few.len(), contract)?;
             for (nodes, (block, outward)) in few.iter().zip(contracted) {
                 self.keep(nodes, &block, &outward, limits.only_low, rest)?;
             }

@@ -3,10 +3,8 @@
 //! A *potential* rises along no arc by more than the arc weighs. The weight from a landmark is one, and so
 //! is a constant less the weight to it. So from a node to any other is at least the greatest rise.
 
-use rayon::prelude::*;
-
 use super::{BACKWARD, FORWARD, Hierarchy};
-use crate::frontier::{Frontier, ROOT, Ties};
+use crate::frontier::{Frontier, ROOT, Ties, cores};
 use crate::index::landmarks::{Distances, LANES, on_rims};
 use crate::index::regions::Regions;
 use crate::kernels::Trip;
@@ -50,8 +48,7 @@ impl Potentials {
                 measure(lane, direction)?.into_iter().map(|weight| (weight / unit) as u16 ^ flip),
             )?)
         };
-        let columns: Vec<_> =
-            (0..2 * LANES).into_par_iter().map(column).collect::<Result<_, Error>>()?;
+        let columns = cores::map(2 * LANES, column)?;
         let lanes = |node: usize| {
             [FORWARD, BACKWARD].map(|side| {
                 Distances(std::array::from_fn(|lane| columns[side * LANES + lane][node]))

@@ -25,6 +25,9 @@ pub(crate) trait Amount:
     /// A number that fits.
     fn count(number: u32) -> Self;
 
+    /// For a whole number that fits.
+    fn to_byte(self) -> u8;
+
     /// A sum of two that are at most `FAR`. It is `FAR` or more if it is too large.
     fn plus<S: Simd>(a: Self::Row<S>, b: Self::Row<S>) -> Self::Row<S>;
 }
@@ -47,6 +50,16 @@ macro_rules! amount {
             #[inline(always)]
             fn count(number: u32) -> Self {
                 number as Self
+            }
+
+            #[inline(always)]
+            fn to_byte(self) -> u8 {
+                // Adding 2^52 leaves a small whole number in the low bits, and unlike a cast it suits vectors.
+                if $is_whole {
+                    self as u8
+                } else {
+                    (self as f64 + (1_u64 << 52) as f64).to_bits() as u8
+                }
             }
 
             #[inline(always)]

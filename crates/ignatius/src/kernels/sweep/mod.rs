@@ -104,40 +104,80 @@ fn route_in<A: Amount>(
 pub(crate) fn flood(
     trip: &Trip,
     ceiling: f64,
-    mut report: impl FnMut(Index, &[f64]),
+    report: impl FnMut(Index, &[f64]),
 ) -> Result<(), Error> {
-    if let Counted::Overflow = flood_in::<u16>(trip, ceiling, &mut report)?
-        && let Counted::Overflow = flood_in::<u32>(trip, ceiling, &mut report)?
-    {
-        flood_in::<f64>(trip, ceiling, &mut report)?;
+    match Flooded::new(trip, ceiling)? {
+        Flooded::Narrow(mut flood) => flood.report(report),
+        Flooded::Wide(mut flood) => flood.report(report),
+        Flooded::Floats(mut flood) => flood.report(report),
     }
-    Ok(())
 }
 
-/// After an overflow, it has reported nothing.
-fn flood_in<A: Amount>(
-    trip: &Trip,
-    ceiling: f64,
-    report: impl FnMut(Index, &[f64]),
-) -> Result<Counted<()>, Error> {
-    // Amounts are the answer here, so a ratio that is only near a diagonal's length will not do.
-    let counting =
-        Counting::<A>::new(&trip.board).filter(|it| !A::IS_WHOLE || it.board.scale.exact);
-    let Some(Counting { board, unit, room }) = counting else { return Ok(Counted::Overflow) };
-    let most = (ceiling / unit).min(A::FAR.into() - 1.0);
-    let mut sweep = Sweep::<A>::new(Trip { board, ..*trip })?;
-    if ceiling.is_infinite() {
-        sweep.reserve_all();
+/// For each cell up to `ceiling`, row by row, the cell before it on a lightest path. Any other, and a start, has -1.
+pub(crate) fn parents(trip: &Trip, ceiling: f64) -> Result<Vec<[i32; 2]>, Error> {
+    match Flooded::new(trip, ceiling)? {
+        Flooded::Narrow(mut flood) => flood.sweep.parents(flood.most),
+        Flooded::Wide(mut flood) => flood.sweep.parents(flood.most),
+        Flooded::Floats(mut flood) => flood.sweep.parents(flood.most),
     }
-    sweep.run(Until::Ceiling, most, None)?;
-    if A::IS_WHOLE && !sweep.stays_below(room) {
-        return Ok(Counted::Overflow);
+}
+
+/// A flood in the narrowest type that holds it.
+enum Flooded<'a> {
+    Narrow(Flood<'a, u16>),
+    Wide(Flood<'a, u32>),
+    Floats(Flood<'a, f64>),
+}
+
+impl<'a> Flooded<'a> {
+    fn new(trip: &Trip<'a>, ceiling: f64) -> Result<Self, Error> {
+        Ok(if let Counted::Exactly(flood) = Flood::new(trip, ceiling)? {
+            Self::Narrow(flood)
+        } else if let Counted::Exactly(flood) = Flood::new(trip, ceiling)? {
+            Self::Wide(flood)
+        } else if let Counted::Exactly(flood) = Flood::new(trip, ceiling)? {
+            Self::Floats(flood)
+        } else {
+            unreachable!("the planner refuses totals that overflow a float")
+        })
     }
-    let worth = move |amount: A| {
-        std::hint::select_unpredictable(amount.into() <= most, amount.into() * unit, f64::INFINITY)
-    };
-    sweep.read(worth, report)?;
-    Ok(Counted::Exactly(()))
+}
+
+/// A sweep that has reached each cell up to the amount `most`.
+struct Flood<'a, A: Amount> {
+    sweep: Sweep<'a, A>,
+    most: f64,
+    /// What an amount of 1 stands for.
+    unit: f64,
+}
+
+impl<'a, A: Amount> Flood<'a, A> {
+    fn new(trip: &Trip<'a>, ceiling: f64) -> Result<Counted<Self>, Error> {
+        // Amounts are the answer here, so a ratio that is only near a diagonal's length will not do.
+        let counting =
+            Counting::<A>::new(&trip.board).filter(|it| !A::IS_WHOLE || it.board.scale.exact);
+        let Some(Counting { board, unit, room }) = counting else { return Ok(Counted::Overflow) };
+        let most = (ceiling / unit).min(A::FAR.into() - 1.0);
+        let mut sweep = Sweep::<A>::new(Trip { board, ..*trip })?;
+        if ceiling.is_infinite() {
+            sweep.reserve_all();
+        }
+        sweep.run(Until::Ceiling, most, None)?;
+        let fits = !A::IS_WHOLE || sweep.stays_below(room);
+        Ok(if fits { Counted::Exactly(Self { sweep, most, unit }) } else { Counted::Overflow })
+    }
+
+    fn report(&mut self, report: impl FnMut(Index, &[f64])) -> Result<(), Error> {
+        let Self { most, unit, .. } = *self;
+        let worth = move |amount: A| {
+            std::hint::select_unpredictable(
+                amount.into() <= most,
+                amount.into() * unit,
+                f64::INFINITY,
+            )
+        };
+        self.sweep.read(worth, report)
+    }
 }
 
 /// A board as a sweep counts it.

@@ -6,7 +6,7 @@ use super::amount::Amount;
 use super::level::Weigher;
 use super::search::{Crossing, Memory, Sweep};
 use crate::kernels::Trip;
-use crate::model::{Board, Error, Index, Move, Path, memory};
+use crate::model::{Board, DIRECTIONS, Error, Index, Move, NEIGHBOURS, Path, memory};
 
 /// In place of a direction, for a cell whose last step is a crossing.
 pub(super) const CROSSED: u8 = u8::MAX;
@@ -98,14 +98,44 @@ impl Sweep<'_, f64> {
         };
         in_order_of_paths(&self.trip, directions, last_step, visit)
     }
+}
+
+impl<A: Amount> Sweep<'_, A> {
+    /// As [`super::parents`].
+    pub(super) fn parents(&mut self, ceiling: f64) -> Result<Vec<[i32; 2]>, Error> {
+        let (directions, layout) = (self.directions(ceiling)?, self.trip.board.layout);
+        let mut offsets = [[0; 2]; 256];
+        (1..)
+            .zip(&DIRECTIONS[..NEIGHBOURS])
+            .for_each(|(note, offset)| offsets[note] = offset.map(i32::from));
+        let mut parents = memory::with_room(layout.cells())?;
+        for row in 0..layout.rows {
+            self.trip.watch.check()?;
+            let notes = &directions[layout.index((row, 0))..][..layout.cols];
+            parents.extend(notes.iter().enumerate().map(|(col, &note)| {
+                let [down, across] = offsets[usize::from(note)];
+                std::hint::select_unpredictable(
+                    note == 0,
+                    [-1; 2],
+                    [row as i32 + down, col as i32 + across],
+                )
+            }));
+        }
+        for (&at, crossing) in self.memory.crossed.iter().filter(|it| directions[*it.0] == CROSSED)
+        {
+            let (row, col) = layout.cell(crossing.from);
+            parents[layout.unpadded(at)] = [row as i32, col as i32];
+        }
+        Ok(parents)
+    }
 
     /// For each cell but a start with an amount up to `ceiling`, 1 more than the place in
-    /// [`DIRECTIONS`](crate::model::DIRECTIONS) of the step back to the cell before it, or [`CROSSED`].
+    /// [`DIRECTIONS`] of the step back to the cell before it, or [`CROSSED`].
     fn directions(&mut self, ceiling: f64) -> Result<Vec<u8>, Error> {
         let Trip { board, watch, .. } = &self.trip;
         let Memory { store, turned, .. } = &mut *self.memory;
         let mut directions = memory::zeroed(board.layout.len())?;
-        let weigher = Weigher::<f64>::new(board);
+        let weigher = Weigher::<A>::new(board);
         turned.sort_unstable();
         turned.dedup();
         for tiles in turned.chunks(1024) {
@@ -114,7 +144,7 @@ impl Sweep<'_, f64> {
                 for &tile in tiles {
                     let corner = store.corner(tile as Index);
                     let weights = weigher.tile::<_, true>(simd, board, corner);
-                    weights.note_parents(board, corner, store.amounts(tile as Index), ceiling, &mut directions);
+                    weights.note_parents(simd, board, corner, store.amounts(tile as Index), ceiling, &mut directions);
                 }
             });
         }

@@ -162,6 +162,10 @@ impl<'a, A: Amount> Sweep<'a, A> {
         self.memory.store.at(self.trip.board.layout.split(at)).into()
     }
 
+    pub fn read_row(&self, row: usize, amounts: &mut [A]) {
+        self.memory.store.read_row(row + 1, amounts);
+    }
+
     pub fn take_gains(&mut self, report: impl FnMut(Index, &[f64])) -> Result<(), Error> {
         self.read(A::into, report)
     }

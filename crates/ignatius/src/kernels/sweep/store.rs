@@ -70,6 +70,17 @@ impl<A: Amount> Store<A> {
         self.blocks[number as usize][row % down][col % across]
     }
 
+    /// The amounts of a row, from its first cell on.
+    pub fn read_row(&self, row: usize, amounts: &mut [A]) {
+        let (down, across) = Self::PITCH;
+        for (strip, part) in amounts.chunks_mut(across).enumerate() {
+            let number = self.numbers.values[self.tiles.index((row / down, strip))];
+            part.copy_from_slice(
+                &self.blocks[number as usize][row % down].as_ref()[1..][..part.len()],
+            );
+        }
+    }
+
     /// Sets a cell's amount, and reports each tile that holds it.
     pub fn set(&mut self, (row, col): Place, amount: A, mut report: impl FnMut(Index)) {
         let (down, across) = Self::PITCH;

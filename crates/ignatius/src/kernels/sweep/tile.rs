@@ -1,6 +1,5 @@
 //! The steps inside one tile, and the passes that take them a row at a time.
 
-use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
 use super::amount::{Amount, leftward, rightward};
@@ -113,22 +112,23 @@ pub(super) fn beside<A: Amount, S: Simd, const DIRECTION: usize>(
     }
 }
 
-impl<S: Simd> Tile<f64, S, true> {
+impl<A: Amount, S: Simd> Tile<A, S, true> {
     /// Notes 1 more than the direction of the step back from each cell, if that is inside this tile.
     #[inline(always)]
     pub fn note_parents(
         &self,
+        simd: S,
         board: &Board,
         (top, left): Place,
-        stored: &Amounts<f64>,
+        stored: &Amounts<A>,
         ceiling: f64,
         directions: &mut [u8],
     ) {
-        let simd = self.from[0][0].simd;
-        let far = f64x8::splat(simd, f64::INFINITY);
+        let far = A::Row::splat(simd, A::FAR);
+        let ceiling = A::of(if A::IS_WHOLE { ceiling.floor() } else { ceiling.min(f64::MAX) });
         let mut amounts = [far; HEIGHT];
         for row in 0..HEIGHT {
-            amounts[row] = f64x8::load_array(simd, stored[row]);
+            amounts[row] = A::Row::load_array(simd, stored[row]);
         }
         for row in 0..HEIGHT.min(board.layout.rows + 1 - top) {
             let mut offers = [far; 8];
@@ -144,18 +144,21 @@ impl<S: Simd> Tile<f64, S, true> {
                 offers[BELOW_LEFT] = self.offer::<BELOW_LEFT>(&amounts, row);
                 offers[BELOW_RIGHT] = self.offer::<BELOW_RIGHT>(&amounts, row);
             }
-            let most = amounts[row] * (1.0 + SAME_TOTAL) + 2.0 * board.scale.slack();
+            let most = if A::IS_WHOLE {
+                amounts[row]
+            } else {
+                amounts[row] * A::of(1.0 + SAME_TOTAL) + A::of(2.0 * board.scale.slack())
+            };
             let (mut found, is_within) =
-                (f64x8::splat(simd, 0.0), amounts[row].simd_le(ceiling.min(f64::MAX)));
-            for (direction, offer) in offers.into_iter().enumerate().take(board.model.directions) {
+                (A::Row::splat(simd, 0.into()), amounts[row].simd_le(ceiling));
+            for (note, offer) in (1_u8..).zip(offers).take(board.model.directions) {
                 found = (offer.simd_le(most) & is_within)
-                    .select(f64x8::splat(simd, direction as f64 + 1.0), found);
+                    .select(A::Row::splat(simd, note.into()), found);
             }
-            // Adding 2^52 leaves a small whole number in the low bits.
-            let found = (found + (1_u64 << 52) as f64).to_array();
-            let known = &mut directions[(top + row) * board.layout.stride + left..][..found.len()];
-            for lane in 0..found.len() {
-                known[lane] = known[lane].max(found[lane].to_bits() as u8);
+            let found = found.to_array();
+            let known = &mut directions[(top + row) * board.layout.stride + left..][..A::WIDTH];
+            for lane in 0..A::WIDTH {
+                known[lane] = known[lane].max(found[lane].to_byte());
             }
         }
     }

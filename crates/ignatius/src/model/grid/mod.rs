@@ -256,6 +256,12 @@ impl Grid {
         (self.layers.layout.rows, self.layers.layout.cols)
     }
 
+    /// Refuses a cell that lies outside the grid.
+    #[doc(hidden)]
+    pub fn check_cell(&self, cell: Cell) -> Result<(), Error> {
+        self.layers.layout.checked_index("cell", cell).map(drop)
+    }
+
     /// What a cell costs; `None` for a wall, and outside the grid.
     #[inline]
     pub fn cost(&self, cell: Cell) -> Option<f64> {

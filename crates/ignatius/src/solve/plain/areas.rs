@@ -2,13 +2,30 @@
 
 use std::cell::RefCell;
 
+use super::choice::Facts;
 use super::search;
-use crate::kernels::Trip;
+use crate::kernels::{Trip, sweep};
 use crate::model::{Cell, Error, Index, memory};
+use crate::solve::dispatch;
+use crate::solve::kernel::Kernel;
 use crate::solve::problem::Problem;
 
-/// A field that is read in place is read so many rows at a time.
-const BAND: usize = 14;
+/// For each cell, row by row, the cell that the search reaches it from, or -1 twice.
+pub(crate) fn flow(problem: &Problem) -> Result<Vec<[i32; 2]>, Error> {
+    let trip = problem.trip.without_goals();
+    if Facts::of(&trip).choose() == Kernel::Sweeps {
+        let _running = dispatch::begin(Kernel::Sweeps);
+        return sweep::parents(&trip, problem.max_cost);
+    }
+    let (layout, mut wave) = (trip.board.layout, search::wave(trip)?);
+    wave.run(problem.max_cost, None)?;
+    let mut values = trip.watch.filled([-1; 2], layout.cells())?;
+    wave.each_step(problem.max_cost, |from, to, _| {
+        let (row, col) = layout.cell(from);
+        values[layout.unpadded(to)] = [row as i32, col as i32];
+    })?;
+    Ok(values)
+}
 
 /// For each cell, row by row, the number that `owners` gives to the start of its cheapest route, or -1
 /// if there is none.
@@ -39,21 +56,12 @@ pub(crate) fn read_field<T>(
     let mut wave = search::wave(Trip { board, goals: &[], ..problem.trip })?;
     wave.reserve_all();
     wave.run(most, None)?;
-    // A wave keeps its amounts in tiles, which are slow to read a row at a time.
-    let layout = board.layout;
-    let height = BAND.min(layout.rows);
-    let band = RefCell::new((usize::MAX, memory::filled(0.0, height * layout.cols)?));
+    let line = RefCell::new((usize::MAX, memory::filled(0.0, board.layout.cols)?));
     Ok(read(&|(row, col)| {
-        let (top, costs) = &mut *band.borrow_mut();
-        if !(*top..top.saturating_add(height)).contains(&row) {
-            *top = row;
-            for (col, costs) in costs.chunks_mut(height).enumerate() {
-                for (row, cost) in (row..layout.rows).zip(costs) {
-                    let amount = wave.amount(layout.index((row, col)));
-                    *cost = if amount <= most { amount * unit } else { f64::INFINITY };
-                }
-            }
+        let (held, amounts) = &mut *line.borrow_mut();
+        if std::mem::replace(held, row) != row {
+            wave.read_row(row, amounts);
         }
-        costs[col * height + row - *top]
+        if amounts[col] <= most { amounts[col] * unit } else { f64::INFINITY }
     }))
 }

@@ -28,7 +28,7 @@ pub(crate) struct Facts {
     pub goals: usize,
     /// The lower bound from the nearest start to the goals, in straight steps.
     pub steps_apart: f64,
-    /// Free-standing obstacles for each cell. It is measured only where jump points can answer.
+    /// Free-standing obstacles for each cell. It is known just where jump points can answer.
     clutter: Option<f64>,
     /// If there is a hierarchy, how many arcs its upward search takes.
     climb: Option<f64>,
@@ -54,7 +54,7 @@ impl Facts {
     #[inline(always)]
     pub fn of_route(problem: &Problem, trip: &Trip) -> Result<Self, Error> {
         let mut facts = Self::of(trip);
-        if facts.can_answer(Kernel::JumpPoints) {
+        if problem.may_jump && jump::handles(facts.features) && facts.goals > 0 {
             facts.clutter = Some(problem.jump_map()?.clutter(&trip.board.layout));
         }
         Ok(facts)
@@ -82,7 +82,7 @@ impl Facts {
         let Self { features, goals, .. } = *self;
         match kernel {
             Kernel::Hierarchy => hierarchy::handles(features) && self.climb.is_some() && goals > 0,
-            Kernel::JumpPoints => jump::handles(features) && goals > 0,
+            Kernel::JumpPoints => self.clutter.is_some(),
             Kernel::Sweeps => sweep::handles(features),
             Kernel::Stencils => stencil::handles(features),
             Kernel::AStar => true,

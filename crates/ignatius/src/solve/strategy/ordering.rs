@@ -5,10 +5,8 @@
 //! the ways through those, and between vias whose catchments touch, stand in for the others. The waves go further if
 //! there is time.
 
-use rayon::prelude::*;
-
 use super::anytime;
-use crate::frontier::journal;
+use crate::frontier::{cores, journal};
 use crate::kernels::tour::{self, Table, Tour};
 use crate::kernels::{Heuristic, Trip, Wave};
 use crate::model::{Error, Index, Path, Vias, memory};
@@ -87,9 +85,9 @@ fn survey(problem: &Problem, nearest: usize) -> Result<(Tour, Table), Error> {
         _ if node == len - 1 => measure(trip.reversed(), vias, vias.len()),
         _ => measure(Trip { starts: &vias[node - 1..node], ..trip }, vias, nearest + 1),
     };
-    let (upper, rows) = rayon::join(
+    let (upper, rows) = cores::join(
         || if nearest < vias.len() { across_borders(trip, vias) } else { Ok(Table::new(len)?) },
-        || (0..len).into_par_iter().map(from).collect::<Result<Vec<_>, _>>(),
+        || cores::map(len, from),
     );
     let (mut lower, mut upper) = (Table::new(len)?, upper?);
     for (node, row) in rows?.into_iter().enumerate() {

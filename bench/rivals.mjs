@@ -1,0 +1,39 @@
+// Reads a map and its queries, and prints each contender's milliseconds for one query in its best turn.
+
+import { readFileSync } from "node:fs";
+import { Planner } from "ignatius";
+import createPlanner from "l1-path-finder";
+import ndarray from "ndarray";
+import PF from "pathfinding";
+
+const [costs, queries] = JSON.parse(readFileSync(0));
+const [rows, cols] = [costs.length, costs[0].length];
+const walls = costs.map((row) => row.map((cost) => Number(cost === 0)));
+
+const [planner, prepared] = [0, 1].map(() => new Planner({ rows, cols, costs: costs.flat() }));
+prepared.prepare();
+const [grid, finder] = [new PF.Grid(walls), new PF.AStarFinder()];
+const l1 = createPlanner(ndarray(walls.flat(), [rows, cols]));
+
+// Each finds a path, and returns its cost.
+const contenders = {
+  ignatius: (start, goal) => planner.route(start, goal).cost,
+  prepared: (start, goal) => prepared.route(start, goal).cost,
+  // A search spoils its grid.
+  pathfinding: (start, goal) => finder.findPath(start[1], start[0], goal[1], goal[0], grid.clone()).length - 1,
+  l1: (start, goal) => l1.search(start[0], start[1], goal[0], goal[1], []),
+};
+
+const expected = queries.map(([start, goal]) => contenders.ignatius(start, goal));
+const best = {};
+for (let turn = 0; turn < 5; turn++) {
+  for (const [name, find] of Object.entries(contenders)) {
+    const began = performance.now();
+    let count = 0;
+    for (; performance.now() - began < 200; count += queries.length) {
+      if (queries.some(([start, goal], at) => find(start, goal) !== expected[at])) throw new Error(`${name} disagrees`);
+    }
+    best[name] = Math.min(best[name] ?? Infinity, (performance.now() - began) / count);
+  }
+}
+console.log(JSON.stringify(best));
