@@ -2,7 +2,9 @@
 #![no_main]
 
 use ignatius::{Planner, SlopeCost};
-use ignatius_maps::internal::{Places, Shapes, Stated, add_stations, read_queries, read_slope_table, set_drain_map};
+use ignatius_maps::internal::{
+    Places, Shapes, Stated, add_stations, read_queries, read_slope_table, set_drain_map,
+};
 use ignatius_maps::{Map, Options};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -13,7 +15,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = add_stations(&mut map, file.path()).map_err(|error| error.to_string());
     let _ = set_drain_map(&mut map, file.path()).map_err(|error| error.to_string());
     if let Ok(shapes) = Shapes::parse(&String::from_utf8_lossy(bytes), Stated::InTheText, &map) {
-        assert!(Places::of_shapes(&shapes).unwrap_or_default().cells().all(|it| map.grid.cost(it).is_some()));
+        assert!(
+            Places::of_shapes(&shapes)
+                .unwrap_or_default()
+                .cells()
+                .all(|it| map.grid.cost(it).is_some())
+        );
     }
     for pair in read_queries(&mut map, file.path()).unwrap_or_default() {
         assert!(map.grid.cost(pair.start.cell).and(map.grid.cost(pair.goal.cell)).is_some());

@@ -233,7 +233,9 @@ def test_python_writes_rasters_and_routes(command, tmp_path):
     line, point = ours["features"]
     [[lon], [lat]] = rasterio.warp.transform("EPSG:32612", "EPSG:4326", [via[0]], [via[1]])
     assert point["geometry"]["coordinates"] == pytest.approx([lon, lat], abs=1e-8)
-    assert line["properties"] == {"kind": "route", "status": "found", "cost": route.cost}
+    length = pytest.approx(np.hypot(*np.diff(route.points, axis=0).T).sum())
+    expected = {"kind": "route", "status": "found", "cost": route.cost, "length": length}
+    assert line["properties"] == expected
     assert point["properties"] == {"kind": "via", "via_index": 0}
 
 

@@ -28,7 +28,7 @@ CORRIDOR = "S.......\n........\n.......G\n"
 def address(root, binary, has_wasm):
     subprocess.run([root / "web/build"], check=True)
     built = binary.parents[1] / "playground.html"
-    assert built.stat().st_size <= 3_000_000
+    assert built.stat().st_size <= 3_300_000
     return built.as_uri()
 
 

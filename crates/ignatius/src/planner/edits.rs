@@ -114,8 +114,9 @@ impl Planner {
             let at = layout.index(*cell);
             let before = layers.ground.costs.get(at);
             layers.apply(at, edit);
-            if body.is_none() {
-                follow(at, before, layers.ground.costs.get(at));
+            let cost = layers.ground.costs.get(at);
+            if body.is_none() && cost != before {
+                follow(at, before, cost);
             }
         }
         if let Some((body, rework)) = body {

@@ -6,7 +6,7 @@ use super::moves::{any, every_question};
 use super::slow::{Slow, close};
 use super::world::{World, pick};
 use super::{check, for_worlds, wide};
-use crate::{Grid, Planner, Query, Rules};
+use crate::{Edit, Grid, Planner, Query, Rules};
 
 fn crowd(world: &mut World, rng: &mut Rng) {
     let count = pick(rng, &[0, 1, 3, world.cells().count() / 6]);
@@ -81,6 +81,16 @@ fn flows_lead_to_a_goal() {
         }
         check::flow(world, &world.planner(), world.max_cost(rng))
     });
+}
+
+#[test]
+fn a_station_opens_no_cell_that_a_body_closes() {
+    let mut planner =
+        Planner::new(Grid::from_u8(2, 3, &[1; 6]).unwrap(), Rules::new().size(2)).unwrap();
+    let down = Query::new((0, 0), (1, 0)).avoid([(0, 2)]);
+    assert_eq!(planner.route(&down), Ok(None));
+    planner.set_cell((1, 0), Edit::new().station(true)).unwrap();
+    assert_eq!(planner.route(&down), Ok(None));
 }
 
 #[test]

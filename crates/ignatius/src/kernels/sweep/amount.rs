@@ -74,6 +74,22 @@ amount!(u16x16: [u16; 16], true, u16::MAX, SimdInt::saturating_add);
 amount!(u32x8: [u32; 8], true, u32::MAX / 2, std::ops::Add::add);
 amount!(f64x8: [f64; 8], false, f64::INFINITY, std::ops::Add::add);
 
+/// In a debug build, gives an expression a stack frame of its own. Unoptimised, all that a tile's turn inlines would
+/// take more than a thread's 2 MB.
+macro_rules! apart {
+    ($simd:expr, $work:expr) => {
+        if cfg!(debug_assertions) {
+            $simd.vectorize(
+                #[inline(always)]
+                || $work,
+            )
+        } else {
+            $work
+        }
+    };
+}
+pub(super) use apart;
+
 /// Each lane gets what is to its right.
 #[inline(always)]
 pub(super) fn leftward<A: Amount, S: Simd>(row: A::Row<S>) -> A::Row<S> {

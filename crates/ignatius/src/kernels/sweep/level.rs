@@ -3,7 +3,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::amount::{Amount, lane_numbers, load};
+use super::amount::{Amount, apart, lane_numbers, load};
 use super::store::{HEIGHT, Place};
 use super::tile::*;
 use crate::model::{Board, Costs, UsualDrain, inlined};
@@ -42,7 +42,7 @@ impl<A: Amount> Weigher<A> {
         board: &Board,
         corner: Place,
     ) -> Tile<A, S, EIGHT> {
-        let cells = Cells::<A, S>::load(simd, board, corner, self.counts_drain);
+        let cells = apart!(simd, Cells::<A, S>::load(simd, board, corner, self.counts_drain));
         let straight = self.weigh(&cells, STRAIGHT, ENTERED);
         let diagonal = self.weigh(&cells, DIAGONAL, ENTERED);
         let mut tile = Tile::<A, S, EIGHT> {

@@ -1,8 +1,8 @@
 //! Reading paths back from a sweep's amounts. All its starts must have begun at 0.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, Simd, dispatch};
 
-use super::amount::Amount;
+use super::amount::{Amount, apart};
 use super::level::Weigher;
 use super::search::{Crossing, Memory, Sweep};
 use crate::kernels::Trip;
@@ -143,7 +143,7 @@ impl<A: Amount> Sweep<'_, A> {
             dispatch!(Level::new(), simd => {
                 for &tile in tiles {
                     let corner = store.corner(tile as Index);
-                    let weights = weigher.tile::<_, true>(simd, board, corner);
+                    let weights = apart!(simd, weigher.tile::<_, true>(simd, board, corner));
                     weights.note_parents(simd, board, corner, store.amounts(tile as Index), ceiling, &mut directions);
                 }
             });

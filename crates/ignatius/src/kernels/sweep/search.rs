@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 use rustc_hash::FxHashMap;
 
 use super::aim::Aim;
-use super::amount::Amount;
+use super::amount::{Amount, apart};
 use super::arrival::Arrival;
 use super::level::Weigher;
 use super::store::{HEIGHT, Place, Store};
@@ -121,10 +121,11 @@ impl<'a, A: Amount> Sweep<'a, A> {
             for row in 0..HEIGHT {
                 amounts[row] = A::Row::load_array(simd, stored[row]);
             }
-            weigher.tile::<S, EIGHT>(simd, &trip.board, corner).settle(&mut amounts, margin);
+            let weights = apart!(simd, weigher.tile::<S, EIGHT>(simd, &trip.board, corner));
+            apart!(simd, weights.settle(&mut amounts, margin));
 
             // A cell that has not gained gets no key.
-            let mut keys = aim.octiles::<EIGHT>(simd, corner);
+            let mut keys = apart!(simd, aim.octiles::<EIGHT>(simd, corner));
             for row in 0..HEIGHT {
                 let before = A::Row::load_array(simd, stored[row]);
                 let gained = A::plus(amounts[row], margin).simd_lt(before);
@@ -140,7 +141,7 @@ impl<'a, A: Amount> Sweep<'a, A> {
                     }
                 }
             }
-            wake::<A, S>(tile, &keys, store, frontier);
+            apart!(simd, wake::<A, S>(tile, &keys, store, frontier));
             if has_crossings {
                 let to_go = |at| guide.map_or(0.0, |guide| guide.to_go(at)).max(octile.to_go(at));
                 cross(trip, corner, &to_go, store, frontier, crossed)?;
