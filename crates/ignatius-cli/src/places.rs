@@ -126,14 +126,12 @@ impl Setup {
     /// Moves each closed point that snapping can, and says so.
     pub fn snapped(&self, what: &str, mut points: Vec<Point>) -> Result<Vec<Point>, Failure> {
         let (flag, Some(distance)) = self.snap_of(what) else { return Ok(points) };
-        let mut crowd = self.crowd.clone();
-        if self.snaps_by_row {
-            return Ok(points);
-        } else if what == "start" {
-            crowd = crowd.starts(points.iter().map(|point| point.cell));
-        } else if what == "station" {
-            crowd = Query::default();
-        }
+        let crowd = match what {
+            _ if self.snaps_by_row => return Ok(points),
+            "start" => self.crowd.clone().starts(points.iter().map(|point| point.cell)),
+            "station" => Query::default(),
+            _ => self.crowd.clone(),
+        };
         let targets = self.planner.snap_all(&points, distance, &crowd)?;
         let mut moves = Vec::new();
         for (point, target) in points.iter_mut().zip(targets) {

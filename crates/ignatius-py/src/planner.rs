@@ -397,7 +397,8 @@ impl Planner {
         let (goals, vias) =
             (ends(&asked.goals, "goal", snap, shared)?, ends(&asked.vias, "via", snap, shared)?);
         if planner.rules().capacity.is_some() && self.station_notes().snap != Some(snap) {
-            let limits = asked.without_places();
+            // Stations snap whatever is avoided.
+            let limits = query.clone().avoid([]);
             let fates = on_this_thread(py, || closed_stations(planner, snap, &limits))?;
             let news = self.station_notes().news(snap, fates);
             warn_of_stations(py, &self.map, &news)?;
