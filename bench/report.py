@@ -359,6 +359,21 @@ def judge(maps: Workloads) -> Rows:
         if answers[0] != answers[1]:
             sys.exit(f"the answers to {problem} differ")
         yield race(f"{problem}, {name}", ours.cpu_ms, "textbook", theirs.cpu_ms)
+    for problem, kind, cases, name in (
+        ("hdu2102", "largest", 20_000, "10x10"),
+        ("hdu1728", "largest", 1000, "100x100"),
+        ("hdu1429", "all-keys", 20, "20x20 with ten keys"),
+        ("uva11624", "largest", 20, "1000x1000"),
+    ):
+        words = ["gen", problem, "--kind", kind, "--cases", str(cases), "--seed", str(maps.seed)]
+        ours, theirs = processes(
+            [COMMAND, "solve", problem],
+            [BUILT / "searches", problem],
+            stdin=subprocess.check_output([COMMAND, *words], text=True),
+        )
+        if ours.output != theirs.output:
+            sys.exit(f"the answers to {problem} differ")
+        yield race(f"{problem}, {cases:,} cases of {name}", ours.cpu_ms, "textbook", theirs.cpu_ms)
 
 
 def prepared(maps: Workloads) -> Rows:

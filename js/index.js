@@ -1,7 +1,8 @@
 // The planner as JavaScript sees it. js/build makes the typings from the comments here.
 
+import { ask, makePlanner, worded } from "./binding.js";
 import * as convert from "./convert.js";
-import { Native, initSync, rules, settings } from "./native.js";
+import { NativeGrid, initSync } from "./native.js";
 import wasm from "./wasm.js";
 
 /** @typedef {import("./convert.js").Position} Position */
@@ -59,16 +60,11 @@ import wasm from "./wasm.js";
 
 initSync({ module: wasm });
 
-/** @type {(lines: string[]) => Map<string, { name: string, place: number, isSwitch: boolean }>} */
-const byName = (lines) =>
-  new Map(lines.map((line) => line.split(" ")).map(([name, word], place) => [convert.camelCase(name), { name, place, isSwitch: word === "true" }]));
-const RULES = byName(rules());
-const SETTINGS = byName(settings());
 const NONE = Object.freeze(new Int32Array());
 
 /** A grid under rules, ready for queries. Make one and reuse it. Bad input throws, and changes nothing. */
 export class Planner {
-  /** @type {Native | null} */
+  /** @type {import("./native.js").Native | null} */
   #held;
   #shape;
 
@@ -85,12 +81,6 @@ export class Planner {
       throw convert.wrong("rows and cols", "whole numbers above 0", [rows, cols]);
     }
     const shape = (this.#shape = { rows, cols });
-    const given = convert.parts("the rules", rest);
-    const names = given.map(([name]) => {
-      const rule = RULES.get(name);
-      if (!rule) throw convert.unknown("rule", name, ["stations", "links", "elevation", "drainMap", ...RULES.keys()]);
-      return rule.name;
-    });
     const parts = /** @type {const} */ ([
       convert.layer("costs", costs, shape),
       drainMap && convert.layer("drainMap", drainMap, shape),
@@ -98,8 +88,7 @@ export class Planner {
       convert.cells("stations", stations ?? [], shape),
       convert.links(links ?? [], shape),
     ]);
-    const values = given.map(([name, value]) => convert.rule(name, value));
-    this.#held = worded(() => new Native(rows, cols, ...parts, names, values));
+    this.#held = makePlanner(() => new NativeGrid(rows, cols, ...parts), rest);
   }
 
   get rows() {
@@ -293,35 +282,11 @@ export class Planner {
 
   /**
    * @template T
-   * @param {Cells} starts @param {Cells} goals @param {Options | undefined} options @param {(native: Native) => T} question
+   * @param {Cells} starts @param {Cells} goals @param {Options | undefined} options @param {(native: import("./native.js").Native) => T} question
    */
   #ask(starts, goals, options, question) {
-    // All is converted first, since a caller's iterator may ask this planner something itself.
-    const [from, to] = [convert.cells("start", starts, this.#shape), convert.cells("goal", goals, this.#shape)];
-    const setters = options === undefined ? [] : convert.parts("the options", options).map((part) => setter(...part, this.#shape));
-    const native = this.#native;
-    return worded(() => {
-      native.begin_query(from, to);
-      for (const set of setters) set(native);
-      return question(native);
-    });
+    return ask(() => this.#native, this.#shape, starts, goals, options, question);
   }
-}
-
-/** What gives the query one option. @type {(name: string, value: unknown, shape: convert.Shape) => (native: Native) => void} */
-function setter(name, value, shape) {
-  if (name === "avoid" || name === "via") {
-    const cells = convert.cells(name, value, shape);
-    return (native) => native[name](cells);
-  }
-  if ((name === "viaTime" || name === "viaDrain") && convert.isList(value)) {
-    const amounts = convert.numbers(name, value);
-    return (native) => (name === "viaTime" ? native.via_times(amounts) : native.via_drains(amounts));
-  }
-  const setting = SETTINGS.get(name);
-  if (!setting) throw convert.unknown("option of a query", name, ["avoid", "via", ...SETTINGS.keys()]);
-  const number = (setting.isSwitch ? convert.flag : convert.number)(name, value);
-  return (native) => native.set(setting.place, number);
 }
 
 /** @type {Record<string, [string, (name: string, value: unknown) => unknown]>} */
@@ -342,16 +307,3 @@ function asRoute(parts) {
 
 /** @type {(parts: any[]) => Costs} */
 const asCosts = ([costs, lowerBounds]) => (lowerBounds ? Object.assign(costs, { lowerBounds }) : costs);
-
-/**
- * The engine spells a name as in max_cost. What a message quotes is the user's own.
- * @template T @param {() => T} call
- */
-function worded(call) {
-  try {
-    return call();
-  } catch (error) {
-    if (error instanceof Error) error.message = error.message.replace(/^[^"]*/, convert.camelCase);
-    throw error;
-  }
-}

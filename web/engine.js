@@ -1,48 +1,48 @@
 // The Rust engine, in a worker that can be stopped at any time.
 
 import { element, fromBase64, through } from "../crates/ignatius-draw/src/replay/page.js";
-import { inPageLanguage } from "./causes.js";
+import { worded } from "./language.js";
 
-const engineBytes = through(fromBase64((element("engine").textContent ?? "").trim()), new DecompressionStream("gzip"));
+const bytes = await through(fromBase64((element("engine").textContent ?? "").trim()), new DecompressionStream("gzip"));
+const module = await WebAssembly.compile(bytes);
 const workerUrl = URL.createObjectURL(new Blob([element("worker").textContent ?? ""], { type: "text/javascript" }));
 
 export class Stopped extends Error {}
 
-/** @typedef {{reply: any, bytes: Uint8Array<ArrayBuffer>}} Reply */
-
 export class Engine {
-  /** @type {Promise<Worker> | null} */
+  /** @type {Worker | null} */
   #worker = null;
-  /** Replies come in order. @type {{resolve: (reply: Reply) => void, reject: (error: Error) => void}[]} */
+  /** Replies come in order. @type {{resolve: (reply: any) => void, reject: (error: Error) => void}[]} */
   #waiting = [];
-  /** How often it has been stopped, and so has forgotten its map. */
-  stops = 0;
+  /** The cells that the worker has. @type {Float64Array | null} */
+  #cells = null;
 
-  /** @param {object} request @param {ArrayBufferView} bytes @returns {Promise<Reply>} */
-  ask(request, bytes = new Uint8Array()) {
+  /** @param {string} job @param {object} [request] @param {import("./sheet.js").Sheet} [sheet] @returns {Promise<any>} */
+  ask(job, request, sheet) {
     this.#worker ??= this.#start();
-    const message = { request, bytes: new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength) };
-    this.#worker.then((worker) => worker.postMessage(message));
+    const cells = sheet?.cells === this.#cells ? undefined : sheet?.cells;
+    this.#cells = cells ?? this.#cells;
+    this.#worker.postMessage({ job, request: { ...request, head: sheet?.head }, cells });
     return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
   }
 
-  /** The next request starts another worker, which remembers nothing. @param {Error} why */
+  /** Ends any work in hand. The next request then starts another worker. @param {Error} why */
   stop(why = new Stopped()) {
-    this.#worker?.then((worker) => worker.terminate());
-    this.#worker = null;
-    this.stops++;
+    if (!this.#waiting.length) return;
+    this.#worker?.terminate();
+    [this.#worker, this.#cells] = [null, null];
     for (const { reject } of this.#waiting.splice(0)) reject(why);
   }
 
-  async #start() {
-    const [worker, waiting] = [new Worker(workerUrl), (this.#waiting = /** @type {any[]} */ ([]))];
-    worker.onmessage = ({ data }) => {
-      if (waiting !== this.#waiting) return;
-      if (data.isBroken) this.stop(new Error(data.reply.error));
-      else if (data.reply.error) waiting.shift()?.reject(new Error(inPageLanguage(data.reply.error)));
-      else waiting.shift()?.resolve(data);
+  #start() {
+    const worker = new Worker(workerUrl);
+    worker.onmessage = ({ data: { reply, error, isBroken } }) => {
+      if (worker !== this.#worker) return;
+      if (isBroken) this.stop(new Error(worded(error)));
+      else if (error) this.#waiting.shift()?.reject(new Error(worded(error)));
+      else this.#waiting.shift()?.resolve(reply);
     };
-    worker.postMessage(await engineBytes);
+    worker.postMessage(module);
     return worker;
   }
 }

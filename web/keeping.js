@@ -8,19 +8,19 @@ const database = new Promise((resolve, reject) => {
   request.onerror = () => reject(request.error);
 });
 
-/** @param {IDBTransactionMode} mode @param {(store: IDBObjectStore) => IDBRequest} act @returns {Promise<any>} */
-async function transact(mode, act) {
+/** @param {IDBTransactionMode} mode @param {(store: IDBObjectStore) => IDBRequest | void} act @returns {Promise<any>} */
+export async function transact(mode, act) {
   const transaction = (await database).transaction("kept", mode);
   const request = act(transaction.objectStore("kept"));
   transaction.commit();
   return new Promise((resolve, reject) => {
-    transaction.oncomplete = () => resolve(request.result);
+    transaction.oncomplete = () => resolve(request?.result);
     transaction.onabort = () => reject(transaction.error);
   });
 }
 
 /** Each tab keeps its own things, and a window's name lasts through a reload. */
-const tab = (window.name ||= `${Math.random()}`);
+export const tab = (window.name ||= `${Math.random()}`);
 const MOST_TABS = 10;
 /** Under which key this tab has each thing: its name, when it was kept, and the tab. @type {Map<string, IDBValidKey>} */
 const keys = new Map();

@@ -1,103 +1,94 @@
 // Puts the page together.
 
 import { element, find, t } from "../crates/ignatius-draw/src/replay/page.js";
+import { known } from "./clerk.js";
 import { Contest } from "./contest.js";
+import { Drawings, lastOpen } from "./drawings.js";
 import { Editor } from "./editor.js";
-import { Engine } from "./engine.js";
-import { Files } from "./files.js";
+import { example } from "./examples.js";
 import { keep, recall } from "./keeping.js";
 import { speak } from "./language.js";
 import { fromLink } from "./link.js";
-import { attempt, notify } from "./outcome.js";
+import { Opening } from "./opening.js";
 import { Display } from "./screen.js";
+import { Search } from "./search.js";
 import { Settings } from "./settings.js";
-import { Drawing, sheetOf } from "./sheet.js";
+import { offerSharing } from "./sharing.js";
+import { opened, Store } from "./store.js";
 
-/** @typedef {import("./sheet.js").Sheet} Sheet */
+const [problem, input, output] = (await recall("contest")) ?? [known.problems[0], "", ""];
+const store = new Store({
+  sheet: await lastOpen(),
+  past: [],
+  future: [],
+  draft: null,
+  isStopped: false,
+  tab: history.state === "contest" ? "contest" : "draw",
+  language: (await recall("language")) ?? (navigator.language.startsWith("zh") ? "zh" : "en"),
+  trial: { problem, input, output },
+  notice: null,
+});
 
-speak((await recall("language")) ?? (navigator.language.startsWith("zh") ? "zh" : "en"));
-
-/** For all but the searches, so that nothing waits for one. */
-const clerk = new Engine();
-const { reply: known } = await clerk.ask({ job: "problems" });
-
-/** @param {string} name */
-async function example(name) {
-  if (name !== "blank") return sheetOf(await clerk.ask({ job: "example", name }), "");
-  const text = `S${".".repeat(39)}\n${`${".".repeat(40)}\n`.repeat(23)}${".".repeat(39)}G`;
-  const request = { job: "open", files: [["", text.length]], format: "", legend: "", unknown: "" };
-  return sheetOf(await clerk.ask(request, new TextEncoder().encode(text)), "");
-}
-
-const kept = await recall("sheets");
-const drawing = new Drawing(kept?.at(-1) ?? (await example("game")));
-drawing.past = kept?.slice(0, -1) ?? [];
-const display = new Display();
-const editor = new Editor(drawing, display);
-const settings = new Settings(drawing, adopt);
-const contest = new Contest(clerk, display, known.problems, await recall("contest"));
-new Files(clerk, drawing, adopt, known.formats).divert = (file, target) => {
-  if (contest.isActive) contest.take(file, target);
-  return contest.isActive;
-};
-display.advise = (/** @type {number | null} */ least) => settings.advise(editor.isActive ? least : null);
-
-/** Takes a sheet once the engine has, so that a bad one never costs the drawing. @param {Sheet} sheet */
-async function adopt(sheet) {
-  const { stopsPressed } = display;
-  await clerk.ask({ job: "ground", sheet: sheet.head }, sheet.cells);
-  drawing.replace(sheet);
-  // Stop counts for every change that came before it.
-  if (display.stopsPressed !== stopsPressed) display.stop();
-}
-
-/** @param {"draw" | "contest"} tab */
-function turnTo(tab) {
+// This comes first, so that the other parts find the language and the tab in place.
+store.subscribe(({ sheet, past, future, tab, language, trial, notice }, before) => {
+  if (language !== before?.language) speak(language);
+  if (before && language !== before.language) keep("language", language);
+  if (before && trial !== before.trial) keep("contest", [trial.problem, trial.input, trial.output]);
   // Browsers limit how often the history may change.
   if (history.state !== tab) history.replaceState(tab, "");
   document.body.dataset.tab = tab;
-  [editor.isActive, contest.isActive] = [tab === "draw", tab === "contest"];
-  element("tab-draw").ariaPressed = `${editor.isActive}`;
-  element("tab-contest").ariaPressed = `${contest.isActive}`;
-  element("name").textContent = editor.isActive ? drawing.sheet.head.name : "";
-  find("undo", HTMLButtonElement).disabled = !drawing.past.length;
-  find("redo", HTMLButtonElement).disabled = !drawing.future.length;
-  settings.fill();
-  if (editor.isActive) display.show(drawing.sheet);
-  else contest.judge(null);
-}
+  for (const name of ["draw", "contest"]) element(`tab-${name}`).ariaPressed = `${tab === name}`;
+  element("name").textContent = tab === "draw" ? sheet.head.name : "";
+  find("undo", HTMLButtonElement).disabled = !past.length;
+  find("redo", HTMLButtonElement).disabled = !future.length;
+  if (notice === before?.notice) return;
+  element("notice-words").textContent = notice?.words ?? "";
+  Object.assign(element("notice"), { hidden: !notice, className: notice?.isFault ? "fault" : "" });
+});
 
-drawing.changed = async () => {
-  element("copied").hidden = true;
-  turnTo("draw");
-  // The sheet before is kept too, in case this one came from a link that was opened by mistake.
-  const isKept = await keep("sheets", [...drawing.past.slice(-1), drawing.sheet]);
-  onbeforeunload = isKept ? null : (event) => event.preventDefault();
-};
+const display = new Display();
+const [contest, opening] = [new Contest(store, display), new Opening(store)];
+new Settings(store);
+new Editor(store, display.view);
+new Search(store, display);
+new Drawings(store);
+offerSharing(store);
 
-element("tab-draw").onclick = () => turnTo("draw");
-element("tab-contest").onclick = () => turnTo("contest");
-element("edit-case").onclick = () => contest.sheet && drawing.replace(contest.sheet);
-element("undo").onclick = () => drawing.undo();
-element("redo").onclick = () => drawing.redo();
-element("dismiss").onclick = () => notify("");
-element("language").onclick = () => {
-  const code = document.documentElement.lang === "zh" ? "en" : "zh";
-  speak(code);
-  keep("language", code);
-  notify("");
-  turnTo(editor.isActive ? "draw" : "contest");
-};
+for (const tab of ["draw", "contest"]) element(`tab-${tab}`).onclick = () => store.set({ tab, notice: null });
+element("undo").onclick = () => store.undo();
+element("redo").onclick = () => store.redo();
+element("dismiss").onclick = () => store.set({ notice: null });
+element("language").onclick = () => store.dispatch(({ language }) => ({ language: language === "zh" ? "en" : "zh", notice: null }));
 for (const button of document.querySelectorAll("[data-example]")) {
-  button.addEventListener("click", () => attempt(async () => adopt(await example(`${button.getAttribute("data-example")}`))));
+  button.addEventListener("click", () => store.dispatch(async (state) => opened(state, await example(`${button.getAttribute("data-example")}`))));
 }
 addEventListener("keydown", (event) => {
   const isTyping = event.target instanceof Element && event.target.matches("textarea, input[type=text], input[type=number]");
   const key = event.key.toLowerCase();
-  if (!(event.ctrlKey || event.metaKey) || isTyping || !editor.isActive || !["z", "y"].includes(key)) return;
+  if (!(event.ctrlKey || event.metaKey) || isTyping || document.body.dataset.tab !== "draw" || !["z", "y"].includes(key)) return;
   event.preventDefault();
-  if (key === "y" || event.shiftKey) drawing.redo();
-  else drawing.undo();
+  if (key === "y" || event.shiftKey) store.redo();
+  else store.undo();
+});
+
+/** @param {FileList | null | undefined} list @param {EventTarget | null} target */
+function take(list, target) {
+  const files = [...(list ?? [])];
+  if (!files.length) return;
+  if (document.body.dataset.tab === "contest") contest.take(files, target);
+  else opening.take(files);
+}
+
+const picker = find("picker", HTMLInputElement);
+element("open").onclick = element("open-trial").onclick = () => picker.click();
+picker.onchange = () => {
+  take(picker.files, null);
+  picker.value = "";
+};
+addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+addEventListener("drop", (event) => {
+  if (event.dataTransfer?.files.length) event.preventDefault();
+  take(event.dataTransfer?.files, event.target);
 });
 
 /** The link leaves the address, or a reload would bring it back over later edits. */
@@ -105,14 +96,12 @@ function followLink() {
   const { hash } = location;
   if (hash.length < 2) return;
   history.replaceState(null, "", location.href.split("#")[0]);
-  return attempt(async () => {
+  store.dispatch(async (state) => {
     const sheet = await fromLink(hash);
-    await adopt(sheet).catch((error) => {
-      throw new Error(t("This link is damaged: {0}", error.message));
-    });
+    return opened(state, sheet).catch((error) => Promise.reject(new Error(t("This link is damaged: {0}", error.message))));
   });
 }
 
 addEventListener("hashchange", followLink);
-await followLink();
-turnTo(history.state === "contest" ? "contest" : "draw");
+followLink();
+store.set({});

@@ -1,76 +1,117 @@
-// The form of rules. Its fields have the names of the sheet's.
+// The form of rules. Its fields have the names of the sheet's, and it never shows a value that is not in force.
 
-import { element, find, t } from "../crates/ignatius-draw/src/replay/page.js";
-import { attempt, enough } from "./outcome.js";
-import { amended } from "./sheet.js";
+import { append, element, find, t } from "../crates/ignatius-draw/src/replay/page.js";
+import { DEFAULTS } from "./clerk.js";
+import { bearing, headInUse } from "./rules.js";
+import { amended, withRules } from "./sheet.js";
+import { edited } from "./store.js";
+import { numberIn } from "./typing.js";
+
+/** A browser may never tell of the lift, as when a menu opens. */
+const LONGEST_PRESS = 1500;
 
 export class Settings {
   #form = find("rules", HTMLFormElement);
-  #drawing;
-  /** The field that has typing in it which is yet to be entered. @type {EventTarget | null} */
+  #fields = /** @type {HTMLInputElement[]} */ ([...this.#form.querySelectorAll("[name]")]);
+  #store;
+  /** The field with typing in it that is yet to be entered. @type {HTMLInputElement | null} */
   #typedIn = null;
-  /** How many changes are being checked. */
-  #pending = 0;
+  /** The fields whose changes are in the store's queue. @type {HTMLInputElement[]} */
+  #queued = [];
+  /** A change may move the controls, so it waits while one of them is being pressed. @type {Promise<unknown>} */
+  #lifted = Promise.resolve();
 
-  /** @param {import("./sheet.js").Drawing} drawing @param {(sheet: import("./sheet.js").Sheet) => Promise<void>} adopt */
-  constructor(drawing, adopt) {
-    this.#drawing = drawing;
-    /** The form never shows a rule that is not in force. @param {Error} error */
-    const refuse = (error) => {
-      this.fill();
-      throw error;
-    };
+  /** @param {import("./store.js").Store} store */
+  constructor(store) {
+    this.#store = store;
     this.#form.onsubmit = (event) => event.preventDefault();
-    this.#form.oninput = (event) => (this.#typedIn = event.target);
-    this.#form.onchange = () => {
-      this.#typedIn = null;
-      if (!this.#form.reportValidity()) return;
-      this.#pending++;
-      attempt(() => adopt(this.#read()).catch(refuse).finally(() => this.#pending--));
+    this.#form.oninput = ({ target }) => {
+      this.#enterUnless(target);
+      this.#typedIn = /** @type {HTMLInputElement} */ (target);
     };
-  }
-
-  #fields() {
-    return /** @type {HTMLInputElement[]} */ ([...this.#form.querySelectorAll("[name]")]);
-  }
-
-  #read() {
-    const { sheet } = this.#drawing;
-    const value = (/** @type {HTMLInputElement} */ field) => {
-      if (field.type === "checkbox") return field.checked;
-      if (field.type !== "number") return field.value;
-      return field.value === "" ? (field.hasAttribute("data-optional") ? null : 0) : field.valueAsNumber;
+    this.#form.onchange = ({ target }) => {
+      const field = /** @type {HTMLInputElement} */ (target);
+      if (field.type !== "text") this.#typedIn = field;
+      this.#enterUnless(null);
     };
-    const { show, ...rules } = Object.fromEntries(this.#fields().map((field) => [field.name, value(field)]));
-    return amended(sheet, { show: `${show}`, rules: { ...sheet.head.rules, ...rules } });
+    this.#form.onkeydown = ({ key }) => void (key === "Enter" && this.#enterUnless(null));
+    // Whatever else is done enters what was typed first. A tap need not take the focus from a field.
+    addEventListener("pointerdown", (event) => this.#press(event), { capture: true });
+    for (const kind of ["click", "drop"]) addEventListener(kind, (event) => this.#enterUnless(event.target), { capture: true });
+    store.subscribe((state, before) => this.#fill(state, before));
   }
 
-  fill() {
-    // The form is ahead of the sheet while a later change waits.
-    if (this.#pending > 1) return;
-    const { rules, show, vias } = this.#drawing.sheet.head;
-    for (const field of this.#fields()) {
-      if (field === this.#typedIn && field === document.activeElement) continue;
-      const value = field.name === "show" ? show : (rules[field.name] ?? (field.defaultValue || null));
-      if (field.type === "checkbox") field.checked = value === true;
-      else field.value = value ?? "";
+  /** @param {PointerEvent} event */
+  #press({ target }) {
+    if (this.#typedIn && target instanceof Element && target.closest("button, summary, .switch")) {
+      this.#lifted = new Promise((resolve) => {
+        for (const kind of ["pointerup", "pointercancel"]) addEventListener(kind, () => setTimeout(resolve), { once: true });
+        setTimeout(resolve, LONGEST_PRESS);
+      });
     }
-    /** @type {Record<string, boolean>} */
-    const has = { budget: rules.capacity !== null, diagonals: rules.moves !== "4", vias: vias.length > 0, inflation: rules.inflation_radius > 0 };
-    for (const part of this.#form.querySelectorAll("[data-needs]")) {
-      part.toggleAttribute("hidden", !has[`${part.getAttribute("data-needs")}`]);
-    }
+    this.#enterUnless(target);
   }
 
-  /** Offers the capacity that would do. @param {number | null} least */
-  advise(least) {
-    const button = Object.assign(element("advice"), { hidden: least === null });
-    if (least === null) return;
-    const { head } = this.#drawing.sheet;
-    button.textContent = t("Use capacity {0}", enough(least));
-    button.onclick = () => {
-      const rules = { ...head.rules, capacity: enough(least), initial: null };
-      this.#drawing.replace(amended(this.#drawing.sheet, { rules }));
+  /** @param {EventTarget | null} target */
+  #enterUnless(target) {
+    const field = this.#typedIn;
+    if (!field || field === target) return;
+    this.#typedIn = null;
+    this.#queued.push(field);
+    const [change, lifted] = [changeFrom(field), this.#lifted];
+    this.#store.dispatch(async (state) => {
+      await lifted;
+      element("refusal").textContent = "";
+      try {
+        return await edited(state, change(state.sheet));
+      } catch (error) {
+        // The next action may replace the notice at once.
+        element("refusal").textContent = t("Not changed: {0}", /** @type {Error} */ (error).message);
+        throw error;
+      } finally {
+        this.#queued.shift();
+      }
+    });
+  }
+
+  /** @param {import("./store.js").State} state @param {import("./store.js").State | null} before */
+  #fill({ sheet, language }, before) {
+    const { head } = sheet;
+    const { rules: bears } = bearing(head);
+    for (const field of this.#fields) {
+      field.closest("label")?.toggleAttribute("hidden", bears[field.name] === false);
+      if (field === this.#typedIn || this.#queued.includes(field)) continue;
+      const value = field.name === "show" ? head.show : head.rules[field.name];
+      if (field.type === "checkbox") field.checked = value;
+      else if (field.value !== `${value ?? ""}`) field.value = value ?? "";
+    }
+    if (language !== before?.language || head.name !== before.sheet.head.name) element("refusal").textContent = "";
+    if (head !== before?.sheet.head || language !== before.language) this.#listVias(head);
+  }
+
+  /** @param {import("./sheet.js").Head} head */
+  #listVias(head) {
+    element("vias").replaceChildren();
+    headInUse(head).vias.forEach((via, number) => {
+      const button = append(element("vias"), "button", `${t("via {0}", number + 1)} ×`);
+      // Enter in a field would press the first button that submits.
+      Object.assign(button, { type: "button", ariaLabel: t("Remove via {0}", number + 1) });
+      button.onclick = () => this.#store.edit((sheet) => amended(sheet, { vias: sheet.head.vias.filter((other) => other !== via) }));
+    });
+  }
+}
+
+/** What a field says now, to apply later. @param {HTMLInputElement} field @returns {(sheet: import("./sheet.js").Sheet) => import("./sheet.js").Sheet} */
+function changeFrom(field) {
+  const { name } = field;
+  try {
+    const given = field.type === "checkbox" ? field.checked : field.type === "text" ? numberIn(field) : field.value || null;
+    const value = given ?? DEFAULTS[name];
+    if (name === "show") return (sheet) => amended(sheet, { show: `${value}` });
+    return (sheet) => (sheet.head.rules[name] === value ? sheet : withRules(sheet, { [name]: value }));
+  } catch (error) {
+    return () => {
+      throw error;
     };
   }
 }

@@ -1,71 +1,53 @@
-// The drawing, with its history. A sheet is never changed once it is in that history.
+// What the page edits. A sheet is never changed: an edit makes another.
 
 /**
- * @typedef {object} Head The Rust side's `Sheet`, and a name.
+ * @typedef {[number, number]} Cell
+ * @typedef {{from: Cell, to: Cell, cost: number, drain: number | null, one_way: boolean}} Link
+ *
+ * @typedef {object} Head All but the cells. docs/playground.md fixes its fields.
  * @property {string} name
  * @property {number} rows
  * @property {number} cols
+ * @property {number} layers
+ * @property {string} format
  * @property {number[] | null} origin
- * @property {string} [system]
- * @property {[number, number][]} starts
- * @property {[number, number][]} goals
- * @property {[number, number][]} vias
+ * @property {string | null} [system]
+ * @property {Cell[]} starts
+ * @property {Cell[]} goals
+ * @property {Cell[]} vias
+ * @property {Link[]} links
+ * @property {[Cell, number[]][]} offsets
  * @property {Record<string, any>} rules
  * @property {string} show
  *
- * @typedef {{head: Head, cells: Float64Array<ArrayBuffer>}} Sheet
+ * @typedef {object} Sheet
+ * @property {string} id Which drawing it is a state of.
+ * @property {Head} head
+ * @property {Float64Array<ArrayBuffer>} cells Its layers, one after another.
  */
 
-const MOST_STEPS = 200;
-const MOST_HISTORY_BYTES = 400e6;
-
-/** @param {import("./engine.js").Reply} reply @param {string} name @returns {Sheet} */
-export const sheetOf = ({ reply, bytes }, name) => ({ head: { ...reply.sheet, name }, cells: new Float64Array(bytes.buffer) });
+export const [WALL, KEEPOUT] = [0, -1];
+/** A mark is 1 for a station, plus twice the number of one of these. */
+export const WAYS = ["none", "up", "down", "left", "right"];
 
 /** @param {Sheet} sheet @param {Partial<Head>} change @returns {Sheet} */
-export const amended = ({ head, cells }, change) => ({ head: { ...head, ...change }, cells });
+export const amended = (sheet, change) => ({ ...sheet, head: { ...sheet.head, ...change } });
 
-export class Drawing {
-  /** @type {Sheet[]} */
-  past = [];
-  /** @type {Sheet[]} */
-  future = [];
-  /** Hears of each new sheet. */
-  changed = () => {};
+/** @param {Sheet} sheet @param {Record<string, unknown>} rules */
+export const withRules = (sheet, rules) => amended(sheet, { rules: { ...sheet.head.rules, ...rules } });
 
-  /** @param {Sheet} sheet */
-  constructor(sheet) {
-    this.sheet = sheet;
-  }
+/** Views of its cells. A layer that it lacks is empty. @param {Sheet} sheet */
+export function layersOf({ head, cells }) {
+  const count = head.rows * head.cols;
+  const [costs, marks, drains, heights] = [0, 1, 2, 3].map((layer) => cells.subarray(layer * count, (layer + 1) * count));
+  return { costs, marks, drains, heights };
+}
 
-  /** @param {Sheet} sheet */
-  replace(sheet) {
-    this.future = [];
-    this.past.push(this.sheet);
-    const bytes = () => [...new Set(this.past.map(({ cells }) => cells))].reduce((sum, cells) => sum + cells.byteLength, 0);
-    while (this.past.length > MOST_STEPS || (this.past.length > 1 && bytes() > MOST_HISTORY_BYTES)) this.past.shift();
-    this.#become(sheet);
-  }
-
-  undo() {
-    this.#move(this.past, this.future);
-  }
-
-  redo() {
-    this.#move(this.future, this.past);
-  }
-
-  /** @param {Sheet[]} from @param {Sheet[]} to */
-  #move(from, to) {
-    const sheet = from.pop();
-    if (!sheet) return;
-    to.push(this.sheet);
-    this.#become(sheet);
-  }
-
-  /** @param {Sheet} sheet */
-  #become(sheet) {
-    this.sheet = sheet;
-    this.changed();
-  }
+/** With cells of its own to change, and at least so many layers. New ground is level. @param {Sheet} sheet @returns {Sheet} */
+export function copyOf(sheet, layers = 0) {
+  const { head, cells: old } = sheet;
+  const count = head.rows * head.cols;
+  const cells = new Float64Array(count * Math.max(layers, head.layers)).fill(NaN, 2 * count, 3 * count);
+  cells.set(old);
+  return { ...amended(sheet, { layers: cells.length / count }), cells };
 }

@@ -18,7 +18,9 @@ from ._shapes import Shapes
 from ._source import Source, writing
 
 _Path: TypeAlias = str | os.PathLike[str]
-_Problem: TypeAlias = Literal["hdu1072", "hdu1026", "p2802", "hdu1242", "poj2312"]
+_Problem: TypeAlias = Literal[
+    "hdu1072", "hdu1026", "p2802", "hdu1242", "poj2312", "hdu2102", "hdu1728", "uva11624"
+]
 _Format: TypeAlias = (
     Literal["text", "csv", "movingai", "tiled", "ros", "esri", "geotiff", "image"] | _Problem
 )

@@ -5,12 +5,19 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from playwright.sync_api import sync_playwright
+from playground import settled
+from playwright.sync_api import expect, sync_playwright
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# In milliseconds. Only a test that fails waits so long.
+PATIENCE = 120_000
+expect.set_options(timeout=PATIENCE)
+
 ROOT = Path(__file__).parents[2]
+# The command answers in the language of the locale.
+os.environ["LANGUAGE"] = "en"
 
 
 @pytest.fixture(scope="session")
@@ -48,16 +55,24 @@ def has_wasm():
         pytest.skip("run: rustup target add wasm32-unknown-unknown")
 
 
-@pytest.fixture(scope="module")
-def browser():
-    programs = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
-    program = next(filter(None, programs), None)
+PROGRAMS = {
+    "chromium": ["chromium", "chromium-browser", "google-chrome"],
+    "firefox": ["firefox", "firefox-esr"],
+}
+
+
+@pytest.fixture(scope="module", params=PROGRAMS)
+def browser(request):
+    program = next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)
     if program is None:
-        pytest.skip("there is no Chromium on PATH")
+        pytest.skip(f"there is no {request.param} on PATH")
+    options = {
+        "chromium": {"args": ["--disable-background-networking"]},
+        # Mozilla's own build, which Playwright drives through WebDriver BiDi.
+        "firefox": {"channel": "moz-firefox"},
+    }[request.param]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=program, args=["--disable-background-networking"]
-        )
+        yield getattr(playwright, request.param).launch(executable_path=program, **options)
 
 
 @pytest.fixture
@@ -67,7 +82,9 @@ def new_page(browser):
 
     def open_page(**options):
         page = browser.new_page(**options)
-        page.on("pageerror", complaints.append)
+        page.set_default_timeout(PATIENCE)
+        page.on("dialog", lambda it: it.accept())
+        page.on("pageerror", lambda it: complaints.append(it))
         page.on(
             "console", lambda it: it.type in ("error", "warning") and complaints.append(it.text)
         )
@@ -82,8 +99,10 @@ def new_page(browser):
 
 
 @pytest.fixture
-def swipe():
+def swipe(browser):
     """Drags a finger, which Playwright's own touchscreen cannot."""
+    if browser.browser_type.name != "chromium":
+        pytest.skip("only Chromium's own protocol can drag a finger")
 
     def drag(page, start, end):
         session = page.context.new_cdp_session(page)
@@ -96,3 +115,21 @@ def swipe():
         session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
     return drag
+
+
+@pytest.fixture(scope="session")
+def address(binary, has_wasm):
+    if not shutil.which("npm"):
+        pytest.skip("there is no npm on PATH")
+    subprocess.run([ROOT / "web/build"], check=True)
+    return (binary.parents[1] / "playground.html").as_uri()
+
+
+@pytest.fixture
+def visit(new_page, address):
+    def open_playground(link="", **options):
+        page = new_page(**options)
+        page.goto(address + link)
+        return settled(page)
+
+    return open_playground

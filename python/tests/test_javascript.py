@@ -113,7 +113,7 @@ def write_page(desk, module):
 def shows_both_costs(browser, address):
     with browser.new_page() as page:
         page.goto(address)
-        expect(page.locator("p")).to_have_text(["5", "5"], timeout=120_000)
+        expect(page.locator("p")).to_have_text(["5", "5"])
 
 
 def serve_and_show(browser, folder):

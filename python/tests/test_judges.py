@@ -176,6 +176,12 @@ FREOPEN = 'freopen("in.txt", "r", stdin); freopen("out", "w", stdout);'
             "no `return`",
         ),
         ('"%d\\n"', '"%d \\n"', 0, "presentation error"),
+        (
+            "int main() {",
+            "using namespace std; char row[9]; void f() { gets(row); }\nint main() {",
+            0,
+            "Passed",
+        ),
         ("queue.pop()", "queue.pip()", 2, "pip"),
     ],
 )
@@ -216,3 +222,14 @@ def test_stress_on_other_languages(run, tmp_path, name, text, code, words):
     assert ran.returncode == code and words in ran.stdout + ran.stderr, ran.stdout + ran.stderr
     assert sorted(os.listdir(tmp_path)) == sorted([name, "answer", "in", "out"])
     assert run("ignatius", "stress", "hdu1072", name, "--save", name).returncode == 2
+
+
+@needs("g++")
+def test_stress_builds_what_an_old_judge_would(run, tmp_path):
+    source = """#include <iostream>
+    #include <vector>
+    using namespace std;
+    int end, next[2];
+    int main() { memset(next, end, sizeof next); return system("ignatius solve hdu1072"); }"""
+    (tmp_path / "old.cpp").write_text(source)
+    assert "Passed" in run("ignatius", "stress", "hdu1072", "old.cpp", "--rounds", "1").stdout

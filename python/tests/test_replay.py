@@ -112,7 +112,7 @@ def test_scrubbing_into_a_refill_and_playing_to_the_end(replay):
     assert page.inner_text("#doing").startswith("Refilling")
     page.select_option("#speed", "16")
     page.keyboard.press("Space")
-    expect(page.locator("#doing")).to_contain_text("Arrived", timeout=30_000)
+    expect(page.locator("#doing")).to_contain_text("Arrived")
     assert readings(page) == [route["cost"], route["left"][-1], route["left"][-1]]
 
 
@@ -129,7 +129,7 @@ def test_each_second_is_what_solve_prints(replay, command):
 
 def test_the_key_and_the_labels_use_the_words_of_the_map(replay):
     page, _ = replay(*FIGHT, viewport={"width": 360, "height": 740})
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert cell_at(page, 130, 90) == "0,1: monster 9"
     assert page.locator("#key span").all_text_contents() == [
         "Sstart", "Ggoal", "route", "monster 1 to 9", "wall",
@@ -147,21 +147,23 @@ def test_the_itinerary_holds_the_whole_route(replay):
     for refill in route["refills"]:
         page.click("#next-refill")
         expect(page.locator(f"#arrival-{refill}.refill[aria-selected=true]")).to_be_in_viewport()
+    page.locator("#itinerary").scroll_into_view_if_needed()
     page.eval_on_selector("#itinerary", "list => list.scrollTop = list.scrollHeight")
-    row = page.locator(f"#arrival-{len(route['path']) - 3}")
+    row = page.locator(f"#arrival-{len(route['path']) - 2}")
     row.dblclick()
     expect(row).to_have_attribute("aria-selected", "true")
 
 
 def test_a_finger_scrubs_along_the_chart_and_scrolls_across_it(replay, swipe):
     page, route = replay(*OFFICE, viewport={"width": 390, "height": 844}, has_touch=True)
-    box = page.locator("#chart").bounding_box()
+    page.locator("#chart").scroll_into_view_if_needed()
+    box, scrolled = page.locator("#chart").bounding_box(), page.evaluate("scrollY")
     y = box["y"] + 50
     swipe(page, (100, y), (300, y + 10))
     clock = page.inner_text("#clock")
     assert 0.7 < float(clock) / route["cost"] < 0.85
     swipe(page, (100, y), (104, y - 200))
-    page.wait_for_function("scrollY > 0")
+    page.wait_for_function(f"scrollY > {scrolled}")
     assert page.inner_text("#clock") == clock
 
 
@@ -195,7 +197,7 @@ def test_the_place_is_kept(replay):
     page.focus("#map")
     for _ in range(150):
         page.keyboard.press("ArrowLeft")
-    assert cell_at(page, 360, 150).startswith("0.")
+    assert cell_at(page, 345, 150).startswith("0.")
 
 
 def test_each_control_has_its_own_keys(replay):
@@ -245,3 +247,58 @@ def test_a_vehicles_replay_counts_seconds_and_watt_hours_through_a_last_stop(rep
     page.keyboard.press("End")
     assert readings(page) == [42, 4.8, 4.8]
     assert "Wh" in page.inner_text("body")
+
+
+def test_a_very_wide_map_has_its_true_cells_up_close(replay, tmp_path):
+    # Sampling 9000 columns to 4096 would move or drop the walls.
+    (tmp_path / "wide.txt").write_text("." * 8000 + "#.#." * 250 + "\n" + "." * 9000)
+    page, _ = replay("route", tmp_path / "wide.txt", "--from", "1,8500", "--to", "1,8501")
+    for _ in range(16):
+        page.keyboard.press("+")
+    box = page.locator("#map").bounding_box()
+    is_dark = "([x, y]) => map.getContext('2d').getImageData(x, y, 1, 1).data[0] < 128"
+    seen = {}
+    for x in range(20, int(box["width"]), 37):
+        label = cell_at(page, x, box["height"] / 2 - 60)
+        page.evaluate("new Promise(requestAnimationFrame)")
+        left, right = (page.evaluate(is_dark, [x + it, box["height"] / 2 - 60]) for it in (-2, 2))
+        if left == right:
+            seen[label] = left
+    assert len(seen) > 6 and all(dark == label.endswith("wall") for label, dark in seen.items())
+
+
+def test_the_stops_are_listed_in_order_with_amounts_and_times(replay, tmp_path):
+    (tmp_path / "row.txt").write_text("S.++....G\n")
+    words = "--capacity 5 --initial 2 --refill-time 2 --via 0,7 --via 0,1 --any-order"
+    page, route = replay("route", tmp_path / "row.txt", *words.split())
+    assert route["refills"] == [2, 3]
+    assert page.locator("#stops span").all_text_contents() == [
+        "0,1 · via 2", "1", "0,2 · refill +5", "2 to 4",
+        "0,3 · refill +1", "5 to 7", "0,7 · via 1", "11",
+    ]  # fmt: skip
+    page.click("#stops li:nth-child(3) button")
+    assert "refill +1" in page.inner_text(CURRENT)
+
+
+def test_zooming_out_keeps_the_middle(replay):
+    page, _ = replay(*OFFICE)
+    for key in "n++++++":
+        page.keyboard.press(key)
+    page.focus("#map")
+    for _ in range(4):
+        page.keyboard.press("ArrowRight")
+    place = middle_cell(page)
+    page.keyboard.press("-")
+    assert middle_cell(page) == place
+
+
+def test_a_phone_on_its_side_has_whole_words(replay, tmp_path):
+    sideways = {"viewport": {"width": 740, "height": 360}}
+    page, _ = replay(*OFFICE, **sideways)
+    page.click("#next-refill")
+    is_cut = "it => it.scrollWidth > it.clientWidth + 1 || it.scrollHeight > it.clientHeight + 1"
+    parts = "#itinerary-rows div, #itinerary-heads, #doing, #stops button"
+    assert page.eval_on_selector_all(parts, f"all => all.filter({is_cut}).length") == 0
+    (tmp_path / "shut.txt").write_text("S..#G\n")
+    page, _ = replay("route", tmp_path / "shut.txt", "--nearest", **sideways)
+    expect(page.locator("#caption")).to_be_visible()

@@ -6,9 +6,11 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use clap::error::{ContextKind, ContextValue};
-use ignatius::Remedy;
+use ignatius::Message;
 use ignatius::memory::OutOfMemory;
+use ignatius_judge::PROBLEMS;
 
+use crate::language::words;
 use crate::output::{printable, say_styled};
 
 /// A command's exit code, or its failure.
@@ -35,6 +37,22 @@ impl Failure {
                 error.remove(ContextKind::Usage);
             }
         }
+        // Problems with names that are alike have nothing else in common.
+        let is_a_problem = |kind| {
+            PROBLEMS.iter().any(|it| error.get(kind) == Some(&ContextValue::String(it.name.into())))
+        };
+        let (gives_one, suggests_one) =
+            (is_a_problem(ContextKind::InvalidValue), is_a_problem(ContextKind::SuggestedValue));
+        if suggests_one {
+            error.remove(ContextKind::SuggestedValue);
+        }
+        if gives_one
+            && error
+                .get(ContextKind::InvalidArg)
+                .is_some_and(|flag| flag.to_string().starts_with("--format"))
+        {
+            return "this problem's maze is no map, since its keys open its doors; `ignatius solve` answers it".into();
+        }
         let is_plain = |word: &str| printable(word) == word;
         Self::Usage(if words.iter().all(|word| is_plain(&word.to_string_lossy())) {
             error.render().ansi().to_string()
@@ -56,7 +74,7 @@ impl Failure {
                 return true;
             }
             Self::Output(error) => (format!("cannot write the output: {error}"), None),
-            Self::Input(error) => (error.to_string(), error.excerpt()),
+            Self::Input(error) => (words(error.message()), error.excerpt()),
             Self::Other(message) => (message.clone(), None),
         };
         let mut report = Group::with_title(Level::ERROR.primary_title(printable(&message)));
@@ -88,19 +106,19 @@ impl From<ignatius_maps::Error> for Failure {
 
 impl From<ignatius::Error> for Failure {
     fn from(error: ignatius::Error) -> Self {
-        Self::Other(error.worded(|remedy| match remedy {
-            Remedy::RaiseMemoryLimit => "raise the limit with --memory-limit".into(),
-            Remedy::AllowGap => {
-                "allow a route near the cheapest with a wider --gap, such as 0.01".into()
-            }
-            Remedy::Drop(setting) => format!("--{}", setting.replace('_', "-")),
-        }))
+        Self::Other(error.message().to_string())
     }
 }
 
 impl From<OutOfMemory> for Failure {
     fn from(error: OutOfMemory) -> Self {
         ignatius::Error::from(error).into()
+    }
+}
+
+impl From<Message> for Failure {
+    fn from(message: Message) -> Self {
+        Self::Other(words(message))
     }
 }
 

@@ -5,10 +5,12 @@
 mod commands;
 mod diagnosis;
 mod failure;
+mod finding;
 mod flags;
 mod inputs;
 mod itinerary;
 mod json;
+mod language;
 mod loopholes;
 mod output;
 mod overdue;

@@ -1,6 +1,6 @@
 //! A word on each flag that does nothing, and on each place that is closed.
 
-use ignatius::{Cell, Link, Moves, Point, memory};
+use ignatius::{Cell, Link, Message, Moves, Point, memory};
 use ignatius_maps::Format;
 use ignatius_maps::internal::Places;
 
@@ -80,8 +80,8 @@ impl Setup {
         for place in closed.by_ref().take(MOST_NOTES) {
             warn(format_args!("passing over a {what}: {}", self.why_place_is_closed(what, place)));
         }
-        let name = |(title, point): (Option<&str>, Option<Point>)| {
-            title.map(str::to_owned).or(point.map(|point| self.name(point)))
+        let name = |(title, point): (Option<&Message>, Option<Point>)| {
+            title.map(Message::to_string).or(point.map(|point| self.name(point)))
         };
         let listed = Vec::from_iter(closed.by_ref().take(MOST_LISTED).filter_map(name));
         if !listed.is_empty() {
@@ -115,13 +115,15 @@ impl Setup {
         if ends.ends.len() > 1 { format!("every {what} is closed: {why}") } else { why }
     }
 
-    fn why_place_is_closed(&self, what: &str, place: (Option<&str>, Option<Point>)) -> String {
+    fn why_place_is_closed(&self, what: &str, place: (Option<&Message>, Option<Point>)) -> String {
         match place {
             (None, Some(point)) => self.why_closed(what, point),
             (Some(title), Some(point)) => {
                 format!("{title} has no open cell: {}", self.why_closed(what, point))
             }
-            (title, None) => format!("{} has no geometry", title.unwrap_or(what)),
+            (title, None) => {
+                format!("{} has no geometry", title.map_or(what.into(), Message::to_string))
+            }
         }
     }
 

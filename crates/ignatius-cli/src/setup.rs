@@ -57,7 +57,8 @@ impl Setup {
         for path in &flags.links {
             memory::push(&mut links, read_links(&mut map, path)?)?;
         }
-        map.grid = map.grid.with_links(links.iter().flatten().map(|&(_, link)| link))?;
+        let own = map.grid.links().to_vec().into_iter();
+        map.grid = map.grid.with_links(own.chain(links.iter().flatten().map(|&(_, link)| link)))?;
         map.warnings.drain(..).for_each(warn);
         inputs.append(&mut map.files);
 

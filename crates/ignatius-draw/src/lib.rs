@@ -60,11 +60,15 @@ pub struct Scene<'a> {
     pub floors: &'a [Floor],
     /// What the map was read as, which gives its words and its units.
     pub format: Format,
+    /// Symbols to show in some cells, in a terminal and in the playground.
+    pub labels: &'a [(Cell, char)],
+    /// Puts the words of a terminal's key in the reader's language.
+    pub translate: fn(&'static str) -> &'static str,
 }
 
 /// The parts of a route. `left`, `refills` and `refilled` are empty without a budget, and `clock`
 /// is where it would be the same as `elapsed`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 #[allow(missing_docs, reason = "the fields are those of `Route`")]
 pub struct Course<'a> {
     pub cost: f64,
@@ -142,6 +146,8 @@ impl<'a> Scene<'a> {
             frame: None,
             floors: &[],
             format: Format::Text,
+            labels: &[],
+            translate: |english| english,
         })
     }
 

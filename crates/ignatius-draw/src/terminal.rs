@@ -29,6 +29,7 @@ struct Place {
     mark: Option<char>,
     /// The number of the first via here, from 1.
     via: Option<usize>,
+    label: Option<char>,
 }
 
 impl Scene<'_> {
@@ -50,7 +51,10 @@ impl Scene<'_> {
         let (mut text, mut key) = (String::new(), Vec::new());
         for (number, window) in panes.iter().map(|pane| &pane.window).enumerate() {
             if !self.floors.is_empty() {
-                text += &format!("floor {number}\n");
+                text += &format!(
+                    "{}\n",
+                    (self.translate)("floor {number}").replace("{number}", &number.to_string())
+                );
             }
             let across = window.cols.len().div_ceil(block);
             let mut places = vec![Place::default(); window.rows.len().div_ceil(block) * across];
@@ -78,15 +82,16 @@ impl Scene<'_> {
         let refills =
             amounts.iter().take(MOST_AMOUNTS).map(|&amount| format!(" +{}", short(amount)));
         let more = if amounts.len() > MOST_AMOUNTS { " ..." } else { "" };
-        let refills = format!("{REFILL}{}{more}", refills.collect::<String>());
-        if let Some(entry) = key.iter_mut().find(|entry| **entry == REFILL) {
-            *entry = &refills;
-        }
+        let refills = format!("{}{}{more}", (self.translate)(REFILL), refills.collect::<String>());
         let closed = format!("{CLOSED} {}", self.closed_words());
-        if let Some(entry) = key.iter_mut().find(|entry| **entry == CLOSED) {
-            *entry = &closed;
-        }
-        let scale = format!("({block}x{block} cells a place)");
+        let worded = |entry| match entry {
+            REFILL => refills.as_str(),
+            CLOSED => closed.as_str(),
+            _ => (self.translate)(entry),
+        };
+        let mut key = Vec::from_iter(key.into_iter().map(worded));
+        let scale = (self.translate)("({block}x{block} cells a place)")
+            .replace("{block}", &block.to_string());
         key.extend((block > 1).then_some(scale.as_str()));
         let mut used = 0;
         for meaning in key {
@@ -129,9 +134,14 @@ impl Scene<'_> {
                 place.cost = self.shown_cost(cell);
             });
         }
+        self.labels
+            .iter()
+            .for_each(|&(cell, label)| change(cell, &|place| place.label = Some(label)));
         self.stations.iter().for_each(|&cell| change(cell, &|place| place.station = true));
         for (number, link) in grid.links().iter().enumerate().rev() {
-            let letter = ('a'..='z').nth(number).filter(|_| grid.links().len() <= 26);
+            let letter = ('a'..='z')
+                .nth(number)
+                .filter(|_| grid.links().len() <= 26 && self.labels.is_empty());
             for end in [link.from, link.to] {
                 change(end, &|place| place.link = Some(letter.unwrap_or(' ')));
             }
@@ -237,9 +247,10 @@ impl Place {
             }
             (None, [Some(first), last]) => {
                 // Beside the arrow goes the second pass, or else the link that led here, or the monster that is fought.
-                let beside = last.or(self.link.filter(char::is_ascii_alphabetic)).or(number
-                    .filter(|_| fights)
-                    .and_then(|cost| char::from_digit(cost as u32, 10)));
+                let beside =
+                    self.label.or(last).or(self.link.filter(char::is_ascii_alphabetic)).or(number
+                        .filter(|_| fights)
+                        .and_then(|cost| char::from_digit(cost as u32, 10)));
                 (
                     String::from_iter([Some(first), beside].into_iter().flatten()),
                     bold(AnsiColor::Cyan),
@@ -248,6 +259,9 @@ impl Place {
             }
             _ if self.crossed.is_some() => {
                 (String::from_iter(self.crossed), bold(AnsiColor::Cyan), entry('-'))
+            }
+            _ if self.label.is_some() && !is_block => {
+                (String::from_iter(self.label), AnsiColor::Yellow.on_default(), None)
             }
             _ if self.station => ("+".into(), AnsiColor::Green.on_default(), entry('+')),
             _ if self.link.is_some() => (

@@ -1,4 +1,5 @@
 //! The native module of the npm package. It only converts; js/index.js is the face that users see.
+//! The playground's module has it too.
 //!
 //! A planner holds the query, or the edits, that JavaScript is putting together. An object for each would cost more
 //! than a short route does.
@@ -29,17 +30,19 @@ pub fn settings() -> Vec<String> {
         .collect()
 }
 
+/// A grid, and the rules that its map brings.
 #[wasm_bindgen]
-pub struct Native {
-    planner: Planner,
-    query: Query,
-    edits: Vec<(Cell, Edit)>,
+pub struct NativeGrid(Grid, Rules);
+
+impl From<(Grid, Rules)> for NativeGrid {
+    fn from((grid, rules): (Grid, Rules)) -> Self {
+        Self(grid, rules)
+    }
 }
 
 #[wasm_bindgen]
-impl Native {
+impl NativeGrid {
     #[wasm_bindgen(constructor)]
-    #[expect(clippy::too_many_arguments)]
     pub fn new(
         rows: usize,
         cols: usize,
@@ -48,8 +51,6 @@ impl Native {
         elevation: Option<Vec<f64>>,
         stations: &[u32],
         joins: &[f64],
-        names: Vec<String>,
-        values: Vec<JsValue>,
     ) -> Result<Self> {
         let mut grid = Grid::new(rows, cols, costs)?
             .with_stations(cells(stations))?
@@ -60,8 +61,29 @@ impl Native {
         if let Some(heights) = elevation {
             grid = grid.with_elevation(&heights)?;
         }
-        let rules =
-            Rules::new().amended(names.into_iter().zip(values.iter().map(setting)).collect())?;
+        Ok(Self(grid, Rules::new()))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Native {
+    planner: Planner,
+    query: Query,
+    edits: Vec<(Cell, Edit)>,
+}
+
+impl Native {
+    pub fn question(&self) -> (&Planner, &Query) {
+        (&self.planner, &self.query)
+    }
+}
+
+#[wasm_bindgen]
+impl Native {
+    #[wasm_bindgen(constructor)]
+    pub fn new(grid: NativeGrid, names: Vec<String>, values: Vec<JsValue>) -> Result<Self> {
+        let NativeGrid(grid, own) = grid;
+        let rules = own.amended(names.into_iter().zip(values.iter().map(setting)).collect())?;
         Ok(Self { planner: Planner::new(grid, rules)?, query: Query::default(), edits: Vec::new() })
     }
 

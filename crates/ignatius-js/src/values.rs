@@ -1,7 +1,7 @@
 //! Values on their way in from JavaScript, and out.
 
 use ignatius::memory::OutOfMemory;
-use ignatius::{Cell, Error, Link, Remedy, Route, RuleValue};
+use ignatius::{Cell, Error, Link, Route, RuleValue};
 use js_sys::{Array, Float64Array, Int32Array};
 use wasm_bindgen::prelude::*;
 
@@ -24,14 +24,9 @@ impl From<OutOfMemory> for Thrown {
 
 impl From<Thrown> for JsValue {
     fn from(Thrown(error): Thrown) -> Self {
-        let message = error.worded(|remedy| match remedy {
-            Remedy::RaiseMemoryLimit => "raise memoryLimit".into(),
-            Remedy::AllowGap => {
-                "allow a route near the cheapest with a wider gap, such as 0.01".into()
-            }
-            Remedy::Drop(setting) => setting.into(),
-        });
-        let thrown = js_sys::Error::new(&message);
+        let thrown = js_sys::Error::new(&error.to_string());
+        #[cfg(feature = "phrases")]
+        thrown.set_cause(&serde_json::json!(error.message()).to_string().into());
         if let Error::TimeLimit { .. } = error {
             thrown.set_name("TimeoutError");
         }

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::io::{BufRead, BufReader, Read};
 
-use ignatius::{Cell, memory};
-use ignatius_maps::internal::{decode, quoted};
+use ignatius::{Cell, Message, memory, message};
+use ignatius_maps::internal::{decode, quoted, within};
 
 use crate::{Error, Maze, Problem};
 
@@ -31,30 +31,68 @@ pub struct Verdict {
     pub case: Option<usize>,
     /// The first line that passed only because blanks at its end and blank lines are forgiven.
     pub forgiven: Option<usize>,
-    /// Where the fault is in its maze, if it has a place.
-    pub step: Option<[Cell; 2]>,
-    sentence: String,
+    /// The line at fault, from 1.
+    pub line: Option<usize>,
+    /// The output's own route in the case at fault, if it gives one.
+    pub trail: Option<Trail>,
+    /// What is wrong, or that nothing is.
+    pub sentence: Message,
+    /// Why a solution might give this wrong answer.
+    pub likely_cause: Option<Message>,
 }
 
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.sentence)?;
-        match self.forgiven {
-            Some(line) => write!(f, ", but line {line} {FORGIVEN}"),
-            None => Ok(()),
+/// The route that an output gives, as far as it is legal.
+#[derive(Clone, Debug, Default)]
+pub struct Trail {
+    /// From the start.
+    pub path: Vec<Cell>,
+    /// The time on leaving each cell.
+    pub elapsed: Vec<f64>,
+    /// From where to where the first wrong step goes, if it is a step that is wrong. It may end a cell outside the maze.
+    pub wrong_step: Option<[[isize; 2]; 2]>,
+}
+
+impl Verdict {
+    /// All that it has to say, in one line.
+    pub fn message(&self) -> Message {
+        let sentence = &self.sentence;
+        match (self.forgiven, &self.likely_cause) {
+            (Some(line), _) => {
+                message!("{sentence}, but {warning}", sentence, warning = forgiven(line))
+            }
+            (None, Some(cause)) => message!("{sentence}. Likely cause: {cause}", sentence, cause),
+            (None, None) => sentence.clone(),
         }
     }
 }
 
-/// What to say of a line that was forgiven.
-pub const FORGIVEN: &str =
-    "is blank or has stray blanks, which the real judge may call a presentation error";
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.message().fmt(f)
+    }
+}
 
-pub(crate) struct Fault {
-    outcome: Outcome,
-    line: usize,
-    cause: String,
-    pub step: Option<[Cell; 2]>,
+/// What to say of a line that was forgiven.
+pub fn forgiven(line: usize) -> Message {
+    message!(
+        "line {line} is blank or has stray blanks, which the real judge may call a presentation error",
+        line
+    )
+}
+
+/// A verdict that is yet to learn its case.
+pub(crate) type Fault = Box<Verdict>;
+
+fn fault(outcome: Outcome, line: usize, sentence: Message) -> Fault {
+    Box::new(Verdict {
+        outcome,
+        case: None,
+        forgiven: None,
+        line: Some(line),
+        trail: None,
+        sentence,
+        likely_cause: None,
+    })
 }
 
 /// The lines of an output that are not blank, less the blanks at their ends.
@@ -66,11 +104,9 @@ pub(crate) struct Output<'a> {
 
 impl Output<'_> {
     /// The next line. `expected` says what is missing if there is none.
-    pub fn expect(&mut self, expected: &str) -> Result<String, Fault> {
-        self.next()?.ok_or_else(|| Fault {
-            line: self.line + 1,
-            ..self.malformed(format!("the output ends where {expected} should be"))
-        })
+    pub fn expect(&mut self, expected: &Message) -> Result<String, Fault> {
+        let cause = || message!("the output ends where {expected} should be", expected);
+        self.next()?.ok_or_else(|| fault(Outcome::Malformed, self.line + 1, cause()))
     }
 
     fn next(&mut self) -> Result<Option<String>, Fault> {
@@ -78,9 +114,12 @@ impl Output<'_> {
         loop {
             line.clear();
             let read = self.bytes.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line);
-            if read
-                .map_err(|error| self.malformed(format!("the output cannot be read: {error}")))?
-                == 0
+            if read.map_err(|error| {
+                self.malformed(message!(
+                    "the output cannot be read: {error}",
+                    error = error.to_string()
+                ))
+            })? == 0
             {
                 return Ok(None);
             }
@@ -99,20 +138,20 @@ impl Output<'_> {
         }
     }
 
-    pub fn wrong(&self, cause: String) -> Fault {
-        self.wrong_on(self.line, cause)
+    pub fn wrong(&self, cause: Message) -> Fault {
+        fault(Outcome::WrongAnswer, self.line, cause)
     }
 
-    pub fn wrong_on(&self, line: usize, cause: String) -> Fault {
-        Fault { outcome: Outcome::WrongAnswer, line, cause, step: None }
+    fn malformed(&self, cause: Message) -> Fault {
+        fault(Outcome::Malformed, self.line, cause)
     }
 
-    pub fn malformed(&self, cause: String) -> Fault {
-        Fault { outcome: Outcome::Malformed, line: self.line, cause, step: None }
-    }
-
-    pub fn unexpected(&self, expected: &str, found: &str) -> Fault {
-        self.malformed(format!("expected {expected}, but found {}", quoted(found)))
+    pub fn unexpected(&self, expected: &Message, found: &str) -> Fault {
+        self.malformed(message!(
+            "expected {expected}, but found {found}",
+            expected,
+            found = quoted(found)
+        ))
     }
 }
 
@@ -136,36 +175,38 @@ impl Problem {
     pub fn check(&self, mazes: &[Maze], output: impl Read) -> Result<Verdict, Error> {
         let mut output =
             Output { bytes: BufReader::new(Box::new(decode(output))), line: 0, forgiven: None };
-        let reject = |Fault { outcome, line, cause, step }, case: Option<usize>| {
-            let place = case
-                .map_or(format!("after case {}", mazes.len()), |case| format!("case {}", case + 1));
-            Ok(Verdict {
-                outcome,
-                case,
-                forgiven: None,
-                step,
-                sentence: format!("{place}, line {line}: {cause}"),
-            })
+        let reject = |fault: Fault, case: Option<usize>| {
+            let line = fault.line.unwrap_or_default();
+            let place = match case {
+                Some(case) => message!("case {number}, line {line}", number = case + 1, line),
+                None => message!("after case {number}, line {line}", number = mazes.len(), line),
+            };
+            Ok(Verdict { case, sentence: within(place, &fault.sentence), ..*fault })
         };
         for (case, maze) in mazes.iter().enumerate() {
-            if let Err(fault) = (self.check)(maze, self.least_time(maze)?, &mut output) {
+            if let Err(fault) = (self.check)(maze, self.least(maze)?, &mut output) {
                 return reject(fault, Some(case));
             }
         }
         match output.next() {
-            Ok(Some(surplus)) => reject(output.unexpected("the end of the output", &surplus), None),
+            Ok(Some(surplus)) => {
+                reject(output.unexpected(&"the end of the output".into(), &surplus), None)
+            }
             Err(fault) => reject(fault, None),
             Ok(None) => {
                 let sentence = match mazes.len() {
                     1 => "the one case is right".into(),
-                    count => format!("all {count} cases are right"),
+                    count => message!("all {count} cases are right", count),
                 };
+                let (outcome, forgiven) = (Outcome::Accepted, output.forgiven);
                 Ok(Verdict {
-                    outcome: Outcome::Accepted,
+                    outcome,
                     case: None,
-                    forgiven: output.forgiven,
-                    step: None,
+                    forgiven,
+                    line: None,
+                    trail: None,
                     sentence,
+                    likely_cause: None,
                 })
             }
         }

@@ -1,5 +1,6 @@
 //! Test data. Only 32-bit draws and whole numbers are used, so a seed means the same everywhere.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use fastrand::Rng;
@@ -126,6 +127,7 @@ impl Dice {
         floor: u8,
         shares: &[(u8, usize)],
     ) -> Maze {
+        let floors = self.problem.syntax.floors;
         let cell = |_| {
             let (roll, mut below) = (self.roll(0..=99), 0);
             let is_hit = |&&(_, percent): &&(u8, usize)| {
@@ -134,7 +136,7 @@ impl Dice {
             };
             shares.iter().find(is_hit).map_or(floor, |share| share.0)
         };
-        Maze { rows, cols, symbols: (0..rows * cols).map(cell).collect() }
+        Maze::new(rows, cols, (0..floors * rows * cols).map(cell).collect())
     }
 
     /// The largest maze, as one corridor that winds to and fro from corner to corner.
@@ -146,7 +148,29 @@ impl Dice {
             let gap = if lane % 4 == 1 { cols - 1 } else { 0 };
             if lane % 2 == 1 && along != gap && lane != rows - 1 { wall } else { self.pick(ground) }
         };
-        Maze { rows, cols, symbols: (0..rows * cols).map(cell).collect() }
+        Maze::new(rows, cols, (0..rows * cols).map(cell).collect())
+    }
+
+    /// Gives a maze a limit near its least time, since most mistakes show only there.
+    pub fn with_close_limit(&mut self, maze: Maze, most: usize) -> Maze {
+        let limit = match self.problem.time(&maze) {
+            Some(least) if self.chance(70) => (least as usize + self.roll(0..=2)).saturating_sub(1),
+            _ => self.roll(1..=most),
+        };
+        Maze { limit: limit.max(1), ..maze }
+    }
+
+    /// A maze with a route, whose limit is its least time plus `slack`.
+    pub fn with_slack(&mut self, slack: isize) -> Vec<Maze> {
+        let limit = |problem: &Problem, maze: &Maze| {
+            (problem.time(maze)? as usize).checked_add_signed(slack)
+        };
+        let make = |dice: &mut Self| {
+            let maze = dice.maze();
+            let tight = Maze { limit: limit(dice.problem, &maze).unwrap_or(0), ..maze.clone() };
+            if dice.problem.breach(&tight).is_none() { tight } else { maze }
+        };
+        self.until(make, |problem, maze| limit(problem, maze) == Some(maze.limit))
     }
 
     /// Makes mazes until one is `wanted`. Where room is short there may be none, so it gives up.
@@ -176,7 +200,16 @@ impl Problem {
         self.generate_within(usize::MAX, seed, kind.map_or(self.kinds, std::slice::from_ref), None)
     }
 
-    /// The same, with at most `room` cells a maze, which must be 4 or more, and perhaps with a
+    /// A file of cases that are small enough to read, and have a route that is worth a look.
+    pub fn sample(&'static self) -> Vec<Maze> {
+        let has_a_route = |maze: &Maze| {
+            maze.rows.min(maze.cols) >= 4 && self.route(maze).is_some_and(|it| it.path.len() > 5)
+        };
+        let mazes = self.generate_within(64, 1, &self.kinds[..2], None).filter(has_a_route);
+        mazes.take(if self.has_one_case() { 1 } else { 2 }).collect()
+    }
+
+    /// As [`generate`](Self::generate), with at most `room` cells a maze, which must be 4 or more, and perhaps with a
     /// choice of the `first` kind.
     pub(crate) fn generate_within(
         &'static self,
@@ -192,13 +225,24 @@ impl Problem {
 
     /// The route of a maze that was generated, and so cannot be refused.
     pub(crate) fn route(&self, maze: &Maze) -> Option<ignatius::Route> {
-        let (planner, query) = self.plan(maze).ok()?;
-        planner.route(&query).ok()?
+        self.view(maze).ok()?.route
     }
 
     /// Likewise its least time.
     pub(crate) fn time(&self, maze: &Maze) -> Option<u64> {
-        self.least_time(maze).ok()?
+        self.least(maze).ok()?
+    }
+
+    /// Whether the judge's answer would differ for another maze.
+    pub(crate) fn tells_apart(&self, maze: &Maze, other: &Maze) -> bool {
+        let [mut one, mut another] = [Vec::new(), Vec::new()];
+        self.answer(maze, &mut one).and(self.answer(other, &mut another)).is_ok() && one != another
+    }
+
+    /// Whether the route crosses a cell twice.
+    pub(crate) fn doubles_back(&self, maze: &Maze) -> bool {
+        self.route(maze)
+            .is_some_and(|route| BTreeSet::from_iter(&route.path).len() < route.path.len())
     }
 
     /// Whether the quickest route has more steps than the shortest.

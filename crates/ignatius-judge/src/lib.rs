@@ -4,23 +4,26 @@
 
 mod check;
 mod generate;
+mod input;
 mod problems;
 #[cfg(not(target_family = "wasm"))]
 pub mod stress;
 mod validate;
+mod view;
 
 use std::ops::RangeInclusive;
 
-pub use check::{FORGIVEN, Outcome, Verdict};
 use check::{Fault, Output};
+pub use check::{Outcome, Trail, Verdict, forgiven};
 use generate::Dice;
 pub use generate::Kind;
-use ignatius::{Cell, Grid, Planner, Query, Rules};
+use ignatius::{Grid, Message, Planner, Query, Rules};
 pub use ignatius_maps::Error;
-use ignatius_maps::Format;
 pub use ignatius_maps::internal::contest::Maze;
 use ignatius_maps::internal::contest::{Cases, Framing, Syntax};
+use ignatius_maps::{Format, Map};
 pub use problems::PROBLEMS;
+pub use view::View;
 
 /// All that is particular to one problem.
 pub struct Problem {
@@ -28,17 +31,26 @@ pub struct Problem {
     pub name: &'static str,
     /// The kinds of test case, each aimed at a mistake.
     pub kinds: &'static [Kind],
-    /// The format that reads one of its cases as a map.
-    pub format: Format,
+    /// The format that reads one of its cases as a map, if its mazes are maps.
+    pub format: Option<Format>,
+    /// The seconds of CPU time that a right solution in any language has enough with, on one file of a stress run.
+    pub seconds: f64,
     syntax: &'static Syntax,
     /// The judge's limits on the rows, and on the columns.
     sides: RangeInclusive<usize>,
     /// The first of the judge's other limits that a maze breaks.
     breach: fn(&Maze) -> Option<&'static str>,
+    /// The least time, or the fewest turns, whatever a case's limit is.
+    least: fn(&Problem, &Maze) -> Result<Option<u64>, Error>,
     /// Appends the judge's output.
-    answer: fn(&Planner, &Query, &mut Vec<u8>) -> Result<(), ignatius::Error>,
+    answer: fn(&Problem, &Maze, &mut Vec<u8>) -> Result<(), Error>,
     /// Reads one case's part of somebody's output, given the least time.
     check: fn(&Maze, Option<u64>, &mut Output) -> Result<(), Fault>,
+    /// What a picture shows.
+    view: fn(&Problem, &Maze) -> Result<View, Error>,
+    /// About how many cells a search of a maze has to visit.
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
+    work: fn(&Maze) -> usize,
     /// A maze of the given size, with no aim.
     random: fn(&mut Dice, usize, usize) -> Maze,
     wall: u8,
@@ -60,21 +72,12 @@ impl Problem {
         self.syntax.framing == Framing::One
     }
 
-    /// A case's starts, and its goals.
-    pub fn ends(&self, maze: &Maze) -> [Vec<Cell>; 2] {
-        self.syntax.ends(maze).map(Vec::from_iter)
-    }
-
-    /// A case in the engine's terms.
+    /// A case in the engine's terms, where it needs no translation.
     #[inline(always)]
-    pub fn plan(&self, maze: &Maze) -> Result<(Planner, Query), ignatius::Error> {
+    fn plan(&self, maze: &Maze) -> Result<(Planner, Query), ignatius::Error> {
         let [mut starts, mut goals] = self.syntax.ends(maze);
         let (Some(start), Some(goal)) = (starts.next(), goals.next()) else {
-            // With an end missing there is no way. A planner wants both, so it gets a wall.
-            return Ok((
-                Planner::new(Grid::from_u8(1, 1, &[0])?, Rules::new())?,
-                Query::new((0, 0), (0, 0)),
-            ));
+            return no_way();
         };
         let mut query = Query::new(start, goal);
         if starts.next().is_some() || goals.next().is_some() {
@@ -86,43 +89,44 @@ impl Problem {
 
     /// Appends the judge's output for one case.
     pub fn answer(&self, maze: &Maze, output: &mut Vec<u8>) -> Result<(), Error> {
-        let (planner, query) = self.plan(maze)?;
-        Ok((self.answer)(&planner, &query, output)?)
+        (self.answer)(self, maze, output)
     }
 
-    /// Writes cases as the judge's input.
-    pub fn input(&self, mazes: &[Maze]) -> String {
-        let cases: String = mazes.iter().map(|maze| self.case(maze)).collect();
-        self.heading(mazes.len()) + &cases + self.closing()
+    fn least(&self, maze: &Maze) -> Result<Option<u64>, Error> {
+        (self.least)(self, maze)
     }
 
-    /// What an input of so many cases begins with.
-    pub fn heading(&self, cases: usize) -> String {
-        if self.syntax.framing == Framing::Counted { format!("{cases}\n") } else { String::new() }
-    }
-
-    /// What an input ends with.
-    pub fn closing(&self) -> &'static str {
-        if self.syntax.framing == Framing::UntilZeros { "0 0\n" } else { "" }
-    }
-
-    /// Writes one case.
-    pub fn case(&self, maze: &Maze) -> String {
-        let mut text = format!("{} {}\n", maze.rows, maze.cols);
-        for row in maze.symbols.chunks(maze.cols) {
-            for (col, &symbol) in row.iter().enumerate() {
-                text.extend((self.syntax.spaced && col > 0).then_some(' '));
-                text.push(char::from(symbol));
-            }
-            text.push('\n');
-        }
-        text
-    }
-
-    fn least_time(&self, maze: &Maze) -> Result<Option<u64>, Error> {
+    /// For a problem that needs no translation.
+    #[inline(always)]
+    fn plain_least(&self, maze: &Maze) -> Result<Option<u64>, Error> {
         let (planner, query) = self.plan(maze)?;
         Ok(planner.route_cost(&query)?.map(|cost| cost as u64))
     }
+
+    /// The cost of a case's cheapest route, if that is at most `max_cost`.
+    fn translated_least(&self, maze: &Maze, max_cost: f64) -> Result<Option<u64>, Error> {
+        let (planner, query) = planned(&self.syntax.map(maze)?)?;
+        Ok(planner.route_cost(&query.max_cost(max_cost))?.map(|cost| cost as u64))
+    }
+}
+
+fn planned(map: &Map) -> Result<(Planner, Query), ignatius::Error> {
+    if map.starts.is_empty() || map.goals.is_empty() {
+        return no_way();
+    }
+    let query =
+        Query::default().starts(map.starts.iter().copied()).goals(map.goals.iter().copied());
+    Ok((Planner::new(map.grid.clone(), map.rules.clone())?, query))
+}
+
+/// With an end missing there is no way. A planner wants both, so it gets a wall.
+fn no_way() -> Result<(Planner, Query), ignatius::Error> {
+    Ok((Planner::new(Grid::from_u8(1, 1, &[0])?, Rules::new())?, Query::new((0, 0), (0, 0))))
+}
+
+/// "1 case", "2 cases".
+pub fn cases(count: usize) -> Message {
+    if count == 1 { "1 case".into() } else { ignatius::message!("{count} cases", count) }
 }
 
 fn push_number(output: &mut Vec<u8>, number: impl itoa::Integer) {

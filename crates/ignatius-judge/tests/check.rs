@@ -1,7 +1,7 @@
 //! The checker, the validator and the generator.
 
 use fastrand::Rng;
-use ignatius_judge::{Maze, Outcome, PROBLEMS, Problem};
+use ignatius_judge::{Maze, Outcome, PROBLEMS, Problem, View};
 
 fn problem(name: &str) -> &'static Problem {
     PROBLEMS.into_iter().find(|problem| problem.name == name).unwrap()
@@ -54,7 +54,7 @@ fn trials() -> impl Iterator<Item = Rng> {
 fn every_optimal_route_is_accepted_and_no_other() {
     for mut rng in trials() {
         let cells = String::from_iter((0..11).map(|_| char::from(b".....X12"[rng.usize(..8)])));
-        let mazes = [Maze { rows: 3, cols: 4, symbols: format!(".{cells}").into() }];
+        let mazes = [Maze::new(3, 4, format!(".{cells}").into())];
         let mut found = Vec::new();
         itineraries(&mazes[0], &mut vec![(0, 0)], &mut found);
         let least = found.iter().map(|(time, _)| *time).min();
@@ -141,7 +141,7 @@ fn the_sentence_says_what_is_wrong() {
             "(0,0)->(0,1)",
             "3s:FIGHT AT (0,1)",
             wrong,
-            "case 1, line 3: the clock says 3s, but this is second 2",
+            "case 1, line 3: the output numbers this second 3, but it is second 2",
         ),
         (
             5,
@@ -162,14 +162,14 @@ fn the_sentence_says_what_is_wrong() {
             &format!("{fought} (0,1)->(0,2) (0,2)->(1,2)"),
             "FINISH",
             wrong,
-            "case 1, line 1: it says 4 s, but the itinerary takes 5 s",
+            "case 1, line 1: the output says 4 s, but its own itinerary takes 5 s",
         ),
         (
             6,
             &format!("{fought} (0,1)->(1,1) FIGHT_AT_(1,1) (1,1)->(1,2)"),
             "FINISH",
             wrong,
-            "case 1, line 1: the route is legal but takes 6 s, where 5 s is possible",
+            "case 1, line 5: the output's route is legal and takes 6 s, but the quickest takes 5 s; it first loses time with the step from (0,1) to (1,1)",
         ),
         (
             5,
@@ -205,12 +205,69 @@ fn the_newer_problems_give_their_judges_lines() {
         ("p2802", "2 7\n2 1 1 1 1 1 3\n0 0 0 4 0 0 0\n", "8\n"),
         ("hdu1242", "2 4\nrxxa\nr#.x\n1 3\nr#a\n1 1\na\n", &format!("5\n{POOR}\n{POOR}\n")),
         ("poj2312", "2 3\nYBT\nERE\n2 2\nYS\nRT\n0 0\n", "3\n-1\n"),
+        ("hdu2102", "3\n1 3 2\nS#*\n\n*.P\n1 3 9\nS#*\n*#P\n1 3 1\nS#.\n..P\n", "YES\nNO\nNO\n"),
+        (
+            "hdu1728",
+            "3\n2 3\n.*.\n...\n2 1 1 3 1\n2 3\n.*.\n...\n1 1 1 3 1\n1 1\n.\n1 1 1 1 1\n",
+            "yes\nno\nyes\n",
+        ),
+        ("hdu1429", "1 4 5\na@A^\n\n1 4 4\na@A^\n\n1 4 99\n@Aa^\n", "4\n-1\n-1\n"),
+        (
+            "uva11624",
+            "3\n3 4\n####\nFJ..\n####\n3 3\n###\n#J.\n##F\n1 1\nJ\n",
+            "3\nIMPOSSIBLE\n1\n",
+        ),
     ] {
         assert_eq!(answers(problem(name), &problem(name).read(input.as_bytes()).unwrap()), output);
     }
 }
 
 const POOR: &str = "Poor ANGEL has to stay in the prison all his life.";
+
+#[test]
+fn a_verdict_says_whose_number_is_whose_and_the_likely_cause() {
+    for (name, input, output, words) in [
+        (
+            "hdu1072",
+            "1 1 3 2 1 3",
+            "4",
+            "the output says 4, but the right answer is 2: there is a quicker route",
+        ),
+        (
+            "hdu1242",
+            "2 2 ra r.",
+            "2",
+            "Likely cause: that is right for one friend, but the maze has 2",
+        ),
+        ("hdu1429", "1 2 1 @^", "1", "Likely cause: a route must take less than t, which is 1"),
+        (
+            "hdu2102",
+            "1 1 3 1 S.P ...",
+            "YES",
+            "says YES, but the right answer is NO: the quickest route takes 2, and T is 1",
+        ),
+        ("hdu1728", "1 2 3 .*. ... 1 1 1 3 1", "yes", "the fewest turns are 2, and k is 1"),
+    ] {
+        let verdict =
+            problem(name).check(&problem(name).read(input.as_bytes()).unwrap(), output.as_bytes());
+        let sentence = verdict.unwrap().to_string();
+        assert!(sentence.contains(words), "{sentence}");
+    }
+}
+
+#[test]
+fn the_route_on_a_map_is_the_one_behind_the_answer() {
+    for name in ["hdu1429", "uva11624"] {
+        let (problem, mut routes) = (problem(name), 0);
+        for maze in problem.generate(1, Some(&problem.kinds[1])).take(40) {
+            let maze = Maze { limit: 9999, ..maze };
+            let steps = problem.view(&maze).unwrap().route.map(|route| route.path.len() - 1);
+            assert_eq!(steps, answers(problem, &[maze]).trim().parse().ok());
+            routes += usize::from(steps.is_some());
+        }
+        assert!(routes > 3);
+    }
+}
 
 #[test]
 fn forgiven_blanks_are_mentioned() {
@@ -249,8 +306,14 @@ fn the_validator_names_the_first_breach() {
         ("poj2312", "2 2\nYE\nET\n0 0\n2 2\n", "more after `0 0`"),
         ("poj2312", "0 2\n", "the end of the input is `0 0`"),
         ("poj2312", "2 2\nYT\nET\n0 0\n", "exactly one target"),
+        ("hdu2102", "1\n1 2 5\n.S\n.P\n", "must be the first cell"),
+        ("hdu1728", "1\n1 2\n.*\n1 1 1 2 1\n", "on a wall"),
+        ("hdu1728", "1\n1 2\n..\n1 1 1 1 2\n", "the column comes first"),
+        ("hdu1728", "1\n1 2\n..\n11 1 1 2 1\n", "k must be from 1 to 10"),
+        ("hdu1429", "2 2 9\n@K\n.^\n", "`K` is no cell"),
+        ("uva11624", "1\n1 2\n.F\n", "0 starts (J)"),
     ] {
-        let breach = problem(name).validate(input.as_bytes()).unwrap_err();
+        let breach = problem(name).validate(input.as_bytes()).unwrap_err().to_string();
         assert!(breach.contains(expected), "{input:?} gives {breach:?}");
     }
     assert_eq!(problem("hdu1026").validate(b"2 2\r\n.. \r\n\r\n.9"), Ok(1));
@@ -261,7 +324,8 @@ fn every_kind_is_valid_and_hits_its_aim() {
     for (problem, kind) in
         PROBLEMS.iter().flat_map(|problem| problem.kinds.iter().map(move |kind| (problem, kind)))
     {
-        let mazes: Vec<Maze> = problem.generate(3, Some(kind)).take(12).collect();
+        let count = if problem.name == "uva11624" { 4 } else { 12 };
+        let mazes: Vec<Maze> = problem.generate(3, Some(kind)).take(count).collect();
         for file in mazes.chunks(if problem.has_one_case() { 1 } else { 12 }) {
             assert_eq!(
                 problem.validate(problem.input(file).as_bytes()),
@@ -275,17 +339,24 @@ fn every_kind_is_valid_and_hits_its_aim() {
             "p2802" => (9, 14.0),
             "hdu1026" => (100, 45_000.0),
             "hdu1242" => (200, 32_767.0),
-            _ => (300, 65_535.0),
+            "poj2312" => (300, 65_535.0),
+            "hdu2102" => (10, 0.0),
+            "hdu1728" => (100, 0.0),
+            "hdu1429" => (20, 0.0),
+            _ => (1000, 490_000.0),
         };
         for (number, maze) in mazes.iter().enumerate() {
-            let (planner, query) = problem.plan(maze).unwrap();
-            let route = planner.route(&query).unwrap();
-            let most = side * side;
+            let View { map, route, .. } = problem.view(maze).unwrap();
+            let is_largest = (maze.rows, maze.cols) == (side, side);
             let hits = match (kind.name, route) {
-                ("no-route", route) => route.is_none(),
-                ("large-then-small", _) => (maze.symbols.len() == most) == (number % 2 == 0),
+                ("no-route" | "locked-key", route) => route.is_none(),
+                ("large-then-small", _) => is_largest == (number % 2 == 0),
                 ("smallest", _) => maze.rows.min(maze.cols) <= 2,
-                ("random" | "zero-left" | "river", _) => continue,
+                ("random" | "zero-left" | "river" | "same-moment" | "several-fires", _) => continue,
+                ("onto-teleporter" | "onto-wall" | "no-walking-over", _) => {
+                    maze.symbols.contains(&b'#')
+                }
+                ("no-fire", _) => !maze.symbols.contains(&b'F'),
                 (_, None) => false,
                 ("detour", Some(route)) => {
                     route.path.iter().enumerate().any(|(i, cell)| route.path[..i].contains(cell))
@@ -293,9 +364,22 @@ fn every_kind_is_valid_and_hits_its_aim() {
                 ("one-left", Some(route)) => route.left.unwrap().contains(&1.0),
                 ("monster-on-target", _) => maze.symbols.last().unwrap().is_ascii_digit(),
                 ("longest", Some(route)) => route.cost > long,
-                ("far-corner", _) => problem.ends(maze).concat().contains(&(side - 1, side - 1)),
+                ("far-corner", _) => {
+                    [map.starts, map.goals].concat().contains(&(side - 1, side - 1))
+                }
                 ("several-starts", _) => maze.find(b'r').count() > 2,
-                ("largest", _) => maze.symbols.len() == most,
+                ("largest", _) => is_largest,
+                ("just-in-time", _) => {
+                    !["NO\n", "-1\n"].contains(&&*answers(problem, &mazes[number..=number]))
+                }
+                ("just-late", _) => {
+                    ["NO\n", "-1\n"].contains(&&*answers(problem, &mazes[number..=number]))
+                }
+                ("same-cell", Some(route)) => route.path.len() == 1,
+                ("on-the-edge", Some(route)) => route.cost == 1.0,
+                ("all-keys", Some(route)) => {
+                    (b'a'..=b'j').all(|key| maze.find(key).all(|it| route.path.contains(&it)))
+                }
                 (_, Some(route)) => route.path.len() > 2,
             };
             assert!(hits, "{} of {}: {}", kind.name, problem.name, problem.case(maze));

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use ignatius::{Cell, Edit, OneWay, Timing, memory};
+use ignatius::{Cell, Edit, OneWay, Timing, memory, message};
 
 use crate::error::Error;
 use crate::legend::{Entry, Meaning};
 use crate::map::Map;
-use crate::message::{Setting, message};
+use crate::setting;
 use crate::shapes::Shapes;
 use crate::words::quoted;
 
@@ -18,7 +18,11 @@ pub struct Burn(Entry);
 impl Burn {
     /// From the words of a legend's meaning.
     pub fn new(meaning: &str) -> Result<Self, Error> {
-        let entry = Entry::read(meaning, &format!("the meaning {}", quoted(meaning)), "")?;
+        let entry = Entry::read(
+            meaning,
+            &message!("the meaning {meaning}", meaning = quoted(meaning)),
+            "",
+        )?;
         if entry.is_own() {
             return Err(Error::new("a shape has no number of its own to cost")
                 .remedy("write out a cost, or leave it out to keep that of each cell"));
@@ -42,7 +46,8 @@ pub fn burn(map: &mut Map, shapes: &Shapes, Burn(entry): &Burn) -> Result<(), Er
     if let Some(speed) = entry.speed() {
         if map.grid.costs_are_preferences() {
             let cause = "the costs of a ROS map are no times, so a shape can give it no speed";
-            return Err(Error::new(cause).remedy(message!["use ", Setting::SPEED_MASK]));
+            return Err(Error::new(cause)
+                .remedy(message!("use {speed_mask}", speed_mask = setting::SPEED_MASK)));
         }
         meaning.cost = speed.on(map, map.frame.is_none() && map.georef.is_some())?.recip();
     }

@@ -1,13 +1,12 @@
 //! Collects a map cell by cell. It grows with the data, never with what a header claims.
 
 use ignatius::memory::{self, OutOfMemory};
-use ignatius::{Edit, Grid, OneWay, Rules, Timing};
+use ignatius::{Edit, Grid, Message, OneWay, Rules, Timing};
 
 use crate::doubt::{CellSet, Doubt};
 use crate::error::Error;
 use crate::legend::Meaning;
 use crate::map::Map;
-use crate::message::Message;
 
 #[derive(Default)]
 pub(crate) struct Canvas {

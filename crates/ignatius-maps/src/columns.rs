@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use ignatius::message;
+
 use crate::crs::{FromWgs84, Kind};
 use crate::error::Error;
 use crate::map::Map;
@@ -174,10 +176,10 @@ fn pair_columns(
     if read.iter().enumerate().all(agrees) {
         return Ok(None);
     }
-    let cause = format!(
-        "the header says {}, but this map takes {}",
-        quoted(&titles.join(",")),
-        names(map, positions)
+    let cause = message!(
+        "the header says {titles}, but this map takes {names}",
+        titles = quoted(&titles.join(",")),
+        names = names(map, positions)
     );
     let has = |axis| read.iter().any(|title| title.axis == Some(axis));
     Err(Error::new(cause).remedy(match map.frame {

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use ignatius::message;
+
 use crate::crs::Kind;
 use crate::error::Error;
 use crate::georef::Georef;
 use crate::map::Map;
-use crate::message::{Setting, message};
+use crate::setting;
 
 /// A bound that is on the edge of a cell in decimal may fall just beyond it in binary.
 const ROUNDING: f64 = 1e-6;
@@ -77,17 +79,22 @@ impl Crop {
                 _ => crop.cols,
             };
         } else if west > east {
-            return Err(Error::new(message![
-                Setting::WINDOW,
-                " has its west beyond its east, which only degrees allow"
-            ]));
+            return Err(Error::new(message!(
+                "{window} has its west beyond its east, which only degrees allow",
+                window = setting::WINDOW
+            )));
         } else {
             crop.cols[0] = overlap((west - left) / width, (east - left) / width, whole.1);
         }
         if crop.shape().0 == 0 || crop.shape().1 == 0 {
-            let cause = format!(" misses the raster, where {}", georef.frame(whole).extent());
-            return Err(Error::new(message![Setting::WINDOW, cause])
-                .remedy("give west, south, east and north in its own coordinates"));
+            let cause = message!(
+                "{window} misses the raster, where {extent}",
+                window = setting::WINDOW,
+                extent = georef.frame(whole).extent()
+            );
+            return Err(
+                Error::new(cause).remedy("give west, south, east and north in its own coordinates")
+            );
         }
         georef.origin[0] += crop.cols[0].start as f64 * width;
         georef.origin[1] += (whole.0 - crop.rows.end) as f64 * height;

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
+use ignatius::Message;
 use ignatius::memory::{self, OutOfMemory};
-
-use crate::message::Message;
 
 /// Some cells, each by its place in the map, row by row.
 #[derive(Clone, Debug, Default)]

@@ -2,16 +2,16 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use ignatius::memory::OutOfMemory;
+use ignatius::{Message, Setting, message};
 
-use crate::message::{Message, message};
-use crate::words;
+use crate::{setting, words};
 
 /// A file or an option that cannot be read. It prints as `file:line:column: cause; remedy`, less
 /// the parts that do not apply.
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 struct Details {
     cause: Message,
     remedy: Option<Message>,
@@ -58,16 +58,17 @@ impl Error {
     /// What it prints, with the settings that it speaks of as data.
     #[doc(hidden)]
     pub fn message(&self) -> Message {
-        let place = match (self.path().map(words::file_name), self.line_column()) {
-            (Some(file), Some((line, column))) => format!("{file}:{line}:{column}: "),
-            (Some(file), None) => format!("{file}: "),
-            (None, Some((line, column))) => format!("line {line}, column {column}: "),
-            (None, None) => String::new(),
+        let cause = match &self.0.remedy {
+            Some(remedy) => message!("{cause}; {remedy}", cause = &self.0.cause, remedy),
+            None => self.0.cause.clone(),
         };
-        match self.0.remedy.clone() {
-            Some(remedy) => message![place, self.0.cause.clone(), "; ", remedy],
-            None => message![place, self.0.cause.clone()],
-        }
+        let place = match (self.path().map(words::file_name), self.line_column()) {
+            (Some(file), Some((line, column))) => format!("{file}:{line}:{column}").into(),
+            (Some(file), None) => file.into(),
+            (None, Some((line, column))) => message!("line {line}, column {column}", line, column),
+            (None, None) => return cause,
+        };
+        within(place, cause)
     }
 
     #[doc(hidden)]
@@ -78,13 +79,23 @@ impl Error {
     }
 
     pub(crate) fn new(cause: impl Into<Message>) -> Self {
-        Self(Box::new(Details { cause: cause.into(), ..Details::default() }))
+        Self(Box::new(Details {
+            cause: cause.into(),
+            remedy: None,
+            path: None,
+            excerpt: None,
+            io_kind: None,
+        }))
     }
 
-    pub(crate) fn of_io(verb: &str, error: &io::Error) -> Self {
-        let mut converted = Self::new(format!("cannot {verb} it: {error}"));
-        converted.0.io_kind = Some(error.kind());
-        converted
+    pub(crate) fn of_io(verb: &'static str, error: &io::Error) -> Self {
+        Self::new(message!("cannot {verb} it: {error}", verb, error = error.to_string()))
+            .of_kind(error.kind())
+    }
+
+    pub(crate) fn of_kind(mut self, kind: io::ErrorKind) -> Self {
+        self.0.io_kind = Some(kind);
+        self
     }
 
     pub(crate) fn remedy(mut self, remedy: impl Into<Message>) -> Self {
@@ -98,13 +109,14 @@ impl Error {
     }
 
     /// For a file other than the map, to which a format or a legend does not apply.
-    pub(crate) fn without_settings(self, remedy: &str) -> Self {
-        let cannot_work = self.0.remedy.as_ref().is_some_and(Message::has_setting_of_the_map);
+    pub(crate) fn without_settings(self, remedy: impl Into<Message>) -> Self {
+        let is_for_the_map = |setting: &Setting| setting.name != setting::HEADER.name;
+        let cannot_work = self.0.remedy.as_ref().is_some_and(|it| it.has_setting(is_for_the_map));
         if cannot_work { self.remedy(remedy) } else { self }
     }
 
-    pub(crate) fn within(mut self, context: impl fmt::Display) -> Self {
-        self.0.cause = message![format!("{context}: "), self.0.cause];
+    pub(crate) fn within(mut self, context: Message) -> Self {
+        self.0.cause = within(context, self.0.cause);
         self
     }
 
@@ -127,6 +139,11 @@ impl Error {
     }
 }
 
+/// A cause, after the place that it is about.
+pub fn within(place: impl Into<Message>, cause: impl Into<Message>) -> Message {
+    message!("{place}: {cause}", place = place.into(), cause = cause.into())
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.message().fmt(f)
@@ -143,7 +160,7 @@ impl From<io::Error> for Error {
 
 impl From<ignatius::Error> for Error {
     fn from(error: ignatius::Error) -> Self {
-        let mut converted = Self::new(error.to_string());
+        let mut converted = Self::new(error.message());
         if let ignatius::Error::OutOfMemory { .. } = error {
             converted.0.io_kind = Some(io::ErrorKind::OutOfMemory);
         }

@@ -1,12 +1,12 @@
 //! Several maps as one, and the floor that each cell of it is on.
 
-use ignatius::{Cell, Grid, Point, Window};
+use ignatius::{Cell, Grid, Message, Point, Window, message};
 
 use crate::doubt::Doubt;
-use crate::error::Error;
+use crate::error::{Error, within};
 use crate::frame::Frame;
 use crate::map::{Map, locate};
-use crate::message::{Setting, message};
+use crate::setting;
 
 /// One of the maps that a [stack](Map::stack) is made of.
 #[derive(Clone, Debug)]
@@ -83,7 +83,8 @@ impl Map {
             let floor = Floor { window: window.clone(), frame: map.frame, doubts: map.doubts };
             stack.starts.extend(map.starts.into_iter().map(|cell| floor.stacked(cell)));
             stack.goals.extend(map.goals.into_iter().map(|cell| floor.stacked(cell)));
-            stack.warnings.extend(map.warnings.iter().map(|it| format!("floor {number}: {it}")));
+            stack =
+                stack.with_warnings(map.remarks.iter().map(|it| within(floor_name(number), it)));
             stack.files.extend(map.files);
             stack.floors.push(floor);
         }
@@ -96,9 +97,9 @@ impl Map {
         };
         let cells = |map: &Self| match (sides(map), map.rules.geodesy.unit) {
             ([1.0, 1.0], _) if map.frame.is_none() => "cells with no world units".into(),
-            ([width, height], 1.0) => format!("cells of {width} by {height}"),
+            ([width, height], 1.0) => message!("cells of {width} by {height}", width, height),
             ([width, height], unit) => {
-                format!("cells of {width} by {height}, in units of {unit} m")
+                message!("cells of {width} by {height}, in units of {unit} m", width, height, unit)
             }
         };
         let is_near = |a: f64, b: f64| (a - b).abs() <= 1e-9 * a;
@@ -106,16 +107,22 @@ impl Map {
             && is_near(self.rules.geodesy.unit, ground.rules.geodesy.unit)
             && (0..2).all(|axis| is_near(sides(self)[axis], sides(ground)[axis]));
         if !self.grid.panels().is_empty() {
-            Err(Error::new(format!("floor {number} has floors itself"))
+            Err(Error::new(message!("floor {number} has floors itself", number))
                 .remedy("stack them all at once"))
         } else if self.rules.south_latitude.is_some() {
-            let other =
-                format!(" cannot go with a map in degrees or Mercator, as floor {number} is");
-            let cause = message![Setting::FLOOR, other];
+            let cause = message!(
+                "{floors} cannot go with a map in degrees or Mercator, as floor {number} is",
+                floors = setting::FLOOR,
+                number
+            );
             Err(Error::new(cause).remedy("project it first"))
         } else if !are_alike {
-            let cause =
-                format!("floor {number} has {}, but floor 0 has {}", cells(self), cells(ground));
+            let cause = message!(
+                "floor {number} has {cells}, but floor 0 has {other}",
+                number,
+                cells = cells(self),
+                other = cells(ground)
+            );
             Err(Error::new(cause).remedy("give all floors cells of the same size"))
         } else {
             Ok(())
@@ -159,9 +166,13 @@ impl Map {
         if floor.fract() != 0.0 || !(0.0..count as f64).contains(&floor) {
             let floors = match count {
                 1 => "the map has only floor 0".into(),
-                _ => format!("the floors are 0 to {}", count - 1),
+                _ => message!("the floors are 0 to {last}", last = count - 1),
             };
-            return Err(Error::new(format!("floor {floor} does not exist: {floors}")));
+            return Err(Error::new(message!(
+                "floor {floor} does not exist: {floors}",
+                floor,
+                floors
+            )));
         }
         Ok(())
     }
@@ -170,11 +181,14 @@ impl Map {
     pub fn locate_on(&self, floor: f64, position: [f64; 2]) -> Result<Point, Error> {
         self.check_floor(floor)?;
         let Some(own) = self.floors.get(floor as usize) else {
-            return locate(self.frame.as_ref(), self.grid.shape(), position, &"the map");
+            return locate(self.frame.as_ref(), self.grid.shape(), position, "the map".into());
         };
         let shape = own.window.shape();
-        let point =
-            locate(own.frame.as_ref(), shape, position, &format_args!("floor {}", floor as usize))?;
+        let point = locate(own.frame.as_ref(), shape, position, floor_name(floor as usize))?;
         Ok(Point { cell: own.stacked(point.cell), ..point })
     }
+}
+
+fn floor_name(number: usize) -> Message {
+    message!("floor {number}", number)
 }

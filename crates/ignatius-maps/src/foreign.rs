@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use ignatius::{Message, message};
+
 use crate::error::Error;
 use crate::format::Format;
 use crate::words::in_a_shell;
@@ -52,7 +54,7 @@ fn kind_of(path: &Path) -> Option<(&'static str, &'static str)> {
 pub(crate) fn as_a_map(error: Error, path: &Path) -> Error {
     match kind_of(path).filter(|_| error.io_kind().is_none()) {
         Some((kind, remedy)) => {
-            Error::new(format!("this is {kind}, which is not read")).remedy(remedy)
+            Error::new(message!("this is {kind}, which is not read", kind)).remedy(remedy)
         }
         None => error,
     }
@@ -65,13 +67,13 @@ pub(crate) fn refuse_other_shapes(path: &Path) -> Result<(), Error> {
         return Ok(());
     }
     let (new, old) = (in_a_shell(&path.with_extension("geojson")), in_a_shell(path));
-    let remedy = format!("convert it, as with `ogr2ogr -t_srs EPSG:4326 {new} {old}`");
+    let remedy = message!("convert it, as with `ogr2ogr -t_srs EPSG:4326 {new} {old}`", new, old);
     Err(Error::new("shapes are read only as GeoJSON").remedy(remedy).in_file(path))
 }
 
 /// Refuses a file that goes with the map, if its name says that it is neither a table nor in one of
 /// some formats. `wanted` says what it should be.
-pub(crate) fn refuse(path: &Path, formats: &[Format], wanted: &str) -> Result<(), Error> {
+pub(crate) fn refuse(path: &Path, formats: &[Format], wanted: &Message) -> Result<(), Error> {
     let kind = match Format::of(path) {
         format if formats.contains(&format) => None,
         Format::Ros => Some("a ROS map"),
@@ -83,6 +85,6 @@ pub(crate) fn refuse(path: &Path, formats: &[Format], wanted: &str) -> Result<()
         _ => kind_of(path).map(|kind| kind.0),
     };
     kind.map_or(Ok(()), |kind| {
-        Err(Error::new(format!("this is {kind}")).remedy(wanted).in_file(path))
+        Err(Error::new(message!("this is {kind}", kind)).remedy(wanted).in_file(path))
     })
 }

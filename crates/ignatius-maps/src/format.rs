@@ -2,6 +2,8 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+use ignatius::{Message, message};
+
 use crate::error::Error;
 use crate::words::quoted;
 
@@ -35,9 +37,15 @@ pub enum Format {
     GeoTiff,
     /// One tile layer of a Tiled map: `.tmx`.
     Tiled,
+    /// The input of HDU problem 2102, as two floors.
+    Hdu2102,
+    /// The input of HDU problem 1728, with a cost for each turn.
+    Hdu1728,
+    /// The input of UVa problem 11624, with the cells that the fire reaches in time kept out.
+    Uva11624,
 }
 
-const FORMATS: [(Format, &str, &[&str]); 13] = [
+const FORMATS: [(Format, &str, &[&str]); 16] = [
     (Format::Text, "text", &[]),
     (Format::Csv, "csv", &["csv", "tsv"]),
     (Format::MovingAi, "movingai", &["map"]),
@@ -51,6 +59,9 @@ const FORMATS: [(Format, &str, &[&str]); 13] = [
     (Format::P2802, "p2802", &[]),
     (Format::Hdu1242, "hdu1242", &[]),
     (Format::Poj2312, "poj2312", &[]),
+    (Format::Hdu2102, "hdu2102", &[]),
+    (Format::Hdu1728, "hdu1728", &[]),
+    (Format::Uva11624, "uva11624", &[]),
 ];
 
 impl Format {
@@ -63,7 +74,17 @@ impl Format {
     /// Whether it is the input of a contest problem.
     #[doc(hidden)]
     pub fn is_contest(self) -> bool {
-        matches!(self, Self::Hdu1072 | Self::Hdu1026 | Self::P2802 | Self::Hdu1242 | Self::Poj2312)
+        matches!(
+            self,
+            Self::Hdu1072
+                | Self::Hdu1026
+                | Self::P2802
+                | Self::Hdu1242
+                | Self::Poj2312
+                | Self::Hdu2102
+                | Self::Hdu1728
+                | Self::Uva11624
+        )
     }
 
     pub(crate) fn of(path: &Path) -> Self {
@@ -86,8 +107,15 @@ impl FromStr for Format {
     fn from_str(name: &str) -> Result<Self, Error> {
         FORMATS.iter().find(|entry| entry.1 == name).map(|entry| entry.0).ok_or_else(|| {
             let names = FORMATS.map(|entry| entry.1).join(", ");
-            Error::new(format!("{} is no format", quoted(name)))
-                .remedy(format!("use one of {names}"))
+            Error::new(message!("{name} is no format", name = quoted(name)))
+                .remedy(message!("use one of {names}", names))
         })
+    }
+}
+
+#[doc(hidden)]
+impl From<Format> for Message {
+    fn from(format: Format) -> Self {
+        format.to_string().into()
     }
 }

@@ -1,4 +1,4 @@
-use ignatius::{Cell, Point};
+use ignatius::{Cell, Message, Point, message};
 
 /// Where a grid lies in the world: x runs to the right and y upward, so row 0 is furthest north.
 ///
@@ -98,10 +98,10 @@ impl Frame {
     }
 
     /// Where the grid lies, in words.
-    pub(crate) fn extent(&self) -> String {
+    pub(crate) fn extent(&self) -> Message {
         let [left, bottom] = self.origin;
         let [right, top] = self.place([self.shape.1 as f64, self.shape.0 as f64]);
-        format!("{left} <= x < {right} and {bottom} <= y < {top}")
+        message!("{left} <= x < {right} and {bottom} <= y < {top}", left, right, bottom, top)
     }
 
     /// The point that is so many cells to the right of the origin, and above it. It rounds far below the size of a cell, so that 0.025 does not come out as 0.025000000000000355.

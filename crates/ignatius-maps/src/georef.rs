@@ -1,5 +1,6 @@
 //! Where a raster lies, as its file says.
 
+use ignatius::message;
 use serde::{Deserialize, Serialize};
 
 use crate::crs::{self, Crs, Kind};
@@ -62,16 +63,26 @@ impl Georef {
         &self,
         second: &Self,
         shape: (usize, usize),
-        what: &str,
+        what: &'static str,
     ) -> Result<(), Error> {
         let cause = match (&self.crs, &second.crs) {
             (Some(ours), Some(theirs)) if !crs::are_same(ours, theirs, &self.sample(shape, 3)) => {
                 let (here, there) = (ours.name(), theirs.name());
-                format!("the {what} is in another coordinate system, {there}, than the map, {here}")
+                message!(
+                    "the {what} is in another coordinate system, {there}, than the map, {here}",
+                    what,
+                    there,
+                    here
+                )
             }
             _ if !self.has_corners_of(second, shape) => {
                 let [there, here] = [second, self].map(|georef| georef.frame(shape).extent());
-                format!("the {what}, where {there}, does not line up with the map, where {here}")
+                message!(
+                    "the {what}, where {there}, does not line up with the map, where {here}",
+                    what,
+                    there,
+                    here
+                )
             }
             _ => return Ok(()),
         };

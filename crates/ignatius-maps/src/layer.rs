@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use ignatius::{Grid, memory};
+use ignatius::{Grid, Message, memory, message};
 
 use crate::crop::Bounds;
 use crate::crs::Crs;
@@ -13,12 +13,11 @@ use crate::formats::band::About;
 use crate::formats::{esri, geotiff};
 use crate::legend::Legend;
 use crate::map::Map;
-use crate::message::{Setting, message};
 use crate::options::Coordinates;
 use crate::source::Source;
 use crate::table::{self, Table};
 use crate::words::file_name;
-use crate::{foreign, text};
+use crate::{disk, foreign, setting, text};
 
 pub(crate) struct Layer {
     /// Row by row, with NaN for no data.
@@ -40,19 +39,13 @@ impl Layer {
         bounds
             .iter_mut()
             .for_each(|it| it.are_degrees |= coordinates == Some(Coordinates::Degrees));
-        Self::read(text::open_file(path)?, path, band, bounds, "elevation", map)
+        Self::read(disk::open(path)?, path, band, bounds, "elevation", map)
     }
 
     /// Row by row, with NaN for no data.
     pub fn labels(path: &Path, map: &mut Map) -> Result<Vec<f64>, Error> {
-        let layer = Self::read(
-            text::open_file(path)?,
-            path,
-            None,
-            Bounds::of(map),
-            "raster of labels",
-            map,
-        )?;
+        let layer =
+            Self::read(disk::open(path)?, path, None, Bounds::of(map), "raster of labels", map)?;
         map.files.extend(layer.about.files);
         Ok(layer.values)
     }
@@ -63,11 +56,11 @@ impl Layer {
         path: &Path,
         band: Option<usize>,
         bounds: Option<Bounds>,
-        what: &str,
+        what: &'static str,
         map: &Map,
     ) -> Result<Self, Error> {
-        let wanted = format!("give the {what} as a CSV, an ESRI raster or a GeoTIFF");
-        let mut parsed = parse(bytes, Source::on_disk(path), band, bounds, map);
+        let wanted = message!("give the {what} as a CSV, an ESRI raster or a GeoTIFF", what);
+        let mut parsed = parse(bytes, Source::new(path), band, bounds, map);
         if let (Ok((about @ About { georef: None, .. }, values)), Some(crop)) =
             (&mut parsed, &map.crop)
             && about.shape == crop.whole
@@ -84,10 +77,9 @@ impl Layer {
         }
         let (about, values) =
             parsed.map_err(|error| error.without_settings(&wanted).in_file(path))?;
-        let ((rows, cols), shape) = (about.shape, map.grid.shape());
+        let shape = map.grid.shape();
         if about.shape != shape {
-            let cause =
-                format!("the {what} is {rows} x {cols}, but the map is {} x {}", shape.0, shape.1);
+            let cause = other_shape(what, about.shape, shape);
             return Err(Error::new(cause).in_file(path));
         }
         if let (Some(ours), Some(theirs)) = (&map.georef, &about.georef) {
@@ -105,10 +97,10 @@ impl Layer {
         map.grid = map.grid.with_elevation(&self.values)?;
         if !costs_are_meant && costs_are_heights(&map.grid) {
             let cause = "the map's values are these heights, and would count as its costs too";
-            let remedy = message![
-                "for the heights alone, give the map's own file as its elevation, and for both, say ",
-                Setting::LEGEND.of("other=own"),
-            ];
+            let remedy = message!(
+                "for the heights alone, give the map's own file as its elevation, and for both, say {legend}",
+                legend = setting::LEGEND.of("other=own")
+            );
             return Err(Error::new(cause).remedy(remedy).in_file(&self.path));
         }
         let stated = self.about.unit.or(self.crs().and_then(Crs::height_unit));
@@ -122,6 +114,16 @@ impl Layer {
         map.files.extend(self.about.files);
         Ok(map)
     }
+}
+
+/// For a second raster that does not fit the map.
+pub(crate) fn other_shape(
+    what: &'static str,
+    own: (usize, usize),
+    wanted: (usize, usize),
+) -> Message {
+    let [own, wanted] = [own, wanted].map(|(rows, cols)| format!("{rows} x {cols}"));
+    message!("the {what} is {own}, but the map is {wanted}", what, own, wanted)
 }
 
 /// Its content tells its format.
@@ -175,7 +177,7 @@ pub fn set_drain_map(map: &mut Map, path: &Path) -> Result<(), Error> {
 fn read_drains(map: &mut Map, path: &Path) -> Result<(), Error> {
     let (name, (rows, cols)) = (file_name(path), map.grid.shape());
     if (0..rows * cols).any(|at| map.grid.drain((at / cols, at % cols)).is_some()) {
-        map.warnings.push(format!("{name} replaces the drains that the legend gave"));
+        map.warn(message!("{name} replaces the drains that the legend gave", name));
     }
     let mut layer = Layer::read(text::open(path)?, path, None, Bounds::of(map), "drain map", map)?;
     // A wall's drain is never paid, so it may as well be one that the map has anyway.
@@ -185,11 +187,15 @@ fn read_drains(map: &mut Map, path: &Path) -> Result<(), Error> {
         if drain.is_nan() && map.grid.cost((row, col)).is_none() {
             *drain = any;
         } else if drain.is_nan() {
-            let cause = format!("the cell in row {row}, column {col} is open, but has no drain");
+            let cause =
+                message!("the cell in row {row}, column {col} is open, but has no drain", row, col);
             return Err(Error::new(cause).remedy("give it one, or make it a wall in the map"));
         } else if !(0.0..f64::INFINITY).contains(drain) {
-            let cause = format!(
-                "a drain must be a finite number, 0 or more, and that in row {row}, column {col} is {drain}"
+            let cause = message!(
+                "a drain must be a finite number, 0 or more, and that in row {row}, column {col} is {drain}",
+                row,
+                col,
+                drain = *drain
             );
             return Err(Error::new(cause).remedy("walls belong in the map itself"));
         }

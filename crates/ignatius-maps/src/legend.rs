@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use ignatius::{OneWay, Timing};
+use ignatius::{Message, OneWay, Timing, message};
 
 use crate::error::Error;
-use crate::message::{Message, Setting, message};
+use crate::setting;
 use crate::speed::Speed;
 use crate::words::quoted;
 
@@ -82,13 +82,13 @@ impl Entry {
     }
 
     /// An error calls the words `what`, and shows what must come `before` a meaning.
-    pub fn read(words: &str, what: &str, before: &str) -> Result<Self, Error> {
+    pub fn read(words: &str, what: &Message, before: &'static str) -> Result<Self, Error> {
         Self::parse(words).map_err(|error| match error {
-            Some(error) => error.within(format_args!("in {what}")),
-            None => Error::new(format!("cannot read {what}")).remedy(format!(
-                "write {before}wall, or {before}{}any of a cost above 0, own or speed:V, start, goal, station, \
+            Some(error) => error.within(message!("in {what}", what)),
+            None => Error::new(message!("cannot read {what}", what)).remedy(message!(
+                "write {before}wall, or {before}{and}any of a cost above 0, own or speed:V, start, goal, station, \
                  level, drain:D and one-way:up, down, left or right, joined by commas",
-                if before.is_empty() { "" } else { " and " }
+                before, and = if before.is_empty() { "" } else { " and " }
             )),
         })
     }
@@ -173,14 +173,18 @@ impl Legend {
     pub fn add(&mut self, written: &str) -> Result<(), Error> {
         let parts = written.rsplit_once('=').filter(|(symbol, _)| !symbol.is_empty());
         let (symbol, words) = parts.unwrap_or_default();
-        let entry =
-            Entry::read(words, &format!("the legend entry {}", quoted(written)), "SYMBOL=")?;
+        let entry = Entry::read(
+            words,
+            &message!("the legend entry {written}", written = quoted(written)),
+            "SYMBOL=",
+        )?;
         let key = Key::of(symbol);
         self.0.retain(|_, (old, _)| key == Key::Word || *old != key);
         match key {
             Key::Range(low, high) => self.check_range(symbol, low, high)?,
             Key::Word | Key::Empty if entry.is_own() => {
-                let cause = format!("{} has no number of its own to cost", quoted(symbol));
+                let cause =
+                    message!("{symbol} has no number of its own to cost", symbol = quoted(symbol));
                 return Err(Error::new(cause).remedy("write out its cost"));
             }
             _ => {}
@@ -192,13 +196,17 @@ impl Legend {
     fn check_range(&self, symbol: &str, low: f64, high: f64) -> Result<(), Error> {
         let range = quoted(symbol);
         if low.partial_cmp(&high).is_none_or(|order| order.is_gt()) {
-            return Err(Error::new(format!("the legend's range {range} is empty"))
+            return Err(Error::new(message!("the legend's range {range} is empty", range))
                 .remedy("write the lower end first"));
         }
         let overlaps = |key| matches!(key, Key::Range(from, to) if from <= high && low <= to);
         match self.entries().find(|&(_, key, _)| overlaps(key)) {
             Some((other, ..)) => {
-                let cause = format!("the legend's ranges {} and {range} overlap", quoted(other));
+                let cause = message!(
+                    "the legend's ranges {other} and {range} overlap",
+                    other = quoted(other),
+                    range
+                );
                 Err(Error::new(cause).remedy("a range holds both its ends, so move one"))
             }
             None => Ok(()),
@@ -254,8 +262,10 @@ impl Legend {
                 }
                 (_, Ok(symbol)) => _ = symbols.insert(symbol, entry.meaning(value_of(symbol))),
                 (_, Err(_)) => {
-                    let cause =
-                        format!("the legend's symbol {} is not one character", quoted(word));
+                    let cause = message!(
+                        "the legend's symbol {word} is not one character",
+                        word = quoted(word)
+                    );
                     return Err(Error::new(cause));
                 }
             }
@@ -278,5 +288,8 @@ pub(crate) fn value_of(symbol: char) -> f64 {
 }
 
 pub(crate) fn none_used() -> Message {
-    message![Setting::LEGEND, " changes nothing, since the map has none of its symbols"]
+    message!(
+        "{legend} changes nothing, since the map has none of its symbols",
+        legend = setting::LEGEND
+    )
 }

@@ -21,6 +21,7 @@ mod canvas;
 mod columns;
 mod crop;
 mod crs;
+mod disk;
 mod doubt;
 mod error;
 mod floors;
@@ -37,12 +38,12 @@ mod load;
 mod map;
 mod masks;
 mod measure;
-mod message;
 mod options;
 mod output;
 mod places;
 mod scenario;
 mod separators;
+mod setting;
 mod shapes;
 mod side_files;
 mod source;
@@ -67,8 +68,9 @@ pub mod internal {
     pub use crate::burn::{Burn, burn};
     pub use crate::columns::{PositionColumns, position_columns};
     pub use crate::crs::FromWgs84;
+    pub use crate::disk::{Files, with_files};
     pub use crate::doubt::Doubt;
-    pub use crate::error::Excerpt;
+    pub use crate::error::{Excerpt, within};
     pub use crate::floors::Floor;
     pub use crate::formats::contest;
     pub use crate::formats::raster::raster_rules;
@@ -78,10 +80,9 @@ pub mod internal {
     pub use crate::lists::{
         Stop, add_stations, read_places, read_queries, read_slope_table, read_stops,
     };
-    pub use crate::load::{load_from_memory, load_or_stdin};
+    pub use crate::load::{add_heights, add_keepout, load_or_stdin};
     pub use crate::masks::keep_shapes_out;
     pub use crate::measure::{could_be_degrees, degrees_or_planar};
-    pub use crate::message::{Message, Setting};
     #[cfg(not(target_family = "wasm"))]
     pub use crate::output::{Destination, Poll};
     pub use crate::output::{

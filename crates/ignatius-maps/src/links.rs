@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ignatius::Link;
+use ignatius::{Link, message};
 
 use crate::columns::{self, PositionColumns};
 use crate::error::Error;
@@ -25,7 +25,7 @@ struct Columns {
 
 /// Returns each link with its line. It may add a warning.
 pub fn read_links(map: &mut Map, path: &Path) -> Result<Vec<(usize, Link)>, Error> {
-    let wanted = format!("give links as a CSV of {},cost", columns::names(map, 2));
+    let wanted = message!("give links as a CSV of {names},cost", names = columns::names(map, 2));
     parse_file(path, &wanted, |text| read_rows(map, text, path, Columns::new, link))
 }
 
@@ -36,7 +36,11 @@ impl Columns {
         let has_fifth = first.len == FIFTH + 1 || (first.len > FIFTH && !titles(first).is_empty());
         let missing = || {
             let names = columns::names(map, 2);
-            let cause = format!("expected the 5 numbers {names},cost, but found {}", first.len);
+            let cause = message!(
+                "expected the 5 numbers {names},cost, but found {found}",
+                names,
+                found = first.len
+            );
             first
                 .place(0, Error::new(cause).remedy("with other columns, name them all in a header"))
         };
@@ -64,7 +68,10 @@ fn link(map: &Map, row: &Row, columns: &Columns) -> Result<Link, Error> {
                 ("true" | "yes", _) | (_, Ok(1.0)) => true,
                 ("false" | "no", _) | (_, Ok(0.0)) => false,
                 _ => {
-                    let cause = format!("one_way must be 0 or 1, not {}", quoted(row.cell(column)));
+                    let cause = message!(
+                        "one_way must be 0 or 1, not {word}",
+                        word = quoted(row.cell(column))
+                    );
                     return Err(row.place(column, Error::new(cause)));
                 }
             };

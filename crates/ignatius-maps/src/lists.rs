@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ignatius::{Point, memory};
+use ignatius::{Message, Point, memory, message};
 
 use crate::columns::{self, PositionColumns, position_columns};
 use crate::error::Error;
@@ -20,10 +20,10 @@ pub fn add_stations(map: &mut Map, path: &Path) -> Result<(), Error> {
     let mut stations = read_places(map, path)?;
     stations.drop_closed(|cell| map.grid.cost(cell).is_some());
     for (title, _) in stations.closed(|_| true) {
-        map.warnings.push(format!(
-            "{}: {} has no geometry",
-            file_name(path),
-            title.unwrap_or_default()
+        map.warn(message!(
+            "{path}: {title} has no geometry",
+            path = file_name(path),
+            title = title.cloned().unwrap_or("a place".into())
         ));
     }
     map.grid = map.grid.clone().with_stations_at(stations.points)?;
@@ -46,16 +46,17 @@ pub fn read_places(map: &mut Map, path: &Path) -> Result<Places, Error> {
         let name = name.map(|column| row.cell(column)).filter(|name| !name.is_empty());
         Ok((position(map, row, columns)?, name.map(str::to_owned)))
     };
-    let wanted = format!(
-        "give places as GeoJSON, a raster of labels, or a CSV of {}",
-        columns::names(map, 1)
+    let wanted = message!(
+        "give places as GeoJSON, a raster of labels, or a CSV of {names}",
+        names = columns::names(map, 1)
     );
     let rows = parse_file(path, &wanted, |text| read_rows(map, text, path, layout, place))?;
     let mut places =
         Places::of_points(memory::collect(rows.iter().map(|(_, (point, _))| *point))?)?;
     places.names =
         rows.into_iter().enumerate().filter_map(|(at, (_, (_, name)))| Some((at, name?))).collect();
-    places.titles = places.names.iter().map(|(&number, name)| (number, quoted(name))).collect();
+    places.titles =
+        places.names.iter().map(|(&number, name)| (number, quoted(name).into())).collect();
     Ok(places)
 }
 
@@ -86,20 +87,28 @@ pub fn read_stops(map: &mut Map, path: &Path) -> Result<Vec<Stop>, Error> {
             drain: optional_amount(row, drain, "a via's drain")?,
         })
     };
-    let wanted = format!("give vias as GeoJSON points, or a CSV of {}", columns::names(map, 1));
+    let wanted = message!(
+        "give vias as GeoJSON points, or a CSV of {names}",
+        names = columns::names(map, 1)
+    );
     let rows = parse_file(path, &wanted, |text| read_rows(map, text, path, layout, stop))?;
     Ok(memory::collect(rows.into_iter().map(|(_, stop)| stop))?)
 }
 
 fn stops_of(shapes: &Shapes) -> Result<Vec<Stop>, Error> {
-    let amount = |feature: &Feature, name: &str| {
+    let amount = |feature: &Feature, name: &'static str| {
         let Some(value) = feature.property(name) else { return Ok(None) };
         value.as_f64().filter(|&amount| amount >= 0.0).map(Some).ok_or_else(|| {
             let (title, value) = (feature.title(), quoted(&value.to_string()));
-            shapes.error(format!("the {name} of {title} must be a number, 0 or more, not {value}"))
+            shapes.error(message!(
+                "the {name} of {title} must be a number, 0 or more, not {value}",
+                name,
+                title,
+                value
+            ))
         })
     };
-    let points = Places::of_single_points(shapes, "a via")?.points;
+    let points = Places::of_single_points(shapes, message!("a via"))?.points;
     let stop = |(feature, point)| {
         Ok(Stop { point, time: amount(feature, "time")?, drain: amount(feature, "drain")? })
     };
@@ -108,7 +117,7 @@ fn stops_of(shapes: &Shapes) -> Result<Vec<Stop>, Error> {
 
 /// Reads a CSV that has a slope and its factor in each row.
 pub fn read_slope_table(path: &Path) -> Result<Vec<(f64, f64)>, Error> {
-    parse_file(path, "give a CSV of slope,factor", |text| {
+    parse_file(path, &"give a CSV of slope,factor".into(), |text| {
         let mut rows = Vec::new();
         Table::list(text)?.for_each(|row| {
             let written: Vec<&str> = row.cells().collect();
@@ -130,7 +139,10 @@ pub fn read_slope_table(path: &Path) -> Result<Vec<(f64, f64)>, Error> {
 /// Reads a Moving AI `.scen` file, or a CSV that has two positions a row. It may add a warning.
 pub fn read_queries(map: &mut Map, path: &Path) -> Result<Vec<Pair>, Error> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let wanted = format!("give queries as a .scen file, or a CSV of {}", columns::names(map, 2));
+    let wanted = message!(
+        "give queries as a .scen file, or a CSV of {names}",
+        names = columns::names(map, 2)
+    );
     parse_file(path, &wanted, |text| {
         if extension == "scen" || (extension != "csv" && text.trim_start().starts_with("version")) {
             let ground = map.floors.first().map(|it| it.window.shape());
@@ -150,7 +162,7 @@ pub fn read_queries(map: &mut Map, path: &Path) -> Result<Vec<Pair>, Error> {
 /// `wanted` says what the file should be, in case it is of another kind.
 pub(crate) fn parse_file<T>(
     path: &Path,
-    wanted: &str,
+    wanted: &Message,
     parse: impl FnOnce(&str) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let bytes = text::open(path)?;
@@ -193,7 +205,7 @@ pub(crate) fn read_rows<Layout, T>(
         Ok(memory::push(&mut rows, (row.line, read(map, row, layout)?))?)
     })?;
     if rows.is_empty() {
-        map.warnings.push(format!("{} has no rows of data", file_name(path)));
+        map.warn(message!("{path} has no rows of data", path = file_name(path)));
     }
     Ok(rows)
 }
@@ -212,13 +224,16 @@ pub(crate) fn position(map: &Map, row: &Row, columns: &PositionColumns) -> Resul
     own.and_then(|own| map.locate_on(floor, own)).map_err(|error| row.place(first, error))
 }
 
-pub(crate) fn amount(row: &Row, column: usize, what: &str) -> Result<f64, Error> {
+pub(crate) fn amount(row: &Row, column: usize, what: &'static str) -> Result<f64, Error> {
     let number = row.number(column, row.cell(column))?;
     if (0.0..f64::INFINITY).contains(&number) {
         return Ok(number);
     }
-    let cause =
-        format!("{what} must be a finite number, 0 or more, not {}", quoted(row.cell(column)));
+    let cause = message!(
+        "{what} must be a finite number, 0 or more, not {word}",
+        what,
+        word = quoted(row.cell(column))
+    );
     Err(row.place(column, Error::new(cause)))
 }
 
@@ -226,7 +241,7 @@ pub(crate) fn amount(row: &Row, column: usize, what: &str) -> Result<f64, Error>
 pub(crate) fn optional_amount(
     row: &Row,
     column: Option<usize>,
-    what: &str,
+    what: &'static str,
 ) -> Result<Option<f64>, Error> {
     let filled = column.filter(|&column| !row.cell(column).is_empty());
     filled.map(|column| amount(row, column, what)).transpose()
@@ -258,7 +273,12 @@ pub(crate) fn columns_of(
 ) -> Result<Vec<PositionColumns>, Error> {
     let (count, names, found) = (2 * positions, columns::names(map, positions), free.len());
     position_columns(map, titles(first), free, positions, reads_floors)?.ok_or_else(|| {
-        let cause = format!("expected the {count} numbers {names}, but found {found}");
+        let cause = message!(
+            "expected the {count} numbers {names}, but found {found}",
+            count,
+            names,
+            found
+        );
         first.place(0, Error::new(cause).remedy("with other columns, name these in a header"))
     })
 }

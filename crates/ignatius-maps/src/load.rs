@@ -3,6 +3,8 @@
 use std::io::Read;
 use std::path::Path;
 
+use ignatius::message;
+
 use crate::crop::Bounds;
 use crate::error::Error;
 use crate::format::Format;
@@ -10,12 +12,11 @@ use crate::formats::{contest, csv, image, movingai, raster, ros, symbols, tmx};
 use crate::georef::Georef;
 use crate::layer::Layer;
 use crate::map::Map;
-use crate::message::{Setting, message};
 use crate::options::{Coordinates, Options, Unknown};
 use crate::shapes::{Shapes, has_shapes};
 use crate::source::Source;
 use crate::values::Role;
-use crate::{burn, foreign, masks, speed, steep, text};
+use crate::{burn, disk, foreign, masks, setting, speed, steep, text};
 
 impl Map {
     /// Reads a map file. Its extension picks the format, unless the options do.
@@ -35,7 +36,7 @@ impl Map {
     /// If the file cannot be read, or is not a map of that format.
     pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
         let path = path.as_ref();
-        let mut map = from_file(text::open_file(path)?, Source::on_disk(path), options)?;
+        let mut map = from_file(disk::open(path)?, Source::new(path), options)?;
         map.files.push(path.into());
         Ok(map)
     }
@@ -46,29 +47,13 @@ impl Map {
     /// # Errors
     /// As for [`load`](Self::load).
     pub fn read(bytes: impl Read, options: &Options) -> Result<Self, Error> {
-        with_floors(options, || assemble(bytes, Source::on_disk(Path::new("")), options))
+        with_floors(options, || assemble(bytes, Source::new(Path::new("")), options))
     }
 }
 
 /// Like [`Map::load`], except that `-` is standard input.
 pub fn load_or_stdin(path: &Path, options: &Options) -> Result<Map, Error> {
-    from_file(text::open(path)?, Source::on_disk(path), options)
-}
-
-/// Reads a map from named files that are in memory: one file, or one with those that it needs.
-pub fn load_from_memory(files: &[(&str, &[u8])], options: &Options) -> Result<Map, Error> {
-    let leads = |(name, _): &&(&str, &[u8])| {
-        matches!(Format::of(Path::new(name)), Format::Ros | Format::Esri | Format::GeoTiff)
-    };
-    let mut leading = files.iter().filter(leads);
-    let &(name, bytes) = match (files, leading.next(), leading.next()) {
-        ([file], ..) | (_, Some(file), None) => file,
-        _ => {
-            let cause = "give one map, with only its side files or a ROS map's image";
-            return Err(Error::new(cause));
-        }
-    };
-    from_file(bytes, Source { path: Path::new(name), in_memory: Some(files) }, options)
+    from_file(text::open(path)?, Source::new(path), options)
 }
 
 fn from_file(bytes: impl Read, source: Source, options: &Options) -> Result<Map, Error> {
@@ -86,20 +71,23 @@ fn with_floors(
         return ground();
     }
     let of_one_floor = [
-        (Setting::KEEPOUT, !options.keepout.is_empty()),
-        (Setting::BURN, !options.burns.is_empty()),
-        (Setting::SPEED_MASK, options.speed_mask.is_some()),
-        (Setting::ELEVATION, options.elevation.is_some()),
+        (setting::KEEPOUT, !options.keepout.is_empty()),
+        (setting::BURN, !options.burns.is_empty()),
+        (setting::SPEED_MASK, options.speed_mask.is_some()),
+        (setting::ELEVATION, options.elevation.is_some()),
     ];
     if let Some((setting, _)) = of_one_floor.into_iter().find(|&(_, is_given)| is_given) {
-        let cause =
-            message![Setting::FLOOR, " cannot go with ", setting, ", which fits one floor alone"];
+        let cause = message!(
+            "{floor} cannot go with {setting}, which fits one floor alone",
+            floor = setting::FLOOR,
+            setting
+        );
         return Err(Error::new(cause)
             .remedy("the libraries can load each floor with its own, and stack them"));
     }
     let mut maps = vec![ground()?];
     for path in &options.floors {
-        let floor = assemble(text::open_file(path)?, Source::on_disk(path), options);
+        let floor = assemble(disk::open(path)?, Source::new(path), options);
         maps.push(floor.map_err(|error| error.in_file(path))?);
         maps[0].files.push(path.clone());
     }
@@ -109,16 +97,17 @@ fn with_floors(
 /// The map with its heights, its lengths, its shapes and its masks.
 fn assemble(bytes: impl Read, source: Source, options: &Options) -> Result<Map, Error> {
     let is_own = |heights: &&Path| {
-        heights.canonicalize().is_ok_and(|it| Some(it) == source.path.canonicalize().ok())
+        *heights == source.path
+            || heights.canonicalize().is_ok_and(|it| Some(it) == source.path.canonicalize().ok())
     };
     let is_own_elevation = options.elevation.as_deref().filter(is_own).is_some();
     let role = if is_own_elevation { Role::Heights } else { Role::Costs };
     let mut map = read(bytes, source, options, role)?;
     if options.window.is_some() && map.georef.is_none() {
-        return Err(Error::new(message![
-            Setting::WINDOW,
-            " needs coordinates, and the raster has no georeferencing"
-        ]));
+        return Err(Error::new(message!(
+            "{window} needs coordinates, and the raster has no georeferencing",
+            window = setting::WINDOW
+        )));
     } else if options.burns.is_empty() {
         std::mem::take(&mut map.unsettled).check()?;
     }
@@ -143,18 +132,10 @@ fn assemble(bytes: impl Read, source: Source, options: &Options) -> Result<Map, 
     burn::burn_files(&mut map, &options.burns)?;
     std::mem::take(&mut map.unsettled).check()?;
     if let Some(most) = options.max_slope {
-        map = steep::close(map, most, options)?;
+        map = steep::close(map, most)?;
     }
     for path in &options.keepout {
-        if has_shapes(path) {
-            let shapes = Shapes::load(path, &map)?;
-            masks::keep_shapes_out(&mut map, &shapes)?;
-            map.files.push(path.clone());
-            continue;
-        }
-        foreign::refuse_other_shapes(path)?;
-        let mask = read_mask(path, &map)?;
-        map = masks::keep_out(map, mask, path).map_err(|error| error.in_file(path))?;
+        map = add_keepout(map, path)?;
     }
     if let Some(path) = &options.speed_mask {
         if Format::of(path) != Format::Ros {
@@ -166,6 +147,24 @@ fn assemble(bytes: impl Read, source: Source, options: &Options) -> Result<Map, 
         map = masks::slow_down(map, mask, path).map_err(|error| error.in_file(path))?;
     }
     Ok(map)
+}
+
+/// Lays a keep-out mask, or shapes, over a map.
+pub fn add_keepout(mut map: Map, path: &Path) -> Result<Map, Error> {
+    if has_shapes(path) {
+        let shapes = Shapes::load(path, &map)?;
+        masks::keep_shapes_out(&mut map, &shapes)?;
+        map.files.push(path.into());
+        return Ok(map);
+    }
+    foreign::refuse_other_shapes(path)?;
+    let mask = read_mask(path, &map)?;
+    masks::keep_out(map, mask, path).map_err(|error| error.in_file(path))
+}
+
+/// Gives heights to a map that has been read already.
+pub fn add_heights(map: Map, path: &Path) -> Result<Map, Error> {
+    Layer::elevation(path, None, None, &map)?.raise(map, false)
 }
 
 /// One file, with its side files.
@@ -188,6 +187,9 @@ fn read(bytes: impl Read, source: Source, options: &Options, role: Role) -> Resu
         Format::P2802 => contest::read_case(bytes, &contest::P2802, options),
         Format::Hdu1242 => contest::read_case(bytes, &contest::HDU1242, options),
         Format::Poj2312 => contest::read_case(bytes, &contest::POJ2312, options),
+        Format::Hdu2102 => contest::read_case(bytes, &contest::hdu2102::SYNTAX, options),
+        Format::Hdu1728 => contest::read_case(bytes, &contest::hdu1728::SYNTAX, options),
+        Format::Uva11624 => contest::read_case(bytes, &contest::uva11624::SYNTAX, options),
     }?;
     map.format = format;
     map.georef = map.georef.or(map.frame.as_ref().map(Georef::of));
@@ -204,7 +206,7 @@ fn read_mask(path: &Path, map: &Map) -> Result<Map, Error> {
         options.coordinates = bounds.are_degrees.then_some(Coordinates::Degrees);
     }
     let read = |options: &Options| {
-        read(text::open_file(path)?, Source::on_disk(path), options, Role::Mask).map_err(|error| {
+        read(disk::open(path)?, Source::new(path), options, Role::Mask).map_err(|error| {
             let wanted = "a mask is a map that its extension and its usual symbols explain";
             error.without_settings(wanted).in_file(path)
         })

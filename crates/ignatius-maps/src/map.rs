@@ -1,7 +1,8 @@
-use std::fmt::Display;
 use std::path::PathBuf;
 
-use ignatius::{Cell, Geodesy, Grid, Planner, Point, Query, Rules, Timing, memory};
+use ignatius::{
+    Cell, Geodesy, Grid, Message, Planner, Point, Query, Rules, Timing, memory, message,
+};
 
 use crate::crop::Crop;
 use crate::crs::Kind;
@@ -11,7 +12,7 @@ use crate::floors::Floor;
 use crate::format::Format;
 use crate::frame::Frame;
 use crate::georef::Georef;
-use crate::message::{Message, Setting, message};
+use crate::setting;
 use crate::unsettled::Unsettled;
 
 /// A grid, with all else that its file says.
@@ -31,6 +32,9 @@ pub struct Map {
     pub frame: Option<Frame>,
     /// What was read, but may not be what the file's author meant.
     pub warnings: Vec<String>,
+    /// The warnings as data.
+    #[doc(hidden)]
+    pub remarks: Vec<Message>,
     /// The format that the map was read as.
     pub format: Format,
     /// The files that it was read from: its own, a ROS map's image, side files, masks, heights and shapes.
@@ -71,6 +75,7 @@ impl Map {
             rules,
             frame: None,
             warnings: Vec::new(),
+            remarks: Vec::new(),
             format: Format::Text,
             files: Vec::new(),
             georef: None,
@@ -80,6 +85,18 @@ impl Map {
             crop: None,
             unsettled: Unsettled::default(),
         }
+    }
+
+    #[doc(hidden)]
+    pub fn warn(&mut self, warning: impl Into<Message>) {
+        let warning = warning.into();
+        self.warnings.push(warning.to_string());
+        self.remarks.push(warning);
+    }
+
+    pub(crate) fn with_warnings(mut self, warnings: impl IntoIterator<Item = Message>) -> Self {
+        warnings.into_iter().for_each(|warning| self.warn(warning));
+        self
     }
 
     /// Leaves world units: positions become `row,col`, and a straight step is 1 long. It lifts
@@ -177,23 +194,29 @@ pub(crate) fn locate(
     frame: Option<&Frame>,
     (rows, cols): (usize, usize),
     [a, b]: [f64; 2],
-    name: &dyn Display,
+    name: Message,
 ) -> Result<Point, Error> {
-    let outside = |extent: String| Error::new(format!("{a},{b} is outside {name}, {extent}"));
+    let outside = |extent: Message| {
+        Error::new(message!("{a},{b} is outside {name}, {extent}", a, b, name = &name, extent))
+    };
     if let Some(frame) = frame {
         return frame.locate([a, b]).ok_or_else(|| {
-            outside(format!("where {}", frame.extent())).remedy(message![
-                "positions on this map are x,y in its own units, or row,col with ",
-                Setting::CELLS
-            ])
+            outside(message!("where {extent}", extent = frame.extent())).remedy(message!(
+                "positions on this map are x,y in its own units, or row,col with {cells}",
+                cells = setting::CELLS
+            ))
         });
     }
     if a.fract() != 0.0 || b.fract() != 0.0 {
-        Err(Error::new(format!("{a},{b} is no cell"))
+        Err(Error::new(message!("{a},{b} is no cell", a, b))
             .remedy("positions on this map are row,col in whole numbers"))
     } else if (0.0..rows as f64).contains(&a) && (0.0..cols as f64).contains(&b) {
         Ok(Point::from((a as usize, b as usize)))
     } else {
-        Err(outside(format!("whose rows are 0 to {} and columns 0 to {}", rows - 1, cols - 1)))
+        Err(outside(message!(
+            "whose rows are 0 to {last_row} and columns 0 to {last_col}",
+            last_row = rows - 1,
+            last_col = cols - 1
+        )))
     }
 }

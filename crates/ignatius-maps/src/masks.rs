@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use ignatius::{Cell, Edit, memory};
+use ignatius::{Cell, Edit, memory, message};
 
 use crate::doubt::{CellSet, Doubt};
-use crate::error::Error;
+use crate::error::{Error, within};
 use crate::format::Format;
 use crate::formats::ros;
+use crate::layer::other_shape;
 use crate::map::Map;
 use crate::shapes::Shapes;
 use crate::words::file_name;
@@ -40,13 +41,18 @@ pub(crate) fn keep_out(mut map: Map, mask: Map, path: &Path) -> Result<Map, Erro
 
     let name = file_name(path);
     if !has_effect {
-        map.warnings.push(format!("{name} keeps no cell out, since it has no wall over the map"));
+        map.warn(message!(
+            "{name} keeps no cell out, since it has no wall over the map",
+            name = &name
+        ));
     }
     let value = if mask.format == Format::Csv { "0" } else { "no-data" };
-    let advice = format!(
-        "{name} has {value} there, which keeps out: in a mask, the free cells have numbers above 0"
+    let advice = message!(
+        "{name} has {value} there, which keeps out: in a mask, the free cells have numbers above 0",
+        name,
+        value
     );
-    map.doubts.push(Doubt { cells: doubtful.into(), advice: advice.into() });
+    map.doubts.push(Doubt { cells: doubtful.into(), advice });
     Ok(with_sources(map, mask, path))
 }
 
@@ -70,25 +76,21 @@ pub(crate) fn slow_down(mut map: Map, mask: Map, path: &Path) -> Result<Map, Err
         timing.slowdown = cost.map_or(0, ros::occupancy_of);
     }
     if timings.iter().all(|timing| timing.slowdown == 0) {
-        map.warnings.push(format!(
-            "{} slows no cell down, since it has no occupancy from 1 to 99 over the map; its mode should be scale or raw",
-            file_name(path)
-        ));
+        map.warn(message!("{path} slows no cell down, since it has no occupancy from 1 to 99 over the map; its mode should be scale or raw", path = file_name(path)));
     }
     map.grid = map.grid.with_timings(&timings)?;
     Ok(with_sources(map, mask, path))
 }
 
 fn with_sources(mut map: Map, mask: Map, path: &Path) -> Map {
-    map.warnings
-        .extend(mask.warnings.iter().map(|warning| format!("{}: {warning}", file_name(path))));
+    map = map.with_warnings(mask.remarks.iter().map(|it| within(file_name(path), it)));
     map.files.push(path.into());
     map.files.extend(mask.files);
     map
 }
 
 /// The mask's row that covers each row of the map, and the same for the columns.
-fn placement(map: &Map, mask: &Map, what: &str) -> Result<[Vec<Option<usize>>; 2], Error> {
+fn placement(map: &Map, mask: &Map, what: &'static str) -> Result<[Vec<Option<usize>>; 2], Error> {
     let (shape, mask_shape) = (map.grid.shape(), mask.grid.shape());
     let frame = map.georef.as_ref().map(|georef| georef.frame(shape));
     let (Format::Ros, Format::Ros, Some(ours), Some(theirs)) =
@@ -102,11 +104,8 @@ fn placement(map: &Map, mask: &Map, what: &str) -> Result<[Vec<Option<usize>>; 2
                 crop.each_col().map(Some).collect(),
             ]);
         } else if mask_shape != shape {
-            return Err(Error::new(format!(
-                "the {what} is {} x {}, but the map is {} x {}",
-                mask_shape.0, mask_shape.1, shape.0, shape.1
-            ))
-            .remedy("only a ROS mask on a ROS map may differ in shape"));
+            return Err(Error::new(other_shape(what, mask_shape, shape))
+                .remedy("only a ROS mask on a ROS map may differ in shape"));
         }
         if let (Some(ours), Some(theirs)) = (&map.georef, &mask.georef)
             && mask.format != Format::Ros
@@ -124,10 +123,11 @@ fn placement(map: &Map, mask: &Map, what: &str) -> Result<[Vec<Option<usize>>; 2
     let cols = (0..shape.1).map(|col| Some(theirs.cell([ours.point((0, col))[0], y])?.1));
     let covered = [memory::collect(rows)?, memory::collect(cols)?];
     if covered.iter().any(|axis| axis.iter().all(Option::is_none)) {
-        let cause = format!(
-            "the {what}, where {}, misses the map, where {}",
-            theirs.extent(),
-            ours.extent()
+        let cause = message!(
+            "the {what}, where {there}, misses the map, where {here}",
+            what,
+            there = theirs.extent(),
+            here = ours.extent()
         );
         return Err(Error::new(cause).remedy("check its `origin` and `resolution`"));
     }

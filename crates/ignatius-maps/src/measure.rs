@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use ignatius::Geodesy;
+use ignatius::{Geodesy, Message, message};
 
 use crate::crs::{Crs, Kind, Projection};
 use crate::error::Error;
 use crate::georef::Georef;
 use crate::map::Map;
-use crate::message::{Message, Setting, message};
 use crate::options::Coordinates;
+use crate::setting;
 use crate::words::in_a_shell;
 
 /// A projection is taken for a plane while its scale is within this of 1, everywhere on the map.
@@ -67,7 +67,11 @@ fn ground(
         (Some(Coordinates::Degrees), _) => Ok(in_degrees),
         (None, None) if could_be_degrees(georef, shape.1) => {
             let cause = "it states no coordinate system, and its coordinates could be degrees";
-            Err(Error::new(cause).remedy(message![degrees_or_planar(), ", or ", Setting::CELLS]))
+            Err(Error::new(cause).remedy(message!(
+                "{advice}, or {cells}",
+                advice = degrees_or_planar(),
+                cells = setting::CELLS
+            )))
         }
         (None, None) => Ok(on_a_plane),
         (None, Some(crs)) if geographic.is_some() && crs.unit() != 1.0 => {
@@ -102,12 +106,11 @@ pub fn could_be_degrees(georef: &Georef, cols: usize) -> bool {
 
 /// The choice for a raster that could be in degrees.
 pub fn degrees_or_planar() -> Message {
-    message![
-        "for lengths in metres on the Earth, say ",
-        Setting::COORDINATES.of(Coordinates::Degrees),
-        ", and else ",
-        Setting::COORDINATES.of(Coordinates::Planar),
-    ]
+    message!(
+        "for lengths in metres on the Earth, say {degrees}, and else {planar}",
+        degrees = setting::COORDINATES.of(Coordinates::Degrees),
+        planar = setting::COORDINATES.of(Coordinates::Planar)
+    )
 }
 
 fn require_little_stretch(
@@ -129,12 +132,13 @@ fn require_little_stretch(
         _ => format!("EPSG:{}", utm_zone(&places).unwrap_or(4326)),
     };
     let percent = (stretch * 1000.0).ceil().min(1e7) / 10.0;
-    let cause = format!("its projection stretches lengths on the map by up to {percent}%");
-    Err(Error::new(cause).remedy(message![
-        warp(path, &target),
-        ", or to measure in its own units all the same, say ",
-        Setting::COORDINATES.of(Coordinates::Planar),
-    ]))
+    let cause =
+        message!("its projection stretches lengths on the map by up to {percent}%", percent);
+    Err(Error::new(cause).remedy(message!(
+        "{warp}, or to measure in its own units all the same, say {coordinates}",
+        warp = warp(path, &target),
+        coordinates = setting::COORDINATES.of(Coordinates::Planar)
+    )))
 }
 
 /// The code of a zone in which some longitudes and latitudes are all stretched by under 1%.
@@ -146,8 +150,12 @@ fn utm_zone(places: &[[f64; 2]]) -> Option<u32> {
     places.iter().all(fits).then_some(if lat < 0.0 { 32701 } else { 32601 } + zone as u32)
 }
 
-fn warp(path: &Path, target: &str) -> String {
+fn warp(path: &Path, target: &str) -> Message {
     let name = Some(in_a_shell(path)).filter(|name| !matches!(&**name, "" | "-"));
     let name = name.unwrap_or("map.tif".into());
-    format!("reproject it, as with `gdalwarp -t_srs {target} {name} warped.tif`")
+    message!(
+        "reproject it, as with `gdalwarp -t_srs {target} {name} warped.tif`",
+        target = target.to_owned(),
+        name
+    )
 }

@@ -2,12 +2,14 @@ use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use ignatius::message;
+
 use crate::burn::Burn;
 use crate::crop::Bounds;
 use crate::error::Error;
 use crate::format::Format;
 use crate::legend::Legend;
-use crate::message::{Message, Setting, message};
+use crate::setting;
 use crate::words::quoted;
 
 /// How to read a map. An option that does not apply to the map's format is an error.
@@ -38,7 +40,6 @@ pub struct Options {
     pub(crate) max_slope: Option<f64>,
     pub(crate) header: Option<bool>,
     pub(crate) cells: bool,
-    spelling: Option<fn(&Setting) -> String>,
 }
 
 impl Options {
@@ -222,17 +223,6 @@ impl Options {
         Self { cells, ..self }
     }
 
-    /// How warnings are to spell a setting. Default: as a flag.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn spelling(self, spelling: fn(&Setting) -> String) -> Self {
-        Self { spelling: Some(spelling), ..self }
-    }
-
-    pub(crate) fn worded(&self, warning: &Message) -> String {
-        warning.worded(self.spelling.unwrap_or(Setting::flag))
-    }
-
     pub(crate) fn bounds(&self) -> Option<Bounds> {
         self.window.map(|edges| Bounds {
             edges,
@@ -243,8 +233,10 @@ impl Options {
     pub(crate) fn check(&self, format: Format) -> Result<(), Error> {
         if self.window.is_some_and(|it| !(it.iter().all(|edge| edge.is_finite()) && it[1] <= it[3]))
         {
-            let cause =
-                message![Setting::WINDOW, " must be finite, with its south below its north"];
+            let cause = message!(
+                "{window} must be finite, with its south below its north",
+                window = setting::WINDOW
+            );
             return Err(Error::new(cause).remedy("give west, south, east and north, in that order"));
         }
         let is_raster = matches!(format, Format::Esri | Format::GeoTiff);
@@ -252,33 +244,36 @@ impl Options {
             || matches!(format, Format::Text | Format::Csv | Format::MovingAi | Format::Tiled);
         let misfit = match format {
             _ if !self.legend.is_empty() && !has_legend => {
-                message![
-                    Setting::LEGEND,
-                    " is for text, CSV, Moving AI, Tiled, ESRI and GeoTIFF maps"
-                ]
+                message!(
+                    "{legend} is for text, CSV, Moving AI, Tiled, ESRI and GeoTIFF maps",
+                    legend = setting::LEGEND
+                )
             }
             _ if self.case.is_some() && !format.is_contest() => {
-                message![Setting::CASE, " is for the formats of contest problems"]
+                message!("{case} is for the formats of contest problems", case = setting::CASE)
             }
             _ if self.unknown.is_some() && !matches!(format, Format::Ros | Format::Image) => {
-                message![Setting::UNKNOWN, " is for ROS maps and pictures"]
+                message!("{unknown} is for ROS maps and pictures", unknown = setting::UNKNOWN)
             }
             _ if self.layer.is_some() && format != Format::Tiled => {
-                message![Setting::LAYER, " is for Tiled maps"]
+                message!("{layer} is for Tiled maps", layer = setting::LAYER)
             }
             _ if self.band.is_some() && format != Format::GeoTiff => {
-                message![Setting::BAND, " is for GeoTIFF maps"]
+                message!("{band} is for GeoTIFF maps", band = setting::BAND)
             }
             _ if self.coordinates.is_some() && !is_raster => {
-                message![Setting::COORDINATES, " is for ESRI and GeoTIFF maps"]
+                message!(
+                    "{coordinates} is for ESRI and GeoTIFF maps",
+                    coordinates = setting::COORDINATES
+                )
             }
             _ if self.window.is_some() && !is_raster => {
-                message![Setting::WINDOW, " is for ESRI and GeoTIFF maps"]
+                message!("{window} is for ESRI and GeoTIFF maps", window = setting::WINDOW)
             }
             _ => return Ok(()),
         };
-        Err(Error::new(message![misfit, format!(", and this one is read as {format}")])
-            .remedy(message!["drop it, or give ", Setting::FORMAT]))
+        Err(Error::new(message!("{misfit}, and this one is read as {format}", misfit, format))
+            .remedy(message!("drop it, or give {format}", format = setting::FORMAT)))
     }
 }
 
@@ -308,7 +303,10 @@ impl FromStr for Unknown {
         match word {
             "wall" => Ok(Self::Wall),
             "free" => Ok(Self::Free),
-            _ => Err(Error::new(format!("unknown must be wall or free, not {}", quoted(word)))),
+            _ => Err(Error::new(message!(
+                "unknown must be wall or free, not {word}",
+                word = quoted(word)
+            ))),
         }
     }
 }
@@ -339,9 +337,9 @@ impl FromStr for Coordinates {
         match word {
             "planar" => Ok(Self::Planar),
             "degrees" => Ok(Self::Degrees),
-            _ => Err(Error::new(format!(
-                "coordinates must be planar or degrees, not {}",
-                quoted(word)
+            _ => Err(Error::new(message!(
+                "coordinates must be planar or degrees, not {word}",
+                word = quoted(word)
             ))),
         }
     }

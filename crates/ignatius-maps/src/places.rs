@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use ignatius::{Cell, Point, memory};
+use ignatius::{Cell, Message, Point, memory, message};
 
 use crate::error::Error;
 use crate::layer::Layer;
@@ -20,7 +20,7 @@ pub struct Places {
     /// By their numbers, the names of those that have one.
     pub names: BTreeMap<usize, String>,
     /// The same for what a message calls those that are more than a position.
-    pub titles: BTreeMap<usize, String>,
+    pub titles: BTreeMap<usize, Message>,
 }
 
 impl Places {
@@ -58,11 +58,14 @@ impl Places {
     }
 
     /// The same for shapes that must each be one point. `what` is one of them, for an error.
-    pub fn of_single_points(shapes: &Shapes, what: &str) -> Result<Self, Error> {
+    pub fn of_single_points(shapes: &Shapes, what: Message) -> Result<Self, Error> {
         match shapes.features.iter().find_map(|it| Some((it.title(), it.other_than_a_point()?))) {
-            Some((title, fault)) => {
-                Err(shapes.error(format!("{title} {fault}, and {what} is one point")))
-            }
+            Some((title, fault)) => Err(shapes.error(message!(
+                "{title} {fault}, and {what} is one point",
+                title,
+                fault,
+                what
+            ))),
             None => Self::of_shapes(shapes),
         }
     }
@@ -72,22 +75,24 @@ impl Places {
         let (labels, mut cells) = (Layer::labels(path, map)?, BTreeMap::<i64, Vec<Point>>::new());
         for (cell, label) in map.cells().zip(labels).filter(|&(_, it)| it != 0.0 && !it.is_nan()) {
             if label.fract() != 0.0 {
-                let cause = format!(
-                    "a label is a whole number, and row {}, column {} has {label}",
-                    cell.0, cell.1
+                let cause = message!(
+                    "a label is a whole number, and row {row}, column {col} has {label}",
+                    row = cell.0,
+                    col = cell.1,
+                    label
                 );
                 return Err(Error::new(cause).in_file(path));
             }
             memory::push(cells.entry(label as i64).or_default(), cell.into())?;
         }
         let mut places = Self::default();
-        cells
-            .iter()
-            .try_for_each(|(label, points)| places.push(points, format!("label {label}")))?;
+        cells.iter().try_for_each(|(label, points)| {
+            places.push(points, message!("label {label}", label = *label))
+        })?;
         Ok(places)
     }
 
-    fn push(&mut self, points: &[Point], title: String) -> Result<(), Error> {
+    fn push(&mut self, points: &[Point], title: Message) -> Result<(), Error> {
         self.titles.insert(self.ends.len(), title);
         memory::extend(&mut self.points, points)?;
         Ok(memory::push(&mut self.ends, self.points.len())?)
@@ -142,13 +147,11 @@ impl Places {
     pub fn closed(
         &self,
         is_open: impl Fn(Cell) -> bool,
-    ) -> impl Iterator<Item = (Option<&str>, Option<Point>)> {
+    ) -> impl Iterator<Item = (Option<&Message>, Option<Point>)> {
         let closed = self
             .each()
             .enumerate()
             .filter(move |(_, points)| !points.iter().any(|it| is_open(it.cell)));
-        closed.map(|(number, points)| {
-            (self.titles.get(&number).map(String::as_str), points.first().copied())
-        })
+        closed.map(|(number, points)| (self.titles.get(&number), points.first().copied()))
     }
 }

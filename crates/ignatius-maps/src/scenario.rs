@@ -1,6 +1,6 @@
 //! Moving AI `.scen` files: queries with published lengths.
 
-use ignatius::{Point, memory};
+use ignatius::{Message, Point, memory, message};
 
 use crate::error::Error;
 use crate::words::{self, quoted};
@@ -54,7 +54,7 @@ fn parse_row(
     number: usize,
     (rows, cols): (usize, usize),
 ) -> Result<(Pair, &str), Error> {
-    let fault = |word: &str, cause: String| {
+    let fault = |word: &str, cause: Message| {
         Error::new(cause).on_line(number, line, word.as_ptr().addr() - line.as_ptr().addr())
     };
     // The map's name may hold spaces, so the numbers are counted from the end.
@@ -67,23 +67,32 @@ fn parse_row(
         ));
     };
     let whole = |word: &str| {
-        word.parse::<usize>()
-            .map_err(|_| fault(word, format!("{} is not a whole number in range", quoted(word))))
+        word.parse::<usize>().map_err(|_| {
+            fault(word, message!("{word} is not a whole number in range", word = quoted(word)))
+        })
     };
     if (whole(height)?, whole(width)?) != (rows, cols) {
-        let cause = format!(
-            "this query is for a map {width} wide and {height} high, but the map is {cols} wide and {rows} high"
+        let cause = message!(
+            "this query is for a map {width} wide and {height} high, but the map is {cols} wide and {rows} high",
+            width = width.to_owned(),
+            height = height.to_owned(),
+            cols,
+            rows
         );
         return Err(fault(width, cause));
     }
     let cell = |x: &str, y: &str| match (whole(y)?, whole(x)?) {
         (row, col) if row < rows && col < cols => Ok(Point::from((row, col))),
-        _ => Err(fault(x, format!("x {x}, y {y} is outside the map"))),
+        _ => Err(fault(
+            x,
+            message!("x {x}, y {y} is outside the map", x = x.to_owned(), y = y.to_owned()),
+        )),
     };
     let (start, goal) = (cell(start_x, start_y)?, cell(goal_x, goal_y)?);
     let length = written.parse().ok().filter(|length| (0.0..f64::INFINITY).contains(length));
-    let length =
-        length.ok_or_else(|| fault(written, format!("{} is not a length", quoted(written))))?;
+    let length = length.ok_or_else(|| {
+        fault(written, message!("{written} is not a length", written = quoted(written)))
+    })?;
     let length = if length == 0.0 && start != goal { f64::INFINITY } else { length };
     Ok((Pair { start, goal, line: number, length: Some(length), tolerance: 0.0 }, written))
 }

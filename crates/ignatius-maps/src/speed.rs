@@ -2,12 +2,12 @@
 
 use std::str::FromStr;
 
-use ignatius::Edit;
+use ignatius::{Edit, message};
 
 use crate::error::Error;
 use crate::legend::Legend;
 use crate::map::Map;
-use crate::message::{Setting, message};
+use crate::setting;
 use crate::words::quoted;
 
 /// Each unit, and how many of it make a metre a second.
@@ -28,16 +28,17 @@ impl FromStr for Speed {
         let with_unit = |(unit, per_metre)| Some((lower.strip_suffix(unit)?, Some(per_metre)));
         let (number, per_metre) = UNITS.into_iter().find_map(with_unit).unwrap_or((&lower, None));
         let Ok(number) = number.trim().parse::<f64>() else {
-            return Err(Error::new(format!("the speed {} is in no known unit", quoted(text)))
-                .remedy(
-                    "write a number of the map's units a second, or one such as 1.1m/s or 5km/h",
-                ));
+            return Err(Error::new(message!(
+                "the speed {text} is in no known unit",
+                text = quoted(text)
+            ))
+            .remedy("write a number of the map's units a second, or one such as 1.1m/s or 5km/h"));
         };
         let per_second = number / per_metre.unwrap_or(1.0);
         if !(per_second > 0.0 && per_second.is_normal()) {
-            return Err(Error::new(format!(
-                "a speed must be finite and above 0, not {}",
-                quoted(text)
+            return Err(Error::new(message!(
+                "a speed must be finite and above 0, not {text}",
+                text = quoted(text)
             )));
         }
         Ok(Self { per_second, is_in_metres: per_metre.is_some() })
@@ -48,7 +49,8 @@ impl Speed {
     /// In a map's own units a second. `is_in_cells` is whether it was read so.
     pub fn on(self, map: &Map, is_in_cells: bool) -> Result<f64, Error> {
         if self.is_in_metres && is_in_cells {
-            let cause = message!["a speed in m/s or km/h cannot go with ", Setting::CELLS];
+            let cause =
+                message!("a speed in m/s or km/h cannot go with {cells}", cells = setting::CELLS);
             return Err(Error::new(cause).remedy("give it in cells a second"));
         }
         Ok(self.per_second / if self.is_in_metres { map.rules.geodesy.unit } else { 1.0 })

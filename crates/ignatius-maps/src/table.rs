@@ -6,14 +6,13 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use csv::StringRecord;
-use ignatius::memory;
+use ignatius::{Message, memory, message};
 
 use crate::error::Error;
 use crate::legend::Legend;
-use crate::message::{Setting, message};
 use crate::separators::{Marks, has_trailing_separators, is_grouped, separator};
-use crate::text;
 use crate::words::{self, quoted};
+use crate::{setting, text};
 
 const FILL: &str = "if it belongs to the grid, fill it in, as pandas does with na_rep";
 
@@ -97,7 +96,7 @@ impl<'a> Table<'a> {
     pub fn for_each(
         &self,
         mut visit: impl FnMut(&Row) -> Result<(), Error>,
-    ) -> Result<Vec<String>, Error> {
+    ) -> Result<Vec<Message>, Error> {
         let mut reader = self.reader(&self.text);
         let mut lines = words::lines(&self.text).zip(1..).peekable();
         let (mut record, mut width) = (StringRecord::new(), None);
@@ -139,12 +138,17 @@ impl<'a> Table<'a> {
         }
         let first = first_passed_over.or(empty_rows.first().map(|&(_, line)| line));
         let of_rows = first.map(|line| {
-            format!(
-                "line {line} has only empty cells, and is passed over as outside the grid; {FILL}"
+            message!(
+                "line {line} has only empty cells, and is passed over as outside the grid; {fill}",
+                line,
+                fill = FILL
             )
         });
         let of_column = has_empty_column.then(|| {
-            format!("every row ends in a separator, so an empty last column is passed over; {FILL}")
+            message!(
+                "every row ends in a separator, so an empty last column is passed over; {fill}",
+                fill = FILL
+            )
         });
         Ok(of_rows.into_iter().chain(of_column).collect())
     }
@@ -228,12 +232,11 @@ impl<'a> Table<'a> {
 /// For a first row that [counts](Row::counts), where the user has not said what that is.
 pub(crate) fn header_in_doubt() -> Error {
     Error::new("the first row counts 0,1,2,... as the header that pandas writes does").remedy(
-        message![
-            "if it is a header, say ",
-            Setting::HEADER.of("yes"),
-            ", and if it is data, ",
-            Setting::HEADER.of("no"),
-        ],
+        message!(
+            "if it is a header, say {yes}, and if it is data, {no}",
+            yes = setting::HEADER.of("yes"),
+            no = setting::HEADER.of("no")
+        ),
     )
 }
 
@@ -267,14 +270,17 @@ impl<'a> Row<'a> {
                 .get_or_init(|| table.read_marks())
                 .doubt(cell, table.is_grid && table.separator == b';')
         {
-            return Err(Error::new(format!("{} {doubt}", quoted(cell)))
+            return Err(Error::new(message!("{cell} {doubt}", cell = quoted(cell), doubt))
                 .remedy("save the file without thousands separators"));
         }
         text::number(cell).or_else(|| text::number(&self.with_decimal_point(cell)?)).unwrap_or_else(
             || match cell {
-                "" => Err(Error::new(format!("cell {} of this row is empty", column + 1))),
+                "" => Err(Error::new(message!(
+                    "cell {column} of this row is empty",
+                    column = column + 1
+                ))),
                 _ if MISSING.contains(&cell) => Ok(f64::NAN),
-                _ => Err(Error::new(format!("{} is not a number", quoted(cell)))),
+                _ => Err(Error::new(message!("{cell} is not a number", cell = quoted(cell)))),
             },
         )
     }
@@ -305,8 +311,11 @@ impl<'a> Row<'a> {
         if count == width {
             return Ok(());
         }
-        let error =
-            Error::new(format!("this row's length is {count}, but the first row's is {width}"));
+        let error = Error::new(message!(
+            "this row's length is {count}, but the first row's is {width}",
+            count,
+            width
+        ));
         Err(self.place(count.min(width), error.remedy("make all rows the same length")))
     }
 }

@@ -1,24 +1,20 @@
 //! From paths to bytes, from bytes to text, and from text to numbers.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use ignatius::memory::OutOfMemory;
+use ignatius::{Message, message};
 
 use crate::error::Error;
 use crate::format::Format;
-use crate::message::{Setting, message};
 use crate::words::{is_stdin, quoted};
+use crate::{disk, setting};
 
 /// Opens a file, or standard input for `-`.
 pub fn open(path: &Path) -> Result<Box<dyn Read>, Error> {
-    Ok(if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(open_file(path)?) })
-}
-
-pub(crate) fn open_file(path: &Path) -> Result<File, Error> {
-    File::open(path).map_err(|error| Error::from(error).in_file(path))
+    if is_stdin(path) { Ok(Box::new(io::stdin())) } else { disk::open(path) }
 }
 
 /// Gives valid UTF-8, whatever the bytes are: what cannot be decoded becomes U+FFFD.
@@ -56,9 +52,17 @@ pub(crate) fn is_tiff(head: &[u8]) -> bool {
 }
 
 /// What a file that begins so is, in words, if it is of a well-known kind other than text.
-pub(crate) fn kind_of(head: &[u8]) -> Option<String> {
+fn kind_of(head: &[u8]) -> Option<Message> {
     let kind = infer::get(head).filter(|kind| kind.matcher_type() != infer::MatcherType::Text)?;
-    Some(format!("a .{} file", kind.extension()))
+    Some(message!("a .{extension} file", extension = kind.extension().to_owned()))
+}
+
+/// For a file that does not begin as the `wanted` kind does.
+pub(crate) fn not_of_its_kind(head: &[u8], wanted: &'static str) -> Error {
+    Error::new(match kind_of(head) {
+        Some(kind) => message!("this is {kind}, and no {wanted}", kind, wanted),
+        None => message!("this is no {wanted}", wanted),
+    })
 }
 
 /// Text has no zero bytes, once it is decoded. A few binary formats have none either.
@@ -69,14 +73,22 @@ pub(crate) fn refuse_binary(head: &[u8]) -> Result<(), Error> {
     if !(text.contains('\0') || (is_garbled && kind.is_some() && !has_mark)) {
         return Ok(());
     }
-    let error =
-        Error::new(format!("this is {}, not text", kind.as_deref().unwrap_or("binary data")));
+    let error = Error::new(message!(
+        "this is {kind}, not text",
+        kind = kind.clone().unwrap_or("binary data".into())
+    ));
     Err(error.remedy(match image::guess_format(head) {
         _ if is_tiff(head) => {
-            message!["to read it as a raster, say ", Setting::FORMAT.of(Format::GeoTiff)]
+            message!(
+                "to read it as a raster, say {format}",
+                format = setting::FORMAT.of(Format::GeoTiff)
+            )
         }
         Ok(format) if format.reading_enabled() => {
-            message!["to read it as a picture, say ", Setting::FORMAT.of(Format::Image)]
+            message!(
+                "to read it as a picture, say {format}",
+                format = setting::FORMAT.of(Format::Image)
+            )
         }
         Ok(_) => "to read it as a picture, save it as a PNG".into(),
         Err(_) if kind.is_some() => "unpack it, or export it as text or CSV".into(),
@@ -92,7 +104,7 @@ pub(crate) fn number(word: &str) -> Option<Result<f64, Error>> {
     let lost =
         (value.is_infinite() || value == 0.0) && mantissa().contains(|c| matches!(c, '1'..='9'));
     Some(if lost {
-        Err(Error::new(format!("the number {} is out of range", quoted(word))))
+        Err(Error::new(message!("the number {word} is out of range", word = quoted(word))))
     } else {
         Ok(value)
     })
@@ -114,12 +126,17 @@ fn not_finite(word: &str) -> Option<f64> {
 pub(crate) fn dimension(word: &str) -> Result<usize, Error> {
     let size = word.parse().ok().filter(|size| (1..=ignatius::Grid::MAX_CELLS).contains(size));
     size.ok_or_else(|| {
-        Error::new(format!("expected a size from 1 to 2^30, but found {}", quoted(word)))
+        Error::new(message!(
+            "expected a size from 1 to 2^30, but found {word}",
+            word = quoted(word)
+        ))
     })
 }
 
 /// The number of cells that a header claims, if that is within the limit.
 pub(crate) fn claimed_cells(rows: usize, cols: usize) -> Result<usize, Error> {
     let cells = rows.checked_mul(cols).filter(|&cells| cells <= ignatius::Grid::MAX_CELLS);
-    cells.ok_or_else(|| Error::new(format!("{rows} x {cols} is past the limit of 2^30 cells")))
+    cells.ok_or_else(|| {
+        Error::new(message!("{rows} x {cols} is past the limit of 2^30 cells", rows, cols))
+    })
 }

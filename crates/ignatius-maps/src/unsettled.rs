@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use ignatius::memory::{self, OutOfMemory};
+use ignatius::{Message, message};
 
 use crate::doubt::CellSet;
 use crate::error::Error;
-use crate::message::{Setting, message};
+use crate::setting;
 
 /// An error lists up to so many of the classes that have no meaning.
 const MOST_LISTED: usize = 20;
@@ -15,7 +16,7 @@ const MOST_LISTED: usize = 20;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Unsettled {
     /// Why each number needs a meaning, if it does.
-    classes: Option<String>,
+    classes: Option<Message>,
     /// Whether the numbers were stored in single precision.
     are_rounded: bool,
     /// If not, one cell of each of the first few classes is enough for the error.
@@ -28,7 +29,7 @@ pub(crate) struct Unsettled {
 }
 
 impl Unsettled {
-    pub fn new(classes: Option<String>, are_rounded: bool, may_be_settled: bool) -> Self {
+    pub fn new(classes: Option<Message>, are_rounded: bool, may_be_settled: bool) -> Self {
         Self { classes, are_rounded, may_be_settled, ..Self::default() }
     }
 
@@ -61,15 +62,15 @@ impl Unsettled {
         self.check_classes()?;
         match self.zeros.count_outside(&self.settled) {
             0 => Ok(()),
-            zeros => Err(Error::new(format!(
-                "0 could be a wall or free ground, and is in {zeros} of the cells"
+            zeros => Err(Error::new(message!(
+                "0 could be a wall or free ground, and is in {zeros} of the cells",
+                zeros
             ))
-            .remedy(message![
-                "say ",
-                Setting::LEGEND.of("0=wall"),
-                ", or to cross it as GIS tools do, ",
-                Setting::LEGEND.of("0=0.001"),
-            ])),
+            .remedy(message!(
+                "say {as_wall}, or to cross it as GIS tools do, {as_free}",
+                as_wall = setting::LEGEND.of("0=wall"),
+                as_free = setting::LEGEND.of("0=0.001")
+            ))),
         }
     }
 
@@ -90,16 +91,12 @@ impl Unsettled {
         };
         let listed = Vec::from_iter(unnamed.iter().take(MOST_LISTED).map(name)).join(", ");
         let more = if unnamed.len() > MOST_LISTED { " and more" } else { "" };
-        let cause = format!(
-            "the map's numbers are classes, since {why}, and the legend has no meaning for {listed}{more}"
+        let cause = message!(
+            "the map's numbers are classes, since {why}, and the legend has no meaning for {listed}{more}",
+            why,
+            listed,
+            more
         );
-        Err(Error::new(cause).remedy(message![
-            "give each one, as in ",
-            Setting::LEGEND.of(format!("{}=wall", name(first))),
-            ", or all the rest ",
-            Setting::LEGEND.of("other=wall"),
-            ", or their own numbers as costs with ",
-            Setting::LEGEND.of("other=own"),
-        ]))
+        Err(Error::new(cause).remedy(message!("give each one, as in {one}, or all the rest {rest}, or their own numbers as costs with {own}", one = setting::LEGEND.of(format!("{}=wall", name(first))), rest = setting::LEGEND.of("other=wall"), own = setting::LEGEND.of("other=own"))))
     }
 }

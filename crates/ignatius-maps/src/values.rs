@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use ignatius::Rules;
 use ignatius::memory::OutOfMemory;
+use ignatius::{Message, Rules, message};
 
 use crate::canvas::Canvas;
 use crate::error::Error;
 use crate::legend::{Entry, Key, Legend, Meaning, none_used};
 use crate::map::Map;
-use crate::message::Message;
 use crate::options::Options;
 use crate::unsettled::Unsettled;
 use crate::words::quoted;
@@ -52,9 +51,12 @@ pub(crate) struct Values<'a> {
 impl<'a> Values<'a> {
     pub fn new(options: &'a Options, role: Role, numbers: Numbers) -> Self {
         let legend = &options.legend;
-        let by_legend =
-            || legend.class_with_a_cost().map(|symbol| format!("the legend gives {symbol} a cost"));
-        let classes = numbers.are_classes.map(String::from).or_else(by_legend);
+        let by_legend = || {
+            legend.class_with_a_cost().map(|symbol| {
+                message!("the legend gives {symbol} a cost", symbol = symbol.to_owned())
+            })
+        };
+        let classes = numbers.are_classes.map(Message::from).or_else(by_legend);
         let mut values = Self {
             options,
             role,
@@ -159,16 +161,16 @@ impl<'a> Values<'a> {
     pub fn finish(self, cols: usize, rules: Rules, doubt: Option<Message>) -> Result<Map, Error> {
         self.check_words()?;
         let is_idle = !self.uses_the_legend && !self.legend().is_empty();
-        let warnings = Vec::from_iter(is_idle.then(|| self.options.worded(&none_used())));
-        Ok(Map { warnings, unsettled: self.unsettled, ..self.canvas.finish(cols, rules, doubt)? })
+        let map = Map { unsettled: self.unsettled, ..self.canvas.finish(cols, rules, doubt)? };
+        Ok(map.with_warnings(is_idle.then(none_used)))
     }
 
     /// A mistyped key would leave its cells at their own numbers.
     fn check_words(&self) -> Result<(), Error> {
         match self.legend().entries().find(|&(_, key, _)| key == Key::Word) {
-            Some((word, ..)) if !self.has_words => Err(Error::new(format!(
-                "the legend's {} is no number, and the map has only numbers",
-                quoted(word)
+            Some((word, ..)) if !self.has_words => Err(Error::new(message!(
+                "the legend's {word} is no number, and the map has only numbers",
+                word = quoted(word)
             ))
             .remedy("a key is one number, a range such as 41..43, other or empty")),
             _ => Ok(()),

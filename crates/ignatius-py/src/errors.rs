@@ -2,9 +2,8 @@
 
 use std::io;
 
-use ignatius::Remedy;
 use ignatius::memory::OutOfMemory;
-use ignatius_maps::internal::{Message, Setting};
+use ignatius::{Message, Setting};
 use pyo3::PyErr;
 use pyo3::exceptions::{PyIndexError, PyMemoryError, PyTimeoutError, PyValueError};
 
@@ -13,14 +12,14 @@ pub struct Raised(PyErr);
 
 pub type Result<T> = std::result::Result<T, Raised>;
 
-/// A reader's message, with its settings as the keywords of `load`.
+/// A message, with its settings as keywords.
 pub fn for_python(message: &Message) -> String {
     message.worded(keyword)
 }
 
-pub fn keyword(Setting { name, values }: &Setting) -> String {
-    let name = name.replace('-', "_");
-    match (&*name, &values[..]) {
+fn keyword(Setting { name, values }: &Setting) -> String {
+    match (*name, &values[..]) {
+        ("floor", _) => "floors".into(),
         ("cells", _) => "load(..., cells=True)".into(),
         (_, []) => format!("{name}="),
         ("header", [value]) => format!("header={}", if value == "yes" { "True" } else { "False" }),
@@ -31,14 +30,7 @@ pub fn keyword(Setting { name, values }: &Setting) -> String {
 
 impl From<ignatius::Error> for Raised {
     fn from(error: ignatius::Error) -> Self {
-        let message = error.worded(|remedy| match remedy {
-            Remedy::RaiseMemoryLimit => "raise the limit with memory_limit=".into(),
-            Remedy::AllowGap => {
-                "allow a route near the cheapest with a wider gap=, such as 0.01".into()
-            }
-            Remedy::Drop("floor") => "floors".into(),
-            Remedy::Drop(setting) => format!("{setting}="),
-        });
+        let message = for_python(&error.message());
         Self(match error {
             ignatius::Error::Outside { .. } => PyIndexError::new_err(message),
             ignatius::Error::OutOfMemory { .. } => PyMemoryError::new_err(message),

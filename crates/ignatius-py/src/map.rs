@@ -7,7 +7,7 @@ use ignatius_maps::internal::{Georef, could_be_degrees, degrees_or_planar, raste
 use ignatius_maps::{Coordinates, Format, Frame, Map, Options};
 use pyo3::prelude::*;
 
-use crate::errors::{Result, for_python, keyword};
+use crate::errors::{Result, for_python};
 use crate::grid::Grid;
 use crate::output::Packed;
 use crate::positions::{Placement, locator, placement};
@@ -36,7 +36,7 @@ impl From<Map> for Loaded {
             placement: placement(&map),
             georef: Packed::new(map.georef.as_ref()),
             format: map.format.to_string(),
-            warnings: map.warnings,
+            warnings: map.remarks.iter().map(for_python).collect(),
             files: map.files,
             grid: Grid(map.grid),
             starts: map.starts,
@@ -69,7 +69,7 @@ pub struct Reading {
 
 #[pyfunction]
 pub fn load(py: Python, path: PathBuf, reading: Reading) -> Result<Loaded> {
-    let mut options = Options::new().spelling(keyword).cells(reading.cells);
+    let mut options = Options::new().cells(reading.cells);
     options = reading.keepout.into_iter().fold(options, Options::keepout);
     options = reading.speed_mask.into_iter().fold(options, Options::speed_mask);
     options = reading.max_slope.into_iter().fold(options, Options::max_slope);
@@ -118,8 +118,10 @@ pub fn place(
     let (shape, mut map) = (grid.0.shape(), Map::new(grid.0.clone(), raster_rules()));
     let georef = Georef::of(&Frame::with_sides(origin, sides, shape));
     if coordinates.is_none() && could_be_degrees(&georef, shape.1) {
-        let advice = for_python(&degrees_or_planar());
-        map.warnings.push(format!("the coordinates look like degrees; {advice}"));
+        map.warn(ignatius::message!(
+            "the coordinates look like degrees; {advice}",
+            advice = degrees_or_planar()
+        ));
     }
     (map.format, map.georef) = (Format::Esri, Some(georef));
     let coordinates = coordinates.map_or(Ok(Coordinates::Planar), str::parse)?;

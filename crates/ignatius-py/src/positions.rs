@@ -82,7 +82,8 @@ impl Places<'_> {
     /// `None` unless they were shapes.
     pub fn features(&self, map: &Map) -> Result<Option<internal::Places>> {
         let Self::Features(Features { ends, names, titles, .. }) = self else { return Ok(None) };
-        let (ends, names, titles) = (ends.clone(), names.clone(), titles.clone());
+        let (ends, names) = (ends.clone(), names.clone());
+        let titles = titles.iter().map(|(&number, title)| (number, title.clone().into())).collect();
         Ok(Some(internal::Places { points: self.points(map)?, ends, names, titles }))
     }
 

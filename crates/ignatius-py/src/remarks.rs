@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::ffi::CString;
 
-use ignatius::{Cell, Link, Planner, Point, Query, memory};
+use ignatius::{Cell, Link, Message, Planner, Point, Query, memory};
 use ignatius_draw::counted;
 use ignatius_maps::Map;
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 
-use crate::errors::Result;
+use crate::errors::{Result, for_python};
 use crate::positions::tuple;
 
 /// A warning lists so many places.
@@ -83,11 +83,13 @@ pub fn warn_of_closed<'a>(
     py: Python,
     map: &Map,
     what: &str,
-    closed: impl Iterator<Item = (Option<&'a str>, Option<Point>)>,
+    closed: impl Iterator<Item = (Option<&'a Message>, Option<Point>)>,
 ) -> Result<()> {
-    let word = |(title, point): (Option<&str>, _)| match point {
-        Some(point) => title.map_or_else(|| name(py, map, point), str::to_owned),
-        None => format!("{}, which has no geometry", title.unwrap_or(what)),
+    let word = |(title, point): (Option<&Message>, _)| match point {
+        Some(point) => title.map_or_else(|| name(py, map, point), for_python),
+        None => {
+            format!("{}, which has no geometry", title.map_or_else(|| what.to_owned(), for_python))
+        }
     };
     let Some((count, list)) = listed(closed, word) else { return Ok(()) };
     let (places, remedy) =

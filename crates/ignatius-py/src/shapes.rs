@@ -10,7 +10,7 @@ use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::prelude::*;
 
-use crate::errors::Result;
+use crate::errors::{Result, for_python};
 use crate::grid::Grid;
 use crate::positions::{Placement, locator_with_system};
 use crate::rules::Named;
@@ -44,14 +44,14 @@ pub fn read_shapes<'py>(
     grid: &Grid,
     placement: Placement,
     given: Given,
-    single: Option<&str>,
+    single: Option<String>,
 ) -> Result<Features<'py>> {
     let map = locator_with_system(grid, placement)?;
     let Places { points, ends, names, titles } = py.detach(|| {
         let shapes = given.read(&map)?;
         single.map_or_else(
             || Places::of_shapes(&shapes),
-            |what| Places::of_single_points(&shapes, what),
+            |what| Places::of_single_points(&shapes, what.into()),
         )
     })?;
     let position = |point| {
@@ -59,6 +59,7 @@ pub fn read_shapes<'py>(
         location.point.unwrap_or([location.cell.0 as f64, location.cell.1 as f64])
     };
     let positions = Array2::from(memory::collect(points.into_iter().map(position))?);
+    let titles = titles.iter().map(|(&number, title)| (number, for_python(title))).collect();
     Ok((positions.into_pyarray(py), ends, names, titles))
 }
 

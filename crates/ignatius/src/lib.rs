@@ -53,11 +53,11 @@ mod tests;
 
 pub use frontier::Cancel;
 pub use model::{
-    Cell, CutCorners, Drain, Edit, Error, Grid, Hex, Link, Moves, NoRoute, OneWay, Reason, Remedy,
-    Route, Rules, SlopeCost, StepCost, Wrap,
+    Cell, CutCorners, Drain, Edit, Error, Grid, Hex, Link, Moves, NoRoute, OneWay, Reason, Route,
+    Rules, SlopeCost, StepCost, Wrap,
 };
 #[doc(hidden)]
-pub use model::{Geodesy, Mercator, Point, RuleValue, Timing, Window, memory};
+pub use model::{Geodesy, Mercator, Message, Point, RuleValue, Setting, Timing, Window, memory};
 pub use planner::{
     Allocation, Field, Flow, Matrix, Planner, Preparation, Query, Reach, ReachClass,
 };

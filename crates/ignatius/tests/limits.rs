@@ -345,3 +345,15 @@ fn a_tie_in_snapping_goes_to_the_lower_row_whatever_the_cells_sides_round_to() {
         assert_eq!(route.unwrap().path, [(0, 3)], "{width} by {height}");
     }
 }
+
+#[test]
+fn a_huge_capacity_does_not_swallow_the_initial_budget() {
+    for capacity in [1e10, 1e17, 1e308] {
+        let grid = Grid::from_u8(1, 11, &[1; 11]).unwrap().with_stations([(0, 3)]).unwrap();
+        let planner = Planner::new(grid, Rules::new().capacity(capacity)).unwrap();
+        let route = |initial| planner.route(&Query::new((0, 0), (0, 10)).initial(initial)).unwrap();
+        assert!(route(2.0).is_none() && route(2.999).is_none());
+        let left = route(3.5).unwrap().left.unwrap();
+        assert_eq!(left[..5], [3.5, 2.5, 1.5, 0.5, capacity - 1.0]);
+    }
+}

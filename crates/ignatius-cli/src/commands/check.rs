@@ -2,11 +2,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
+use ignatius::{Message, message};
 use ignatius_judge::{Maze, Outcome as Verdict, Problem};
 use ignatius_maps::internal::Destination;
 use ignatius_maps::internal::{decode, open};
 
 use crate::failure::{Failure, Outcome};
+use crate::language::words;
 use crate::output::say;
 use crate::{flags, inputs};
 
@@ -77,7 +79,7 @@ pub fn run(Args { kattis, problem, input, mut files, .. }: Args) -> Outcome {
     }
     let judged =
         read_trusted(problem, &input, answer).and_then(|mazes| judge(problem, &mazes, output));
-    let (code, [words, outcome], sentence) = match judged {
+    let (code, [opening, outcome], sentence) = match judged {
         Ok((Verdict::Accepted, sentence)) => {
             (if kattis { 42 } else { 0 }, ["ok", "accepted"], sentence)
         }
@@ -91,7 +93,8 @@ pub fn run(Args { kattis, problem, input, mut files, .. }: Args) -> Outcome {
     };
     // Hydro reads these words, and obeys a line that begins with `score(`. So the sentence is one
     // line, and never begins with the contestant's text.
-    say(format_args!("{words} {sentence}"));
+    let sentence = words(sentence);
+    say(format_args!("{opening} {sentence}"));
     let (path, text) = match report {
         Report::Nowhere => return Ok(code),
         Report::Plain(path) => (path, format!("{sentence}\n")),
@@ -112,28 +115,35 @@ fn read_trusted(
     problem: &Problem,
     input: &Path,
     answer: Option<&PathBuf>,
-) -> Result<Vec<Maze>, String> {
+) -> Result<Vec<Maze>, Message> {
     let mazes = open(input)
         .and_then(|bytes| problem.read(bytes))
-        .map_err(|error| error.in_file(input).to_string())?;
+        .map_err(|error| error.in_file(input).message())?;
     let Some(path) = answer.filter(|path| !path.as_os_str().is_empty()) else { return Ok(mazes) };
     let text = open(path).and_then(|bytes| Ok(io::read_to_string(decode(bytes))?));
-    let text = text.map_err(|error| error.in_file(path).to_string())?;
-    let verdict = problem.check(&mazes, text.as_bytes()).map_err(|error| error.to_string())?;
+    let text = text.map_err(|error| error.in_file(path).message())?;
+    let verdict = problem.check(&mazes, text.as_bytes()).map_err(|error| error.message())?;
     if text.trim().is_empty() || verdict.outcome == Verdict::Accepted {
         Ok(mazes)
     } else {
-        Err(format!("the answer file {} is itself wrong: {verdict}", path.display()))
+        Err(message!(
+            "the answer file {path} is itself wrong: {verdict}",
+            path = path.display().to_string(),
+            verdict = verdict.message()
+        ))
     }
 }
 
-fn judge(problem: &Problem, mazes: &[Maze], output: &Path) -> Result<(Verdict, String), String> {
+fn judge(problem: &Problem, mazes: &[Maze], output: &Path) -> Result<(Verdict, Message), Message> {
     match open(output) {
         Ok(bytes) => {
-            let verdict = problem.check(mazes, bytes).map_err(|error| error.to_string())?;
-            Ok((verdict.outcome, verdict.to_string()))
+            let verdict = problem.check(mazes, bytes).map_err(|error| error.message())?;
+            Ok((verdict.outcome, verdict.message()))
         }
-        Err(error) => Ok((Verdict::Malformed, format!("there is no output: {error}"))),
+        Err(error) => Ok((
+            Verdict::Malformed,
+            message!("there is no output: {error}", error = error.message()),
+        )),
     }
 }
 

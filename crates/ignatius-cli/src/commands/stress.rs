@@ -4,18 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use ignatius_draw::{Course, Scene, counted};
-use ignatius_judge::stress::{
-    Build, BuildError, Ending, Failure as Finding, Program, Progress, Stress,
-};
-use ignatius_judge::{FORGIVEN, Maze, Problem};
-use ignatius_maps::internal::Destination;
+use ignatius::{Message, message};
+use ignatius_judge::stress::{Build, BuildError, Program, Progress, Stress};
+use ignatius_judge::{Problem, cases, forgiven};
+use ignatius_maps::internal::{Destination, within};
 
 use crate::failure::{Failure, Outcome};
+use crate::finding::{MOST_LINES, report};
+use crate::language::words;
 use crate::{flags, output, signals};
-
-/// A longer input or output is shown cut.
-const MOST_LINES: usize = 120;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -35,9 +32,9 @@ pub struct Args {
     /// How many files to try [default: 60, or 600 where a file holds one case]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
     rounds: Option<u64>,
-    /// How long the program may take on one file
-    #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = seconds, allow_negative_numbers = true)]
-    time_limit: Duration,
+    /// How much CPU time the program may take on one file [default: 3, or 10 for hdu1429 and uva11624]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    time_limit: Option<Duration>,
     /// Write the failing input here
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -55,7 +52,8 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let Args { problem, time_limit, .. } = args;
+    let problem = args.problem;
+    let time_limit = args.time_limit.unwrap_or(Duration::from_secs_f64(problem.seconds));
     let rounds = args.rounds.unwrap_or(problem.usual_rounds());
     // Standard output gets the failing input anyway.
     let save = args.save.as_deref().filter(|path| path.as_os_str() != "-");
@@ -75,41 +73,28 @@ pub fn run(args: Args) -> Outcome {
         folder: build.as_ref().map(|build| build.folder.path()),
         interrupted: &interrupted,
     };
-    let mut first_forgiven = None;
-    let (bar, mut passed, mut shrinking) = (output::progress(rounds), 0, false);
-    bar.suspend(|| {
-        output::say(format_args!("Trying {} with --seed {seed}.", counted(rounds as usize, "file")))
-    });
+    let files = if rounds == 1 { "1 file".into() } else { message!("{rounds} files", rounds) };
+    output::say(words(message!("Trying {files} with --seed {seed}.", files = &files, seed)));
+    let mut tally = Tally::new(rounds);
     let result =
-        Stress { problem, program, seed, rounds, time_limit }.run(|progress| match progress {
-            Progress::Passed { cases, forgiven } => {
-                first_forgiven = first_forgiven.or(forgiven);
-                passed += cases;
-                bar.set_message(format!("{passed} cases passed"));
-                bar.inc(1);
-            }
-            Progress::Shrinking(cells) => {
-                if !std::mem::replace(&mut shrinking, true) && !io::stderr().is_terminal() {
-                    output::say("Found a failure; shrinking it.");
-                }
-                bar.set_message(format!("found a failure, and shrank it to {cells} cells so far"));
-            }
-        });
+        Stress { problem, program, seed, rounds, time_limit }.run(|progress| tally.note(progress));
+    let Tally { passed, warnings, bar, .. } = tally;
     drop(bar);
     let finding = match result {
         Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(130),
         Err(error) => {
-            let program = program.command[0].display();
-            return Err(format!("cannot run {program}: {error}; give a compiled program as ./NAME, or a script after its interpreter").into());
+            let (program, error) = (program.command[0].display().to_string(), error.to_string());
+            return Err(message!("cannot run {program}: {error}; give a compiled program as ./NAME, or a script after its interpreter", program, error).into());
         }
         Ok(None) => {
-            output::show(&format!(
-                "Passed all {passed} cases in {}, with --seed {seed}.\n",
-                counted(rounds as usize, "file")
-            ))?;
-            if let Some(line) = first_forgiven {
-                output::warn(format_args!("line {line} of an output {FORGIVEN}"));
-            }
+            let summary = message!(
+                "Passed all {cases} in {files}, with --seed {seed}.",
+                cases = cases(passed),
+                files,
+                seed
+            );
+            output::show(&(words(summary) + "\n"))?;
+            warnings.into_iter().flatten().for_each(warn);
             return Ok(0);
         }
         Ok(Some(finding)) => finding,
@@ -121,31 +106,85 @@ pub fn run(args: Args) -> Outcome {
         }
         None => Ok(()),
     };
-    let cause = |cause: String| format!("Likely cause: {}\n", output::printable(&cause));
-    let causes: String =
-        finding.likely_causes(&program, build.as_ref()).into_iter().map(cause).collect();
-    let shown = output::show(&format!(
-        "{}{causes}Repeat this run with --seed {seed}.\n",
-        report(problem, &finding, &input, time_limit)?
-    ));
+    let mut text = report(problem, &finding, &input, time_limit)?;
+    for cause in finding.likely_causes(&program, build.as_ref()) {
+        text += &(output::printable(&words(message!("Likely cause: {cause}.", cause))) + "\n");
+    }
+    text += &words(message!("Repeat this run with --seed {seed}.", seed));
+    let shown = output::show(&(text + "\n"));
     saved?;
     output::unless_closed(shown)?;
     Ok(1)
 }
 
+/// What has happened so far.
+struct Tally {
+    bar: indicatif::ProgressBar,
+    passed: usize,
+    is_shrinking: bool,
+    /// The first of each kind.
+    warnings: [Option<Message>; 3],
+}
+
+impl Tally {
+    fn new(rounds: u64) -> Self {
+        Self {
+            bar: output::progress(rounds),
+            passed: 0,
+            is_shrinking: false,
+            warnings: [None, None, None],
+        }
+    }
+
+    fn note(&mut self, progress: Progress) {
+        let [blanks, unrepeated, slow] = &mut self.warnings;
+        match progress {
+            Progress::Passed { cases: count, forgiven: line } => {
+                *blanks =
+                    blanks.take().or(line
+                        .map(|line| message!("in an output, {warning}", warning = forgiven(line))));
+                self.passed += count;
+                self.bar.set_message(words(message!("{cases} passed", cases = cases(self.passed))));
+            }
+            Progress::Unrepeated => {
+                *unrepeated = Some("a file failed once, and passed when it was tried again. Unless the machine stalled, look for a variable that is never set".into());
+            }
+            Progress::Slow => {
+                *slow = Some("a file of many cases took too long, though each was quick enough, so later files had fewer. The real judge may find the program too slow".into());
+            }
+            Progress::Shrinking(cells) => {
+                if !std::mem::replace(&mut self.is_shrinking, true) && !io::stderr().is_terminal() {
+                    output::say(words("Found a failure; shrinking it."));
+                }
+                return self.bar.set_message(words(message!(
+                    "found a failure, and shrank it to {cells} cells so far",
+                    cells
+                )));
+            }
+        }
+        self.bar.inc(1);
+    }
+}
+
+fn warn(warning: Message) {
+    output::say(words(message!("warning: {warning}", warning)));
+}
+
 fn build(source: &Path) -> Result<Build, Failure> {
     let show = |words: &str| words.lines().take(MOST_LINES).for_each(output::say);
+    let name = source.display().to_string();
     let build = Build::new(source).map_err(|error| match error {
         BuildError::Refused(words) => {
             show(&words);
-            format!("{} does not compile", source.display())
+            message!("{name} does not compile", name)
         }
-        BuildError::Other(cause) => format!("{}: {cause}", source.display()),
+        BuildError::Other(cause) => within(name, cause),
     })?;
     show(&build.warnings);
     if let Some(class) = &build.odd_class {
-        output::warn(format_args!(
-            "the class with main is {class}; before you submit, call it Main and drop any package"
+        warn(message!(
+            "the class with main is {class}; before you submit, call it Main and drop any package",
+            class
         ));
     }
     Ok(build)
@@ -161,61 +200,4 @@ fn files_of(command: &[OsString]) -> Vec<PathBuf> {
         .flat_map(|folder| [folder.join(&command[0]), folder.join(&suffixed)]);
     let words = command.iter().chain([&suffixed]).filter(|word| *word != "-");
     words.map(PathBuf::from).chain(on_path).collect()
-}
-
-fn report(
-    problem: &Problem,
-    finding: &Finding,
-    input: &str,
-    time_limit: Duration,
-) -> Result<String, Failure> {
-    let Finding { mazes, run, verdict } = finding;
-    let headline = match run.ending {
-        Ending::Exited(status) if status.success() => format!("Wrong answer: {verdict}."),
-        Ending::Exited(status) => format!("Crash: the program ended with {status}."),
-        Ending::TimedOut => format!(
-            "Time limit: the program was still running after {} s.",
-            time_limit.as_secs_f64()
-        ),
-        Ending::Flooded => "Endless output: the program kept writing, and was stopped.".into(),
-    };
-    let mut expected = Vec::new();
-    mazes.iter().try_for_each(|maze| problem.answer(maze, &mut expected))?;
-    let case = verdict.case.unwrap_or(mazes.len() - 1);
-    let mut text = format!("{headline}\n\n{}", section("Input", input.as_bytes()));
-    text += &picture(problem, &mazes[case], case)?;
-    text += &section("Expected", &expected);
-    text += &section("Got", &run.output);
-    if !run.errors.is_empty() {
-        text += &section("Its standard error", &run.errors);
-    }
-    if mazes.len() > 1 {
-        text +=
-            "It takes more than one case, so look for state that one case leaves to the next.\n";
-    }
-    Ok(text)
-}
-
-fn picture(problem: &Problem, maze: &Maze, case: usize) -> Result<String, Failure> {
-    let ((planner, query), [starts, goals]) = (problem.plan(maze)?, problem.ends(maze));
-    let route = planner.route(&query)?;
-    let course = route.as_ref().map(Course::from);
-    let scene =
-        Scene { course, format: problem.format, ..Scene::new(&planner, &starts, &goals, 0.0)? };
-    let answer = course.map_or("has no route".into(), |course| {
-        format!("has a route of {}", course.summary(&planner))
-    });
-    Ok(format!("Case {} {answer}:\n{}\n", case + 1, output::map(&scene)))
-}
-
-/// Somebody's bytes under a heading: cut if long, and with nothing that a terminal would obey.
-fn section(heading: &str, bytes: &[u8]) -> String {
-    let text = String::from_utf8_lossy(bytes);
-    let safe = |line: &str| output::printable(&String::from_iter(line.chars().take(200))) + "\n";
-    let shown: String = text.lines().take(MOST_LINES).map(safe).collect();
-    match text.lines().count() {
-        0 => format!("{heading}: nothing\n\n"),
-        1..=MOST_LINES => format!("{heading}:\n{shown}\n"),
-        lines => format!("{heading}:\n{shown}... and {} more lines\n\n", lines - MOST_LINES),
-    }
 }

@@ -1,12 +1,12 @@
 use std::io::Read;
 use std::path::PathBuf;
 
-use ignatius_draw::counted;
-use ignatius_judge::Problem;
+use ignatius_judge::{Problem, cases};
 use ignatius_maps::internal::open;
 
 use crate::failure::Outcome;
 use crate::flags;
+use crate::language::words;
 use crate::output::say;
 
 #[derive(clap::Args)]
@@ -40,8 +40,8 @@ pub fn run(Args { kattis, problem, file, .. }: Args) -> Outcome {
         .map_err(|error| ignatius_maps::Error::from(error).in_file(&file))?;
     let validity = problem.validate(&input);
     say(match &validity {
-        Ok(cases) => format!("valid: {}", counted(*cases, "case")),
-        Err(breach) => format!("invalid: {breach}"),
+        Ok(count) => format!("valid: {}", words(cases(*count))),
+        Err(breach) => format!("invalid: {}", words(breach)),
     });
     Ok(u8::from(validity.is_err()) + if kattis { 42 } else { 0 })
 }

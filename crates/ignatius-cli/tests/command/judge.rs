@@ -76,7 +76,7 @@ fn check_follows_testlib() {
     desk.run("check hdu1072 in wrong right report").exits(1);
     assert_eq!(
         desk.read("report"),
-        "case 2, line 2: the answer is -1, not 2: no route gets out in time\n"
+        "case 2, line 2: the output says 2, but the right answer is -1: no route gets out in time\n"
     );
     desk.run("check hdu1072 in odd right report -appes").exits(2);
     assert!(desk.read("report").ends_with("\"presentation-error\">case 1, line 1: expected a time or -1, but found `&#60;b&#62;&#233;`</result>\n"));
@@ -123,4 +123,48 @@ fn stress_passes_a_right_program_and_saves_what_breaks_a_wrong_one() {
     stress("--save failing", "hdu1026").code(1);
     desk.run("validate hdu1072 failing").exits(0).says("1 case");
     desk.run("stress hdu1072 -- ./missing").exits(2).says("cannot run ./missing");
+}
+
+#[test]
+fn a_chinese_locale_has_chinese_verdicts_after_the_words_that_judges_parse() {
+    let desk = Desk::with(&[("in", TWO_CASES), ("wrong", "2\n2\n"), ("cut", "1\n1 3\n2 1")]);
+    for (words, said) in [
+        (
+            "check hdu1072 in wrong",
+            "wrong answer 第 2 组，第 2 行：输出是 2，而正确答案是 -1：没有路线能及时到达\n",
+        ),
+        (
+            "validate hdu1072 cut",
+            "invalid: 第 3 行第 4 列：第 1 组：应有 1 x 3 个格子，但读到 2 个就结束了\n",
+        ),
+    ] {
+        let output = desk.command(words).env("LANGUAGE", "zh_CN").output().unwrap();
+        assert_eq!(
+            (output.status.code(), str::from_utf8(&output.stderr).unwrap()),
+            (Some(1), said)
+        );
+    }
+}
+
+#[test]
+fn an_unknown_problem_gets_the_list_and_no_guess() {
+    let ran =
+        Desk::with(&[]).run("solve hdu1249").exits(2).says("hdu1072, hdu1026").says("uva11624");
+    assert_eq!(ran.stderr.matches("hdu1242").count(), 1);
+}
+
+#[test]
+fn route_shows_the_newer_problems_whose_mazes_are_maps() {
+    let desk = Desk::with(&[]);
+    for (format, input, cost) in [
+        ("hdu2102", "1\n1 3 9\nS#*\n*.P\n", 2.0),
+        ("hdu1728", "1\n2 3\n.*.\n...\n2 1 1 3 1\n", 24.0),
+        ("uva11624", "1\n3 4\n####\nFJ..\n####\n", 3.0),
+    ] {
+        assert_eq!(
+            desk.feed(&format!("route - --format {format} --json"), input).json()["cost"],
+            cost
+        );
+    }
+    desk.run("route - --format hdu1429").exits(2).says("is no map");
 }

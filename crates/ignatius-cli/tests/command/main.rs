@@ -46,7 +46,7 @@ impl Desk {
 
     fn command(&self, words: &str) -> std::process::Command {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_ignatius"));
-        command.current_dir(self.0.path()).args(words.split_whitespace());
+        command.current_dir(self.0.path()).args(words.split_whitespace()).env("LANGUAGE", "en");
         command
     }
 

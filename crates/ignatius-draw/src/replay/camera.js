@@ -90,6 +90,11 @@ export class Camera {
     return row < this.top || row > this.top + this.rows - 1 ? [NaN, NaN] : this.#place(row - this.top, col);
   }
 
+  /** The same for a cell that may lie off the floor. @param {number} row @param {number} col */
+  anyPoint(row, col) {
+    return this.#place(row - this.top, col);
+  }
+
   /** @param {number} row On the floor. @param {number} col @returns {[number, number]} */
   #place(row, col) {
     let [x, y] = [col + 0.5, row + 0.5];

@@ -42,8 +42,8 @@ export class Chart {
     const [pen, full] = [cleared(this.#canvas), `${short(route.capacity)} ${budgetUnit}`.trim()];
     pen.font = "12px sans-serif";
     const margin = (this.#margin = pen.measureText(full).width + 6);
-    const x = (/** @type {number} */ time) => margin + ((width - margin - 2) * time) / (route.cost || 1);
-    const y = (/** @type {number} */ amount) => height - 16 - ((height - 20) * amount) / (route.capacity || 1);
+    const x = (/** @type {number} */ time) => margin + (width - margin - 2) * (time / (route.cost || 1));
+    const y = (/** @type {number} */ amount) => height - 16 - (height - 20) * (amount / (route.capacity || 1));
     if (this.#curve?.route !== route || this.#curve.size !== `${width} ${height}`) {
       this.#curve = { route, size: `${width} ${height}`, path: new Path2D() };
       for (let arrival = 0; arrival <= route.last; arrival += Math.ceil((route.last + 1) / 4000)) {

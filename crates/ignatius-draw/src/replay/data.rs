@@ -46,11 +46,24 @@ impl Scene<'_> {
             && rules.turn_cost == 0.0
             && self.course.is_none_or(|course| course.stops.is_empty());
         let length = if self.format == Format::Ros && self.frame.is_some() { "m" } else { "" };
-        let (measure, unit) = match self.format.is_contest() && rules.moves == Moves::Four {
+        let (measure, unit) = match self.format.is_contest()
+            && rules.moves == Moves::Four
+            && rules.turn_cost == 0.0
+        {
             _ if self.planner.counts_seconds() => {
                 ("Time", self.course.map_or("s", |it| it.clock(self.planner).unit))
             }
-            true => ("Time", if self.format == Format::Poj2312 { "" } else { "s" }),
+            true => (
+                "Time",
+                if matches!(
+                    self.format,
+                    Format::Hdu1026 | Format::Hdu1072 | Format::P2802 | Format::Hdu1242
+                ) {
+                    "s"
+                } else {
+                    ""
+                },
+            ),
             false if is_length && rules.refill_time == 0.0 && rules.refill_rate.is_none() => {
                 ("Distance", length)
             }
@@ -108,6 +121,7 @@ impl Scene<'_> {
             "goals": goals,
             "outlines": self.outlines(),
             "vias": Vec::from_iter(self.vias.iter().map(|(row, col)| row * cols + col)),
+            "labels": self.labels,
             "route": self.course.map(|course| self.route_data(&course)),
             "shading": self.shading_data()?,
         }))

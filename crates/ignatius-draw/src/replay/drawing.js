@@ -15,12 +15,10 @@ export const [INK, GOAL, STATION, LINK] = ["#1c2330", "#c44e00", "#007a5a", "#5b
 const DIAMOND = [[0, -1.2], [1.2, 0], [0, 1.2], [-1.2, 0]];
 const SQUARE = [[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]];
 const HEXAGON = [[-1.1, 0], [-0.55, -0.95], [0.55, -0.95], [1.1, 0], [0.55, 0.95], [-0.55, 0.95]];
-/** With more refills, their amounts would hide the map. */
-const MOST_AMOUNTS = 40;
+/** With more stops in sight, their labels would hide the map. */
+const MOST_LABELS = 40;
 /** The same for the lines of links. */
 const MOST_LINES = 60;
-/** Smaller hexagons look like any other cell. */
-const LEAST_HEXAGON = 6;
 
 /** @type {Record<string, Look>} */
 export const LOOKS = {
@@ -31,28 +29,8 @@ export const LOOKS = {
   start: { fill: INK, label: "S" },
 };
 
-/** The colours of the floor's cells, from `image`, which `pixels` holds too. It may have fewer pixels than there are cells.
- * @param {Pen} pen @param {Camera} camera @param {import("./ground.js").Ground} ground
- * @param {ImageData} image @param {HTMLCanvasElement} pixels */
-export function drawGround(pen, camera, ground, image, pixels) {
-  const [across, down] = [image.width / ground.cols, image.height / ground.rows];
-  if (!camera.hex || camera.side < LEAST_HEXAGON) {
-    const [width, height] = camera.extent.map((cells) => Math.max(cells * camera.side, 2));
-    pen.imageSmoothingEnabled = camera.side * devicePixelRatio < 1;
-    pen.drawImage(pixels, 0, camera.top * down, camera.cols * across, camera.rows * down, camera.x, camera.y, width, height);
-    return;
-  }
-  const { outline } = camera;
-  for (const [row, col] of camera.cellsInSight()) {
-    const byte = 4 * (Math.floor(row * down) * image.width + Math.floor(col * across));
-    pen.fillStyle = `rgb(${image.data.subarray(byte, byte + 3)})`;
-    trace(pen, camera.point(row, col), outline);
-    pen.fill();
-  }
-}
-
 /** @param {Pen} pen @param {number[]} centre @param {number[][]} corners */
-function trace(pen, [x, y], corners) {
+export function trace(pen, [x, y], corners) {
   pen.beginPath();
   corners.forEach(([dx, dy]) => pen.lineTo(x + dx, y + dy));
   pen.closePath();
@@ -224,22 +202,45 @@ export function drawMarks(pen, camera, cols, places, { corners, fill, stroke = "
   }
 }
 
-/** What each refill adds, below its station. A run of refills is one.
+/** Each stop's number and what its refill adds, below its cell, or further down if that place is taken.
  * @param {Pen} pen @param {Camera} camera @param {Timeline} route */
-export function drawAmounts(pen, camera, route) {
-  if (route.stops.length > MOST_AMOUNTS) return;
-  Object.assign(pen, { fillStyle: STATION, strokeStyle: "white", lineWidth: 3, lineJoin: "round" });
-  Object.assign(pen, { font: "bold 12px sans-serif", textAlign: "center", textBaseline: "top" });
-  const lines = new Map();
-  for (const stop of route.stops) {
-    let amount = 0;
-    for (let arrival = stop; route.refillsAt(arrival); arrival++) amount += route.refilled(arrival);
-    const [[x, y], line] = [camera.point(route.rows[stop], route.cols[stop]), lines.get(route.place(stop)) ?? 0];
-    const below = y + Math.max(0.36 * camera.side, 11) + 2 + 13 * line;
-    lines.set(route.place(stop), line + 1);
-    pen.strokeText(`+${short(amount)}`, x, below);
-    pen.fillText(`+${short(amount)}`, x, below);
+export function drawStops(pen, camera, route) {
+  const stops = [...route.stops.values()].map(({ arrival, amount }, number) => ({
+    words: `#${number + 1}${amount === null ? "" : ` +${short(amount)}`}`,
+    colour: amount === null ? LOOKS.via.fill : STATION,
+    point: camera.point(route.rows[arrival], route.cols[arrival]),
+  }));
+  const inSight = stops.filter(({ point }) => camera.sees(point, 0));
+  if (inSight.length > MOST_LABELS) return;
+  Object.assign(pen, { strokeStyle: "white", lineWidth: 3, lineJoin: "round", font: "bold 12px sans-serif", textAlign: "center", textBaseline: "middle" });
+  /** @type {{x: number, y: number, half: number}[]} */
+  const taken = [];
+  for (const { words, colour, point } of inSight) {
+    const [half, gap] = [pen.measureText(words).width / 2 + 3, Math.max(0.36 * camera.side, 11) + 8];
+    const x = clamp(point[0], half, camera.width - half);
+    // Near the lower edge, the labels go up instead.
+    const way = point[1] + gap + 40 < camera.height ? 1 : -1;
+    let y = point[1] + way * gap;
+    while (taken.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 12.5)) y += way * 13;
+    taken.push({ x, y, half });
+    pen.strokeText(words, x, y);
+    Object.assign(pen, { fillStyle: colour }).fillText(words, x, y);
   }
+}
+
+/** Symbols that the colours do not show, such as keys. @param {Pen} pen @param {Camera} camera @param {[import("./ground.js").Cell, string][]} labels */
+export function drawLabels(pen, camera, labels) {
+  if (camera.side < 9) return;
+  Object.assign(pen, { fillStyle: GOAL, strokeStyle: "white", lineWidth: 3, lineJoin: "round", font: `bold ${0.55 * camera.side + 4}px sans-serif`, textAlign: "center", textBaseline: "middle" });
+  for (const [cell, symbol] of labels) {
+    pen.strokeText(symbol, ...camera.point(...cell));
+    pen.fillText(symbol, ...camera.point(...cell));
+  }
+}
+
+/** Another route, to compare. @param {Pen} pen @param {Camera} camera @param {import("./ground.js").Cell[]} path */
+export function drawBest(pen, camera, path) {
+  drawDashes(Object.assign(pen, { strokeStyle: STATION }), path.map((cell) => camera.point(...cell)), clamp(0.08 * camera.side, 1.5, 4));
 }
 
 /** @param {Pen} pen @param {Camera} camera @param {Timeline} route @param {import("./timeline.js").Moment} moment */
@@ -271,7 +272,7 @@ export function drawTraveller(pen, camera, route, { arrival, row, col, left, bus
 /** A box round the last of some cells, and a line to it from the first.
  * @param {Pen} pen @param {Camera} camera @param {import("./ground.js").Cell[]} cells @param {string} colour */
 export function drawBox(pen, camera, cells, colour) {
-  const [points, side] = [cells.map((cell) => camera.point(...cell)), Math.max(camera.side, 14)];
+  const [points, side] = [cells.map((cell) => camera.anyPoint(...cell)), Math.max(camera.side, 14)];
   const [x, y] = points[points.length - 1];
   for (const [strokeStyle, lineWidth] of [["white", 7], [colour, 3.5]]) {
     Object.assign(pen, { strokeStyle, lineWidth, lineCap: "round" }).beginPath();

@@ -97,15 +97,20 @@ export function describe(ground, shading, [row, col]) {
   return `${cellName(ground, row, col)}: ${words.join(", ")}`;
 }
 
-/** One pixel a cell. Browsers limit a canvas's size, so a larger map is sampled.
- * @param {Ground} ground @param {Shading | null} shading */
-export function paintGround({ rows, cols, cells, colours, stations, stationTint, shadows }, shading) {
-  const [width, height] = [Math.min(cols, 4096), Math.min(rows, 4096)];
+/** Browsers limit a canvas's size. */
+export const MOST_PIXELS = 4096;
+
+/** @typedef {{top: number, left: number, rows: number, cols: number}} Patch Some of the grid's cells. */
+
+/** One pixel a cell. A larger patch than a canvas can hold is sampled.
+ * @param {Ground} ground @param {Shading | null} shading @param {Patch} patch */
+export function paintGround({ cols: stride, cells, colours, stations, stationTint, shadows }, shading, { top, left, rows, cols }) {
+  const [width, height] = [Math.min(cols, MOST_PIXELS), Math.min(rows, MOST_PIXELS)];
   const [image, tinted] = [new ImageData(width, height), new Set(stationTint ? stations : [])];
   // Where the traveller gets is laid over the ground, and the other shadings take its place.
   const cover = shading?.kind === "reached" ? 0.8 : 1;
   for (let y = 0, byte = 0; y < height; y++) {
-    const first = Math.floor((y * rows) / height) * cols;
+    const first = (top + Math.floor((y * rows) / height)) * stride + left;
     for (let x = 0; x < width; x++, byte += 4) {
       const at = first + Math.floor((x * cols) / width);
       const under = stationTint && tinted.has(at) ? stationTint : colours[cells[at]];

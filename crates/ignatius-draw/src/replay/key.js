@@ -4,7 +4,7 @@ import { closedWords, FIRST_VALUE } from "./ground.js";
 import { append, element, short, t } from "./page.js";
 
 /** @param {import("./view.js").Scene} scene */
-export function showKey({ ground, shading, route, starts, goals, vias, fault }) {
+export function showKey({ ground, shading, route, starts, goals, vias, fault, best }) {
   const key = element("key");
   key.replaceChildren();
   const mark = (/** @type {string} */ kind, /** @type {string} */ words, letter = "") => {
@@ -24,11 +24,12 @@ export function showKey({ ground, shading, route, starts, goals, vias, fault }) 
   if (starts.length) mark("start", t("start"), "S");
   if (goals.length) mark("goal", t("goal"), "G");
   if (vias.length) mark("via", t("via"), "1");
-  const used = new Set(route?.stops.map((stop) => route.rows[stop] * ground.cols + route.cols[stop]));
+  const used = new Set(route?.refills.map((stop) => route.rows[stop] * ground.cols + route.cols[stop]));
   if (ground.stationTint) swatch([ground.stationTint], t("station"));
   else if (ground.stations.some((station) => !used.has(station))) mark("station", t("station"));
   if (used.size) mark("station used", t("refill"));
-  if (route) swatch(route.shades, route.hasBudget ? t("budget left {0}", `${span(route.span)} ${ground.budgetUnit}`.trim()) : t("route"));
+  if (route) swatch(route.shades, route.hasBudget ? t("budget left {0}", `${span(route.span)} ${ground.budgetUnit}`.trim()) : best ? t("your route") : t("route"));
+  if (best) mark("best", t("the best route"));
   if (route?.waypoints.length) mark("waypoint", t("waypoints"));
   if (ground.links.length) mark("link", t("link"));
   if (ground.arrows) mark("arrow", t("one way"), "→");

@@ -47,7 +47,12 @@ export function cleared(canvas, width = canvas.clientWidth, height = canvas.clie
 export const penOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 
 /** @param {string} base64 */
-export const fromBase64 = (base64) => Uint8Array.from(atob(base64), (symbol) => symbol.charCodeAt(0));
+export function fromBase64(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
 
 /** @param {Uint8Array<ArrayBuffer>} bytes @param {CompressionStream | DecompressionStream} stream */
 export async function through(bytes, stream) {

@@ -3,6 +3,7 @@
 import { Chart } from "./chart.js";
 import { Itinerary } from "./itinerary.js";
 import { clamp, element, find, short, t } from "./page.js";
+import { showStops } from "./stops.js";
 
 export class Player {
   /** @type {import("./timeline.js").Timeline | null} */
@@ -38,6 +39,7 @@ export class Player {
     this.#pause();
     [this.route, this.time, this.#view.moment] = [route, 0, null];
     document.body.classList.toggle("no-route", !route);
+    document.body.classList.toggle("is-partial", Boolean(route?.stopsShort));
     document.body.classList.toggle("no-budget", !route?.hasBudget);
     if (!route) return;
     const { measure, costUnit, budgetUnit } = route.ground;
@@ -45,8 +47,9 @@ export class Player {
     element("total").textContent = t("of {0}", `${short(route.cost)} ${costUnit}`.trim());
     element("capacity").textContent = t("of {0}", `${short(route.capacity)} ${budgetUnit}`.trim());
     element("gauge").ariaValueMax = `${route.capacity}`;
-    element("next-refill").hidden = !route.stops.length;
+    element("next-refill").hidden = !route.refills.length;
     this.#scrubber.max = `${route.cost}`;
+    showStops(route, (arrival) => this.#jump(route.elapsed[arrival]));
     this.#itinerary.show(route);
     this.#showReadings(route);
   }
@@ -71,7 +74,7 @@ export class Player {
   }
 
   #nextRefill() {
-    const times = this.route?.stops.map((stop) => this.route?.elapsed[stop] ?? 0) ?? [];
+    const times = this.route?.refills.map((stop) => this.route?.elapsed[stop] ?? 0) ?? [];
     if (times.length) this.#jump(times.find((time) => time > this.time) ?? times[0]);
   }
 
@@ -108,7 +111,7 @@ export class Player {
     element("left").textContent = steady(moment.left, route.capacity);
     element("doing").textContent = this.#scrubber.ariaValueText = moment.doing;
     element("gauge").ariaValueNow = `${moment.left}`;
-    const width = `${(100 * moment.left) / (route.capacity || 1)}%`;
+    const width = `${100 * (moment.left / (route.capacity || 1))}%`;
     Object.assign(element("level").style, { width, background: route.shades[route.shadeOf(moment.left)] });
     this.#scrubber.value = `${this.time}`;
     this.#itinerary.mark(moment.nearest);

@@ -1,7 +1,7 @@
 // A route on its own clock: what is happening at time t?
 
 import { cellName } from "./ground.js";
-import { clamp, inflate, t } from "./page.js";
+import { clamp, inflate, short, t } from "./page.js";
 
 /**
  * @typedef {object} Moment
@@ -12,6 +12,11 @@ import { clamp, inflate, t } from "./page.js";
  * @property {number} left
  * @property {string} doing
  * @property {{share: number, isFight: boolean}} [busy] How far a fight, a stop or a refill has got.
+ *
+ * @typedef {object} Stop An arrival at a via, or for a refill, or both.
+ * @property {number} arrival
+ * @property {number[]} vias Their numbers as given, from 1.
+ * @property {number | null} amount What its refill adds.
  */
 
 /** In place of a step's direction, where it takes a link or crosses a seam. */
@@ -69,16 +74,14 @@ export class Timeline {
     this.left = new Float64Array(this.last + 1);
     /** What the budget holds on leaving each arrival that has a refill. @type {Map<number, number>} */
     this.levels = new Map();
-    /** Where each refill is, or each run of them begins. @type {number[]} */
-    this.stops = [];
 
     const { rows, cols, elapsed, left } = this;
     [rows[0], cols[0], left[0]] = [route.start[0], route.start[1], route.initial];
     const landings = route.jumps.values();
     const refill = (/** @type {number} */ i) => {
       if (this.refillsAt(i)) this.levels.set(i, this.refillRate ? levels[this.levels.size] : this.capacity);
-      if (this.refillsAt(i) && !this.refillsAt(i - 1)) this.stops.push(i);
     };
+    let drained = 0;
     steps.forEach((step, i) => {
       rows[i + 1] = rows[i] + Math.floor((step % REFILL) / 7) - 3;
       cols[i + 1] = cols[i] + ((step % REFILL) % 7) - 3;
@@ -86,14 +89,26 @@ export class Timeline {
       elapsed[i + 1] = Math.min(elapsed[i] + times[i], route.arrival);
       refill(i);
       const remains = Math.min(this.leftOnLeaving(i) - drains[i], this.capacity);
-      // What is left of a budget that ran out exactly is rounding.
-      const limit = [this.reserve, 0].find((limit) => Math.abs(remains - limit) < 1e-8 * this.capacity && remains % 1);
+      drained = (this.refillsAt(i) ? 0 : drained) + Math.abs(drains[i]);
+      // The drains are rounded, so a budget that ran out exactly may seem a little over or under.
+      const limit = [this.reserve, 0].find((limit) => Math.abs(remains - limit) < 1e-8 * drained && remains % 1);
       left[i + 1] = limit ?? remains;
     });
     refill(this.last);
     elapsed[this.last] = route.arrival;
+    /** The arrivals that have a refill. */
+    this.refills = [...this.levels.keys()];
+    /** The numbers of the vias at each arrival that has any. */
+    const numbers = Map.groupBy(this.vias.keys(), (via) => this.vias[via]);
+    const arrivals = [...new Set([...this.refills, ...this.vias])].sort((a, b) => a - b);
+    /** By their arrivals, in order. @type {Map<number, Stop>} */
+    this.stops = new Map();
+    for (const arrival of arrivals) {
+      const vias = numbers.get(arrival)?.map((via) => via + 1) ?? [];
+      this.stops.set(arrival, { arrival, vias, amount: this.refillsAt(arrival) ? this.refilled(arrival) : null });
+    }
     const places = () => new Set(Array.from(rows, (row, i) => row * ground.cols + cols[i]));
-    this.crossesItself = this.stops.length + this.vias.length > 0 && places().size <= this.last;
+    this.crossesItself = this.stops.size > 0 && places().size <= this.last;
   }
 
   /** @param {number} arrival */
@@ -111,9 +126,12 @@ export class Timeline {
     return this.leftOnLeaving(arrival) - this.left[arrival];
   }
 
-  /** The numbers of the vias at an arrival, from 1. @param {number} arrival */
-  viasAt(arrival) {
-    return this.vias.flatMap((at, number) => (at === arrival ? [number + 1] : []));
+  /** What happens at an arrival, in words. @param {number} arrival */
+  events(arrival) {
+    const { vias = [], amount = null } = this.stops.get(arrival) ?? {};
+    const fight = this.fight(arrival);
+    const link = this.links.has(arrival) ? [t("link")] : [];
+    return [...link, ...vias.map((via) => t("via {0}", via)), ...(fight ? [t("fight {0}", short(fight))] : []), ...(amount === null ? [] : [`${t("refill")} +${short(amount)}`])];
   }
 
   /** @param {number} arrival */

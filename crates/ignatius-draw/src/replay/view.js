@@ -1,8 +1,9 @@
 // The map on its canvas, which people pan, zoom and point at.
 
+import { Backdrop } from "./backdrop.js";
 import { Camera } from "./camera.js";
-import { drawAmounts, drawArrows, drawBox, drawCells, drawGround, drawLinks, drawMarks, drawOutline, drawSteps, drawTraveller, drawWaypoints, LOOKS } from "./drawing.js";
-import { describe, floorOf, paintGround } from "./ground.js";
+import { drawArrows, drawBest, drawBox, drawCells, drawLabels, drawLinks, drawMarks, drawOutline, drawSteps, drawStops, drawTraveller, drawWaypoints, LOOKS } from "./drawing.js";
+import { describe, floorOf } from "./ground.js";
 import { showKey } from "./key.js";
 import { cleared, element, find, penOf, t } from "./page.js";
 
@@ -17,12 +18,17 @@ import { cleared, element, find, penOf, t } from "./page.js";
  * @property {number[]} vias In the order given.
  * @property {import("./drawing.js").Side[][]} [outlines] Those of the starts, and of the goals.
  * @property {Cell[] | null} [fault] A step that somebody's output got wrong.
+ * @property {Cell[] | null} [best] The best route, where `route` is somebody's own.
+ * @property {[Cell, string][]} [labels]
  *
  * @typedef {{move: (cell: Cell) => void, end: () => void, cancel: () => void}} Drag
  */
 
 /** @type {Record<string, Cell>} */
 export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+/** In pixels. */
+const READABLE_SIDE = 14;
 
 export class View {
   canvas = find("map", HTMLCanvasElement);
@@ -39,8 +45,7 @@ export class View {
   /** @type {number[] | null} */
   #pointer = null;
   #floors = find("floors", HTMLSelectElement);
-  #image = new ImageData(1, 1);
-  #pixels = document.createElement("canvas");
+  #backdrop = new Backdrop();
   // While the camera stands still, a frame only adds the newest steps to what is already drawn.
   #below = document.createElement("canvas");
   #above = document.createElement("canvas");
@@ -72,10 +77,6 @@ export class View {
   /** @param {Scene} scene */
   show(scene) {
     const { floors, hasFloors, hex } = scene.ground;
-    if (scene.ground !== this.scene?.ground || scene.shading !== this.scene.shading) {
-      const image = (this.#image = paintGround(scene.ground, scene.shading));
-      penOf(Object.assign(this.#pixels, { width: image.width, height: image.height })).putImageData(image, 0, 0);
-    }
     this.scene = scene;
     this.#floors.hidden = !hasFloors;
     this.#floors.replaceChildren(...floors.map((_, number) => new Option(t("Floor {0}", number))));
@@ -109,7 +110,18 @@ export class View {
     const { camera } = this;
     const place = this.#focus();
     camera.zoom(factor, [camera.width / 2, camera.height / 2]);
-    if (place) camera.centre(...place);
+    if (place && factor > 1) camera.centre(...place);
+    this.redraw();
+  }
+
+  /** Brings a cell into sight, large enough to read. @param {Cell} cell */
+  reveal(cell) {
+    const { camera } = this;
+    if (camera.side < READABLE_SIDE) {
+      camera.zoom((1.5 * READABLE_SIDE) / camera.side, camera.point(...cell));
+      camera.centre(...cell);
+    }
+    camera.keepInSight(...cell);
     this.redraw();
   }
 
@@ -142,19 +154,21 @@ export class View {
     const steps = moment?.arrival ?? route?.last ?? 0;
     if (this.#drawn.camera !== JSON.stringify(camera) || this.#drawn.steps > steps) {
       const [below, above] = [this.#below, this.#above].map((canvas) => cleared(canvas, camera.width, camera.height));
-      drawGround(below, camera, ground, this.#image, this.#pixels);
+      this.#backdrop.draw(below, camera, scene);
       drawCells(below, camera, ground, scene.shading);
       drawArrows(below, camera, ground);
       drawLinks(below, camera, ground);
       scene.outlines?.forEach((sides, end) => drawOutline(below, camera, sides, [LOOKS.start, LOOKS.goal][end].fill));
       if (route) drawSteps(below, camera, route, 0, route.last, "#8793aa");
+      if (scene.best) drawBest(above, camera, scene.best);
+      drawLabels(above, camera, scene.labels ?? []);
       if (route) drawWaypoints(above, camera, route);
       if (!ground.stationTint) drawMarks(above, camera, ground.cols, ground.stations, LOOKS.station);
-      drawMarks(above, camera, ground.cols, route?.stops.map((stop) => route.rows[stop] * ground.cols + route.cols[stop]) ?? [], LOOKS.refill);
-      if (route) drawAmounts(above, camera, route);
+      drawMarks(above, camera, ground.cols, route?.refills.map((stop) => route.rows[stop] * ground.cols + route.cols[stop]) ?? [], LOOKS.refill);
       drawMarks(above, camera, ground.cols, scene.vias, LOOKS.via);
       drawMarks(above, camera, ground.cols, scene.goals, LOOKS.goal);
       drawMarks(above, camera, ground.cols, scene.starts, LOOKS.start);
+      if (route) drawStops(above, camera, route);
       this.#drawn = { camera: JSON.stringify(camera), steps: 0 };
     }
     if (route && steps > this.#drawn.steps) drawSteps(penOf(this.#below), camera, route, Math.max(this.#drawn.steps - 1, 0), steps);

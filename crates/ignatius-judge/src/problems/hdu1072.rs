@@ -1,7 +1,5 @@
 //! HDU 1072: reach the exit before the bomb's timer does, resetting it at stations.
 
-use std::collections::BTreeSet;
-
 use ignatius::Planner;
 use ignatius_maps::Format;
 use ignatius_maps::internal::contest;
@@ -25,7 +23,8 @@ pub(super) static PROBLEM: Problem = HDU1072;
 
 pub(super) const HDU1072: Problem = Problem {
     name: "hdu1072",
-    format: Format::Hdu1072,
+    format: Some(Format::Hdu1072),
+    seconds: 3.0,
     kinds: &KINDS,
     syntax: &contest::HDU1072,
     sides: 1..=8,
@@ -34,8 +33,13 @@ pub(super) const HDU1072: Problem = Problem {
         (1, _) => Some("there must be exactly one exit (3)"),
         _ => Some("there must be exactly one start (2)"),
     },
-    answer: |planner, query, output| OUTPUT.answer(planner, query, output),
+    answer: |problem, maze, output| {
+        problem.plain_least(maze).map(|least| OUTPUT.write(least, output))
+    },
     check: |_, least, output| OUTPUT.check(least, output),
+    least: Problem::plain_least,
+    view: Problem::as_a_map,
+    work: |maze| maze.symbols.len(),
     random,
     wall: WALL,
     plain_to_odd: &[FLOOR, WALL, STATION],
@@ -79,12 +83,7 @@ fn longest(dice: &mut Dice) -> Vec<Maze> {
 pub(super) const DETOUR: Kind = Kind {
     name: "detour",
     about: "the route turns aside to a station, and crosses a cell twice",
-    make: |dice| {
-        let doubles_back = |path: &[_]| BTreeSet::from_iter(path).len() < path.len();
-        dice.until(Dice::maze, |problem, maze| {
-            problem.route(maze).is_some_and(|route| doubles_back(&route.path))
-        })
-    },
+    make: |dice| dice.until(Dice::maze, Problem::doubles_back),
 };
 
 pub(super) const ZERO_LEFT: Kind = Kind {

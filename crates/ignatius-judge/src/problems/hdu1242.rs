@@ -1,10 +1,12 @@
 //! HDU 1242: the quickest of Angel's friends reaches him, and a guard on the way takes a second.
 
+use ignatius::message;
 use ignatius_maps::Format;
 use ignatius_maps::internal::contest::HDU1242;
 
 use super::least_time::LeastTime;
 use super::marked;
+use crate::check::{Fault, Output};
 use crate::generate::{self, Dice, Kind};
 use crate::{Maze, Problem};
 
@@ -23,7 +25,8 @@ const OUTPUT: LeastTime = LeastTime {
 
 pub(super) static PROBLEM: Problem = Problem {
     name: "hdu1242",
-    format: Format::Hdu1242,
+    format: Some(Format::Hdu1242),
+    seconds: 3.0,
     kinds: &KINDS,
     syntax: &HDU1242,
     sides: 1..=200,
@@ -32,13 +35,32 @@ pub(super) static PROBLEM: Problem = Problem {
         (1.., _) => Some("there must be exactly one Angel (a)"),
         _ => Some("there must be a friend (r)"),
     },
-    answer: |planner, query, output| OUTPUT.answer(planner, query, output),
-    check: |_, least, output| OUTPUT.check(least, output),
+    answer: |problem, maze, output| {
+        problem.plain_least(maze).map(|least| OUTPUT.write(least, output))
+    },
+    check,
+    least: Problem::plain_least,
+    view: Problem::as_a_map,
+    work: |maze| maze.symbols.len(),
     random,
     wall: WALL,
     plain_to_odd: &[ROAD, WALL, GUARD, FRIEND],
     mend: |cut, whole| marked::mend(cut, whole, ENDS),
 };
+
+fn check(maze: &Maze, least: Option<u64>, output: &mut Output) -> Result<(), Fault> {
+    let claimed = OUTPUT.read(output)?;
+    OUTPUT.compare(claimed, least, output).map_err(|mut fault| {
+        // Solutions are most often for the first friend that they read, or for the last.
+        if with_one_friend(&PROBLEM, maze).iter().any(|time| time.map(i128::from) == claimed) {
+            fault.likely_cause = Some(message!(
+                "that is right for one friend, but the maze has {count}, and each is a start. The statement allows several, though the real judge may accept a solution for one",
+                count = maze.find(FRIEND).count()
+            ));
+        }
+        fault
+    })
+}
 
 fn random(dice: &mut Dice, rows: usize, cols: usize) -> Maze {
     let (walls, guards) = (dice.pick(&[0, 10, 20, 30]), dice.pick(&[0, 10, 30, 50]));
@@ -50,14 +72,13 @@ fn random(dice: &mut Dice, rows: usize, cols: usize) -> Maze {
     maze
 }
 
-/// Whether the answer would differ with only the first friend, and with only the last.
+/// The least time with only the first friend, and with only the last.
+fn with_one_friend(problem: &Problem, maze: &Maze) -> [Option<u64>; 2] {
+    marked::with_first_or_last(maze, FRIEND, ROAD).map(|alone| problem.time(&alone))
+}
+
 fn needs_every_friend(problem: &Problem, maze: &Maze) -> bool {
-    let places = || (0..maze.symbols.len()).filter(|&at| maze.symbols[at] == FRIEND);
-    [places().next(), places().next_back()].into_iter().all(|kept| {
-        let mut alone = maze.clone();
-        places().filter(|&at| Some(at) != kept).for_each(|at| alone.symbols[at] = ROAD);
-        problem.time(&alone) != problem.time(maze)
-    })
+    !with_one_friend(problem, maze).contains(&problem.time(maze))
 }
 
 const KINDS: [Kind; 9] = [

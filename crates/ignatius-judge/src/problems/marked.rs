@@ -47,3 +47,13 @@ pub(super) fn corridor(dice: &mut Dice, wall: u8, ground: &[u8], ends: [u8; 2]) 
     [maze.symbols[0], maze.symbols[last]] = ends;
     vec![maze]
 }
+
+/// The maze with only the first cell of a symbol, and with only the last. The others become `plain`.
+pub(super) fn with_first_or_last(maze: &Maze, symbol: u8, plain: u8) -> [Maze; 2] {
+    let is_one = |other: &u8| *other == symbol;
+    [maze.symbols.iter().position(is_one), maze.symbols.iter().rposition(is_one)].map(|kept| {
+        let mut alone = maze.with_symbols(|other| if other == symbol { plain } else { other });
+        kept.into_iter().for_each(|at| alone.symbols[at] = symbol);
+        alone
+    })
+}

@@ -10,7 +10,7 @@ use crate::generate::{self, Kind};
 
 pub(super) static PROBLEM: Problem = Problem {
     name: "p2802",
-    format: Format::P2802,
+    format: Some(Format::P2802),
     kinds: &KINDS,
     syntax: &P2802,
     sides: 1..=9,

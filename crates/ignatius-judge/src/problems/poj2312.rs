@@ -22,7 +22,8 @@ const OUTPUT: LeastTime = LeastTime {
 
 pub(super) static PROBLEM: Problem = Problem {
     name: "poj2312",
-    format: Format::Poj2312,
+    format: Some(Format::Poj2312),
+    seconds: 3.0,
     kinds: &KINDS,
     syntax: &POJ2312,
     sides: 2..=300,
@@ -31,8 +32,13 @@ pub(super) static PROBLEM: Problem = Problem {
         [1, _] => Some("there must be exactly one target (T)"),
         _ => Some("there must be exactly one tank (Y)"),
     },
-    answer: |planner, query, output| OUTPUT.answer(planner, query, output),
+    answer: |problem, maze, output| {
+        problem.plain_least(maze).map(|least| OUTPUT.write(least, output))
+    },
     check: |_, least, output| OUTPUT.check(least, output),
+    least: Problem::plain_least,
+    view: Problem::as_a_map,
+    work: |maze| maze.symbols.len(),
     random,
     wall: STEEL,
     plain_to_odd: &[EMPTY, STEEL, BRICK, RIVER],
@@ -48,8 +54,10 @@ fn random(dice: &mut Dice, rows: usize, cols: usize) -> Maze {
 }
 
 fn hinges_on_river(problem: &Problem, maze: &Maze) -> bool {
-    let dried = maze.symbols.iter().map(|&symbol| if symbol == RIVER { EMPTY } else { symbol });
-    problem.time(&Maze { symbols: dried.collect(), ..*maze }) != problem.time(maze)
+    problem.tells_apart(
+        maze,
+        &maze.with_symbols(|symbol| if symbol == RIVER { EMPTY } else { symbol }),
+    )
 }
 
 const KINDS: [Kind; 9] = [

@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
+use super::meter::{Limits, Meter};
+
 /// Ten times the longest right output of a stress run.
 const OUTPUT_LIMIT: u64 = 32 << 20;
 
@@ -33,10 +35,18 @@ pub struct Program<'a> {
 pub enum Ending {
     /// By itself.
     Exited(ExitStatus),
-    /// It was still running at the time limit.
+    /// It used up its CPU time.
     TimedOut,
+    /// It slept or waited for too long.
+    Stalled,
     /// It kept writing.
     Flooded,
+}
+
+impl Ending {
+    pub(super) fn is_hang(self) -> bool {
+        matches!(self, Self::TimedOut | Self::Stalled)
+    }
 }
 
 /// What came of one run.
@@ -52,7 +62,7 @@ pub struct Run {
 }
 
 impl Program<'_> {
-    pub(super) fn run(&self, input: &str, time_limit: Duration) -> io::Result<Run> {
+    pub(super) fn run(&self, input: &str, limits: Limits) -> io::Result<Run> {
         let (mut stdin, stdout, stderr) =
             (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
         stdin.write_all(input.as_bytes())?;
@@ -74,6 +84,7 @@ impl Program<'_> {
 
         let began = Instant::now();
         let mut family = Family(command.spawn()?);
+        let mut meter = Meter::new(family.0.id());
         let ending = loop {
             if self.interrupted.load(Ordering::Relaxed) {
                 return Err(io::ErrorKind::Interrupted.into());
@@ -83,8 +94,12 @@ impl Program<'_> {
                 break Ending::Flooded;
             } else if let Some(status) = family.0.try_wait()? {
                 break Ending::Exited(status);
-            } else if began.elapsed() > time_limit {
-                break Ending::TimedOut;
+            } else if began.elapsed() > limits.cpu {
+                if let Some(ending) = meter.breach(limits) {
+                    break ending;
+                }
+                // Each reading lists all the machine's processes.
+                std::thread::sleep(Duration::from_millis(30));
             }
             std::thread::sleep((began.elapsed() / 8).min(Duration::from_millis(5)));
         };

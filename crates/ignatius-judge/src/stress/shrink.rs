@@ -36,12 +36,20 @@ impl Shrinker<'_, '_> {
     fn shrink_case(&mut self, case: usize) -> io::Result<()> {
         let problem = self.problem;
         let crop = |maze: &mut Maze, rows: Range<usize>, cols: Range<usize>| {
-            let kept =
-                |at: &usize| !rows.contains(&(at / maze.cols)) && !cols.contains(&(at % maze.cols));
+            let kept = |at: &usize| {
+                !rows.contains(&(at / maze.cols % maze.rows)) && !cols.contains(&(at % maze.cols))
+            };
             let symbols = (0..maze.symbols.len()).filter(kept).map(|at| maze.symbols[at]).collect();
-            let mut cut =
-                Maze { rows: maze.rows - rows.len(), cols: maze.cols - cols.len(), symbols };
-            (problem.mend)(&mut cut, maze);
+            let mut cut = Maze {
+                rows: maze.rows - rows.len(),
+                cols: maze.cols - cols.len(),
+                symbols,
+                ..*maze
+            };
+            if !cut.symbols.is_empty() {
+                (problem.mend)(&mut cut, maze);
+                cut = keeping_slack(problem, cut, maze);
+            }
             *maze = cut;
         };
         self.cut(|mazes| mazes[case].rows, |mazes, rows| crop(&mut mazes[case], rows, 0..0))?;
@@ -50,10 +58,12 @@ impl Shrinker<'_, '_> {
         // The plainest three are enough to try: floor, wall, and the least of what is left.
         for &plain in problem.plain_to_odd.iter().take(3) {
             let flatten = |mazes: &mut Vec<Maze>, cells: Range<usize>| {
+                let before = mazes[case].clone();
                 let odder = mazes[case].symbols[cells]
                     .iter_mut()
                     .filter(|symbol| rank(**symbol) > rank(plain));
                 odder.for_each(|symbol| *symbol = plain);
+                mazes[case] = keeping_slack(problem, std::mem::take(&mut mazes[case]), &before);
             };
             self.cut(|mazes| mazes[case].symbols.len(), flatten)?;
         }
@@ -87,4 +97,19 @@ impl Shrinker<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// Moves a changed maze's limit with its least time, since a failure often hinges on the gap between them.
+fn keeping_slack(problem: &Problem, changed: Maze, before: &Maze) -> Maze {
+    if before.limit == 0 || changed == *before || problem.breach(&changed).is_some() {
+        return changed;
+    }
+    let Some((now, then)) = problem.time(&changed).zip(problem.time(before)) else {
+        return changed;
+    };
+    let moved = Maze {
+        limit: (before.limit + now as usize).saturating_sub(then as usize),
+        ..changed.clone()
+    };
+    if problem.breach(&moved).is_none() { moved } else { changed }
 }

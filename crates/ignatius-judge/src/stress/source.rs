@@ -7,8 +7,19 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use ignatius::{Message, message};
 use ignatius_maps::internal::decode;
 use tempfile::TempDir;
+
+/// The flags to try in turn. These judges are old, and their solutions use `gets`, globals named `end` or `next`, and
+/// functions whose headers came with others then.
+const CPP_DIALECTS: [&str; 3] = [
+    "",
+    "-std=gnu++11 -fpermissive -include cstdio -include cstring -include cstdlib",
+    "-std=gnu++98 -fpermissive -include cstdio -include cstring -include cstdlib",
+];
+const C_DIALECTS: [&str; 2] =
+    ["", "-std=gnu99 -Wno-error=implicit-function-declaration -Wno-error=implicit-int"];
 
 /// A program that was built. Its folder goes when this is dropped.
 pub struct Build {
@@ -27,12 +38,12 @@ pub enum BuildError {
     /// The compiler's words.
     Refused(String),
     /// Anything else, in a sentence.
-    Other(String),
+    Other(Message),
 }
 
 impl From<io::Error> for BuildError {
     fn from(error: io::Error) -> Self {
-        Self::Other(format!("cannot build it: {error}"))
+        Self::Other(message!("cannot build it: {error}", error = error.to_string()))
     }
 }
 
@@ -46,12 +57,12 @@ impl Build {
             Some("java") => java,
             Some("py") => python,
             _ => {
-                let advice = "give a .cpp, .cc, .c, .java or .py file, or a command after --";
-                return Err(BuildError::Other(format!("this is no source file: {advice}")));
+                return Err(BuildError::Other("this is no source file: give a .cpp, .cc, .c, .java or .py file, or a command after --".into()));
             }
         };
-        File::open(source)
-            .map_err(|error| BuildError::Other(format!("cannot read it: {error}")))?;
+        File::open(source).map_err(|error| {
+            BuildError::Other(message!("cannot read it: {error}", error = error.to_string()))
+        })?;
         build(source, tempfile::tempdir()?)
     }
 }
@@ -63,15 +74,22 @@ fn native(
     variable: &str,
     language: &str,
 ) -> Result<Build, BuildError> {
-    let usual = if language == "c" { "gcc" } else { "g++" };
+    let (usual, dialects) =
+        if language == "c" { ("gcc", &C_DIALECTS[..]) } else { ("g++", &CPP_DIALECTS[..]) };
     let compiler = std::env::var(variable).unwrap_or_default();
-    let mut words = compiler.split_whitespace();
     let program = folder.path().join("solution.exe");
-    let mut command = Command::new(words.next().unwrap_or(usual));
-    command.args(words).args(["-O2", "-DONLINE_JUDGE", "-Wreturn-type", "-Wno-unused-result"]);
-    // Joined to `.`, no name can pass for a flag.
-    command.args(["-x", language]).arg(Path::new(".").join(source));
-    let warnings = compile(command.arg("-o").arg(&program).arg("-lm"))?;
+    let build = |dialect: &str| {
+        let mut words = compiler.split_whitespace();
+        let mut command = Command::new(words.next().unwrap_or(usual));
+        command.args(words).args(dialect.split_whitespace());
+        command.args(["-O2", "-DONLINE_JUDGE", "-Wreturn-type", "-Wno-unused-result"]);
+        // Joined to `.`, no name can pass for a flag.
+        command.args(["-x", language]).arg(Path::new(".").join(source));
+        compile(command.arg("-o").arg(&program).arg("-lm"))
+    };
+    // If none builds it, today's compiler has the clearest words.
+    let warnings = build(dialects[0])
+        .or_else(|error| dialects[1..].iter().find_map(|old| build(old).ok()).ok_or(error))?;
     Ok(Build { command: vec![program.into()], folder, warnings, odd_class: None })
 }
 
@@ -155,9 +173,11 @@ fn classes_with_main(folder: &Path, package: &str) -> io::Result<Vec<String>> {
 /// Returns the compiler's warnings.
 fn compile(command: &mut Command) -> Result<String, BuildError> {
     let output = command.stdin(Stdio::null()).output().map_err(|error| {
-        let compiler = command.get_program().display();
-        BuildError::Other(format!(
-            "cannot run {compiler}: {error}; install it, and put it on the PATH"
+        let (compiler, error) = (command.get_program().display().to_string(), error.to_string());
+        BuildError::Other(message!(
+            "cannot run {compiler}: {error}; install it, and put it on the PATH",
+            compiler,
+            error
         ))
     })?;
     let words = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();

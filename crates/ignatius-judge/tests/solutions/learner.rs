@@ -1,5 +1,7 @@
 // Solutions as learners write them. `learner PROBLEM MISTAKE` makes that one mistake.
 
+mod states;
+
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::fmt::Write;
@@ -17,6 +19,10 @@ fn main() {
         "p2802" => bomb(&mut ["1"].into_iter().chain(words), 9, &makes),
         "hdu1026" => castle(words, &makes),
         "hdu1242" => two_costs(words, *b"rax##", 200, &makes),
+        "hdu2102" => states::two_floors(words, &makes),
+        "hdu1728" => states::turns(words, &makes),
+        "hdu1429" => states::keys(words, &makes),
+        "uva11624" => states::fire(words, &makes),
         _ => two_costs(words, *b"YTBSR", 300, &makes),
     };
     print!("{output}");
@@ -77,7 +83,7 @@ fn bomb<'a>(
             }
         }
         while makes("hangs-with-no-route") && answer < 0 {
-            std::thread::park();
+            std::hint::spin_loop();
         }
         writeln!(output, "{answer}").unwrap();
     }

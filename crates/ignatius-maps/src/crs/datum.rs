@@ -1,6 +1,6 @@
 //! Datums: telling whether two systems are one, and the shift from one to WGS 84 and back.
 
-use ignatius::Geodesy;
+use ignatius::{Geodesy, message};
 use proj_core::{
     AreaOfInterest, Coord, CrsDef, Datum, DatumToWgs84, Ellipsoid, GeographicCrsDef, HelmertParams,
     SelectionOptions, Transform,
@@ -116,8 +116,11 @@ impl FromWgs84 {
         let (rows, cols) = map.grid.shape();
         let inverse = ToWgs84::new(crs, georef.frame((rows, cols)).point((rows / 2, cols / 2)));
         inverse.map(|it| Some(Self(it))).map_err(|why| {
-            let cause =
-                format!("nothing can be converted to the map's system {}: {why}", crs.name());
+            let cause = message!(
+                "nothing can be converted to the map's system {name}: {why}",
+                name = crs.name(),
+                why
+            );
             Error::new(cause)
                 .remedy("give the map's own coordinates, or reproject it with gdalwarp")
         })
@@ -126,7 +129,7 @@ impl FromWgs84 {
     /// An error says why it cannot.
     pub fn convert(&self, place @ [lon, lat]: [f64; 2]) -> Result<[f64; 2], Error> {
         if !(lon.abs() <= 540.0 && lat.abs() <= 90.0) {
-            return Err(Error::new(format!("{lon},{lat} is no longitude and latitude")));
+            return Err(Error::new(message!("{lon},{lat} is no longitude and latitude", lon, lat)));
         }
         // A shift barely changes over its own length, so taking it off twice undoes it.
         let unshifted = |guess: [f64; 2]| {
@@ -138,8 +141,9 @@ impl FromWgs84 {
         };
         let own =
             if self.0.shift.is_some() { unshifted(place).and_then(unshifted) } else { Some(place) };
-        own.and_then(|own| self.0.projection.project(own))
-            .ok_or_else(|| Error::new(format!("the map's system has no place for {lon},{lat}")))
+        own.and_then(|own| self.0.projection.project(own)).ok_or_else(|| {
+            Error::new(message!("the map's system has no place for {lon},{lat}", lon, lat))
+        })
     }
 }
 

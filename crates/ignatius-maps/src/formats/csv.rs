@@ -1,11 +1,11 @@
 //! CSV maps: one cost a cell.
 
-use ignatius::Rules;
+use ignatius::{Message, Rules, message};
 
 use crate::error::Error;
 use crate::map::Map;
-use crate::message::{Message, Setting, message};
 use crate::options::Options;
+use crate::setting;
 use crate::table::{Row, Table, header_in_doubt};
 use crate::values::{Numbers, Role, Values};
 
@@ -40,17 +40,20 @@ pub(crate) fn parse(text: &str, options: &Options, role: Role) -> Result<Map, Er
         Ok(())
     })?;
     let mut map = values.finish(cols, Rules::new(), tiles.advice())?;
-    map.warnings.extend(warnings);
+    map = map.with_warnings(warnings);
     map.header.is_for_the_map = counts;
     Ok(map)
 }
 
 fn advice_on(cell: &str) -> Message {
     if cell.is_empty() {
-        let as_wall = Setting::LEGEND.of("empty=wall");
-        return message!["fill it in, or if it is pandas's NaN, say ", as_wall];
+        let as_wall = setting::LEGEND.of("empty=wall");
+        return message!("fill it in, or if it is pandas's NaN, say {as_wall}", as_wall);
     }
-    message!["write a cost, or 0 for a wall, or give it a meaning with ", Setting::LEGEND]
+    message!(
+        "write a cost, or 0 for a wall, or give it a meaning with {legend}",
+        legend = setting::LEGEND
+    )
 }
 
 /// R and pandas write them in a first column that has no name.
@@ -99,14 +102,17 @@ impl Tiles {
             return None;
         }
         let floor = if self.zeros >= self.minus_ones { 0 } else { -1 };
-        let mut legend = Setting::LEGEND.of(format!("{floor}=1"));
-        let cause = format!("{floor} is a wall in a CSV, so if this one has {floor} for floor");
+        let mut legend = setting::LEGEND.of(format!("{floor}=1"));
+        let cause = message!(
+            "{floor} is a wall in a CSV, so if this one has {floor} for floor",
+            floor = floor.to_string()
+        );
         if self.others.len() > MOST_TILES || (self.zeros > 0 && self.minus_ones > 0) {
             legend = legend.of("other=wall");
         } else {
             self.others.sort_by(f64::total_cmp);
             legend = self.others.iter().fold(legend, |all, value| all.of(format!("{value}=wall")));
         }
-        Some(message![cause, " and the other numbers for walls, say ", legend])
+        Some(message!("{cause} and the other numbers for walls, say {legend}", cause, legend))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ignatius::memory;
+use ignatius::{memory, message};
 
 use super::band::{About, Sink};
 use super::geotiff;
@@ -48,7 +48,8 @@ pub(crate) fn parse<S: Sink>(
     while let Some(key) = words.peek().and_then(|word| key(word)) {
         let value = words.nth(1).unwrap_or(&text[text.len()..]);
         if header.values.insert(key, value).is_some() {
-            return Err(Error::new(format!("the header has `{key}` twice")).at(text, value));
+            return Err(Error::new(message!("the header has `{key}` twice", key = key.to_owned()))
+                .at(text, value));
         }
     }
     let frame = header.frame()?;
@@ -76,7 +77,8 @@ pub(crate) fn parse<S: Sink>(
     };
 
     let (mut sink, [scale, offset]) = (sink(&about), metadata.scaling());
-    let (promised, mut line) = (format!("the header promises {rows} x {cols} values"), Vec::new());
+    let (promised, mut line) =
+        (message!("the header promises {rows} x {cols} values", rows, cols), Vec::new());
     for row in 0..rows {
         line.clear();
         words.by_ref().take(cols).try_for_each(|word| memory::push(&mut line, word))?;
@@ -94,13 +96,17 @@ pub(crate) fn parse<S: Sink>(
         }
         if line.len() < cols {
             let count = row * cols + line.len();
-            return Err(Error::new(format!("{promised}, but the file ends after {count}")));
+            return Err(Error::new(message!(
+                "{promised}, but the file ends after {count}",
+                promised,
+                count
+            )));
         }
     }
     // Some programs write notes after the data, or the coordinate system.
     let next = words.next().unwrap_or(&text[text.len()..]);
     if header.number(next).is_ok() || next == no_data_word {
-        return Err(Error::new(format!("{promised}, but there are more")).at(text, next));
+        return Err(Error::new(message!("{promised}, but there are more", promised)).at(text, next));
     }
     let trailer = &text[next.as_ptr().addr() - text.as_ptr().addr()..];
     georef.crs = georef.crs.or_else(|| system_in(trailer));
@@ -143,9 +149,11 @@ impl Header<'_> {
             self.values.contains_key(corner),
             self.values.contains_key(centre),
         ) {
-            (true, true) => {
-                Err(Error::new(format!("the header has both `{corner}` and `{centre}`")))
-            }
+            (true, true) => Err(Error::new(message!(
+                "the header has both `{corner}` and `{centre}`",
+                corner = corner.to_owned(),
+                centre = centre.to_owned()
+            ))),
             (false, true) => Ok(self.finite(centre)? - side / 2.0),
             _ => self.finite(corner),
         };
@@ -168,7 +176,7 @@ impl Header<'_> {
 
     fn get(&self, key: &str) -> Result<&str, Error> {
         self.values.get(key).copied().ok_or_else(|| {
-            Error::new(format!("the header has no `{key}`")).remedy(
+            Error::new(message!("the header has no `{key}`", key = key.to_owned())).remedy(
                 "an ESRI ASCII raster begins with ncols, nrows, xllcorner, yllcorner and cellsize",
             )
         })
@@ -177,14 +185,17 @@ impl Header<'_> {
     fn finite(&self, key: &str) -> Result<f64, Error> {
         let word = self.get(key)?;
         let value = Some(self.number(word)?).filter(|value| value.is_finite());
-        value.ok_or_else(|| Error::new(format!("`{key}` must be finite")).at(self.text, word))
+        value.ok_or_else(|| {
+            Error::new(message!("`{key}` must be finite", key = key.to_owned())).at(self.text, word)
+        })
     }
 
     /// Some locales write a decimal comma. The format has no other use for one.
     fn number(&self, word: &str) -> Result<f64, Error> {
         let number = text::number(word).or_else(|| text::number(&word.replacen(',', ".", 1)));
-        let number =
-            number.unwrap_or_else(|| Err(Error::new(format!("{} is not a number", quoted(word)))));
+        let number = number.unwrap_or_else(|| {
+            Err(Error::new(message!("{word} is not a number", word = quoted(word))))
+        });
         number.map_err(|error| error.at(self.text, word))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Read};
 
-use ignatius::{Rules, memory};
+use ignatius::{Message, Rules, memory, message};
 use image::metadata::Orientation;
 use image::{DynamicImage, GenericImageView, ImageDecoder, ImageFormat, ImageReader};
 
@@ -10,9 +10,8 @@ use crate::canvas::Canvas;
 use crate::error::Error;
 use crate::legend::Meaning;
 use crate::map::Map;
-use crate::message::{Message, Setting, message};
 use crate::options::Unknown;
-use crate::text;
+use crate::{setting, text};
 
 pub(crate) fn read(bytes: impl Read, unknown: Option<Unknown>) -> Result<Map, Error> {
     let (mut image, orientation) = decode(bytes)?;
@@ -31,12 +30,11 @@ pub(crate) fn read(bytes: impl Read, unknown: Option<Unknown>) -> Result<Map, Er
     let is_drawing = || !any(&|pixel| !is_clear(pixel) && !is_dark(pixel));
     if unknown.is_none() && any(&is_clear) && !is_drawing() {
         return Err(Error::new("it has transparent pixels beside its light ones").remedy(
-            message![
-                "if they are floor too, say ",
-                Setting::UNKNOWN.of(Unknown::Free),
-                ", and else ",
-                Setting::UNKNOWN.of(Unknown::Wall),
-            ],
+            message!(
+                "if they are floor too, say {as_floor}, and else {as_wall}",
+                as_floor = setting::UNKNOWN.of(Unknown::Free),
+                as_wall = setting::UNKNOWN.of(Unknown::Wall)
+            ),
         ));
     }
     paint(image, Rules::new(), None, |pixel| {
@@ -79,12 +77,13 @@ pub(super) fn decode(mut bytes: impl Read) -> Result<(DynamicImage, Orientation)
     bytes.by_ref().take(text::HEAD as u64).read_to_end(&mut file)?;
     let format = image::guess_format(&file).ok().filter(ImageFormat::reading_enabled);
     let Some(format) = format else {
-        let kind = text::kind_of(&file).map_or(String::new(), |kind| format!("{kind}, and "));
-        return Err(Error::new(format!("this is {kind}no PNG, PGM, BMP or JPEG image")));
+        return Err(text::not_of_its_kind(&file, "PNG, PGM, BMP or JPEG image"));
     };
     text::read_rest(bytes, &mut file)?;
-    let unreadable = |error| Error::new(format!("cannot decode the image: {error}"));
-    let damaged = |cause: String| Error::new(cause).remedy("the file is cut short or damaged");
+    let unreadable = |error: image::ImageError| {
+        Error::new(message!("cannot decode the image: {error}", error = error.to_string()))
+    };
+    let damaged = |cause: Message| Error::new(cause).remedy("the file is cut short or damaged");
     // The best that the format's compression can do. A file that claims more is cut short.
     let most_compression = match format {
         ImageFormat::Png => 1032,
@@ -101,8 +100,11 @@ pub(super) fn decode(mut bytes: impl Read) -> Result<(DynamicImage, Orientation)
         return Err(Error::new("the image has no pixels"));
     } else if cells / 8 / most_compression > file.len() {
         let size = file.len();
-        return Err(damaged(format!(
-            "the header claims {rows} x {cols} pixels, which {size} bytes cannot hold"
+        return Err(damaged(message!(
+            "the header claims {rows} x {cols} pixels, which {size} bytes cannot hold",
+            rows,
+            cols,
+            size
         )));
     } else if format == ImageFormat::Jpeg {
         // The decoder would fill what is missing with grey.

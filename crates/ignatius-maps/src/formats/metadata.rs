@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use ignatius::{Message, message};
 use roxmltree::{Document, Node};
 
 use crate::crs::{Crs, metres_in};
@@ -98,8 +99,9 @@ impl Metadata {
 
 /// `None` if it is blank.
 fn parse(xml: &str) -> Result<Option<Document<'_>>, Error> {
-    let damaged = |cause: String| {
-        Error::new(format!("cannot read GDAL's metadata: {cause}")).remedy("mend it or delete it")
+    let damaged = |cause: Message| {
+        Error::new(message!("cannot read GDAL's metadata: {cause}", cause))
+            .remedy("mend it or delete it")
     };
     let mut depth = 0;
     for tag in xml.split('<').skip(1).filter(|tag| !tag.starts_with(['?', '!'])) {
@@ -110,7 +112,7 @@ fn parse(xml: &str) -> Result<Option<Document<'_>>, Error> {
         }
     }
     let xml = Some(xml.trim()).filter(|xml| !xml.is_empty());
-    xml.map(Document::parse).transpose().map_err(|error| damaged(error.to_string()))
+    xml.map(Document::parse).transpose().map_err(|error| damaged(error.to_string().into()))
 }
 
 fn child<'a, 'b>(parent: Node<'a, 'b>, name: &str) -> Option<Node<'a, 'b>> {
@@ -124,5 +126,6 @@ fn text_of<'a>(parent: Node<'a, '_>, name: &str) -> Option<&'a str> {
 /// Some locales write a decimal comma.
 pub(super) fn number(word: &str) -> Result<f64, Error> {
     let number = text::number(&word.trim().replacen(',', ".", 1));
-    number.unwrap_or_else(|| Err(Error::new(format!("{} is not a number", quoted(word)))))
+    number
+        .unwrap_or_else(|| Err(Error::new(message!("{word} is not a number", word = quoted(word)))))
 }

@@ -1,15 +1,14 @@
 //! Moving AI benchmark maps: a short header, then one symbol a cell.
 
-use ignatius::{Moves, Rules};
+use ignatius::{Moves, Rules, message};
 
 use super::symbols::Alphabet;
 use crate::error::Error;
 use crate::format::Format;
 use crate::legend::Meaning;
 use crate::map::Map;
-use crate::message::{Setting, message};
 use crate::options::Options;
-use crate::{text, words};
+use crate::{setting, text, words};
 
 pub(crate) fn parse(text: &str, options: &Options) -> Result<Map, Error> {
     let legend = &options.legend;
@@ -24,12 +23,15 @@ pub(crate) fn parse(text: &str, options: &Options) -> Result<Map, Error> {
             Some(&last) if words.len() == wanted.len() && words.iter().zip(&wanted).all(fits) => {
                 Ok(last)
             }
-            _ => Err(Error::new(format!("expected `{form}` in the header of a Moving AI map"))
-                .remedy(message![
-                    "for a map with no header, say ",
-                    Setting::FORMAT.of(Format::Text)
-                ])
-                .at(text, line)),
+            _ => Err(Error::new(message!(
+                "expected `{form}` in the header of a Moving AI map",
+                form = form.to_owned()
+            ))
+            .remedy(message!(
+                "for a map with no header, say {format}",
+                format = setting::FORMAT.of(Format::Text)
+            ))
+            .at(text, line)),
         }
     };
     let size = |word: &str| text::dimension(word).map_err(|error| error.at(text, word));
@@ -41,14 +43,18 @@ pub(crate) fn parse(text: &str, options: &Options) -> Result<Map, Error> {
     let alphabet = Alphabet::new(legend, usual_meaning)?;
     let body =
         lines.clone().next().map_or("", |row| &text[row.as_ptr().addr() - text.as_ptr().addr()..]);
-    let warnings = Vec::from_iter(legend.note_unused_in(body).map(|it| options.worded(&it)));
+    let warnings = legend.note_unused_in(body);
     let canvas = alphabet.paint(text, alphabet.rows(lines), cols)?;
     if canvas.len() != rows * cols {
-        let cause = format!("the header says {rows} rows, but the map has {}", canvas.len() / cols);
+        let cause = message!(
+            "the header says {rows} rows, but the map has {count}",
+            rows,
+            count = canvas.len() / cols
+        );
         return Err(Error::new(cause).at(text, height));
     }
-    let doubt = message!["`W` is water, which ", Setting::LEGEND.of("W=1"), " opens"];
-    Ok(Map { warnings, ..canvas.finish(cols, Rules::new().moves(Moves::Eight), Some(doubt))? })
+    let doubt = message!("`W` is water, which {legend} opens", legend = setting::LEGEND.of("W=1"));
+    Ok(canvas.finish(cols, Rules::new().moves(Moves::Eight), Some(doubt))?.with_warnings(warnings))
 }
 
 fn usual_meaning(symbol: char) -> Option<Meaning> {

@@ -2,18 +2,17 @@
 
 use std::io::Read;
 
-use ignatius::{Moves, Rules, StepCost};
+use ignatius::{Moves, Rules, StepCost, message};
 
 use super::band::About;
 use super::{esri, geotiff};
 use crate::error::Error;
 use crate::format::Format;
 use crate::map::Map;
-use crate::message::{Setting, message};
 use crate::options::Options;
 use crate::source::Source;
-use crate::text;
 use crate::values::{Numbers, Role, Values};
+use crate::{setting, text};
 
 /// Those of GIS tools.
 pub fn raster_rules() -> Rules {
@@ -38,13 +37,15 @@ pub(crate) fn read_map(
         _ => geotiff::read(bytes, source, options.band, options.bounds(), sink)?,
     };
     if about.has_only_control_points && !options.cells && role != Role::Mask {
-        let remedy = message!["place it with gdalwarp, or say ", Setting::CELLS];
+        let remedy = message!("place it with gdalwarp, or say {cells}", cells = setting::CELLS);
         return Err(
             Error::new("only control points place it, so its cells have no size").remedy(remedy)
         );
     }
-    let doubt =
-        message!["the map has no-data there, which ", Setting::LEGEND.of("empty=1"), " opens"];
+    let doubt = message!(
+        "the map has no-data there, which {legend} opens",
+        legend = setting::LEGEND.of("empty=1")
+    );
     let map = values.finish(about.shape.1, raster_rules(), Some(doubt))?;
     let crop = about.crop.filter(|_| options.window.is_some());
     Ok(Map { crop, georef: about.georef, files: about.files, ..map })

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ignatius::{Drain, Moves, Rules};
+use ignatius::{Drain, Message, Moves, Rules, message};
 use serde::{Deserialize, Deserializer, de};
 
 use super::image;
@@ -10,11 +10,10 @@ use crate::error::Error;
 use crate::frame::Frame;
 use crate::legend::Meaning;
 use crate::map::Map;
-use crate::message::{Setting, message};
 use crate::options::Unknown;
 use crate::source::Source;
-use crate::text;
 use crate::words::{self, quoted};
+use crate::{disk, setting, text};
 
 /// The grey that map savers write for unknown cells.
 const UNKNOWN_GREY: u8 = 205;
@@ -87,10 +86,11 @@ pub(crate) fn parse(text: &str, source: Source, unknown: Option<Unknown>) -> Res
     // Joined to `.`, an image named `-` is a file, not standard input.
     let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     let picture = folder.join(&yaml.image);
-    let doubt =
-        message!["its occupancy is unknown, which ", Setting::UNKNOWN.of(Unknown::Free), " opens"];
-    let mut map = source
-        .open(&picture)
+    let doubt = message!(
+        "its occupancy is unknown, which {unknown} opens",
+        unknown = setting::UNKNOWN.of(Unknown::Free)
+    );
+    let mut map = disk::open(&picture)
         .map_err(|error| error.or_remedy(where_to_look(path, folder, &yaml.image)))
         .and_then(image::decode)
         .and_then(|(image, _)| image::paint(image, rules, Some(doubt), read))
@@ -101,10 +101,12 @@ pub(crate) fn parse(text: &str, source: Source, unknown: Option<Unknown>) -> Res
     let [x, y, yaw] = yaml.origin.map(|number| number.0);
     map.frame = Some(Frame::new([x, y], yaml.resolution.0, map.grid.shape()));
     if yaw.is_nan() {
-        map.warnings.push("the origin's yaw is not a number, and is ignored".into());
+        map.warn("the origin's yaw is not a number, and is ignored");
     } else if yaw != 0.0 {
-        map.warnings
-            .push(format!("the origin's yaw of {yaw} is ignored, as Nav2's planners ignore it"));
+        map.warn(message!(
+            "the origin's yaw of {yaw} is ignored, as Nav2's planners ignore it",
+            yaw
+        ));
     }
     Ok(map)
 }
@@ -125,19 +127,23 @@ fn luma(red: u8, green: u8, blue: u8) -> u8 {
     ((257 * thousandths + 500) / 1000 / 257) as u8
 }
 
-fn whose(yaml: &Path) -> String {
-    format!("it is the `image` of {}", words::file_name(yaml))
+fn whose(yaml: &Path) -> Message {
+    message!("it is the `image` of {yaml}", yaml = words::file_name(yaml))
 }
 
 /// Savers write the image's whole path, which is wrong once the two files are moved or renamed.
-fn where_to_look(yaml: &Path, folder: &Path, image: &Path) -> String {
+fn where_to_look(yaml: &Path, folder: &Path, image: &Path) -> Message {
     let written = image.to_string_lossy();
     let name = Path::new(written.rsplit(['/', '\\']).next().unwrap_or_default());
     let renamed = yaml.with_extension(name.extension().unwrap_or_default());
     let names = [Some(name), renamed.file_name().map(Path::new)].into_iter().flatten();
     match names.filter(|&name| name != image).find(|name| folder.join(name).is_file()) {
         Some(name) => {
-            format!("{}, beside which lies {}: write that name there", whose(yaml), name.display())
+            message!(
+                "{whose}, beside which lies {name}: write that name there",
+                whose = whose(yaml),
+                name = name.display().to_string()
+            )
         }
         None => whose(yaml),
     }
@@ -149,14 +155,14 @@ impl Yaml {
         let yaml: Self = serde_saphyr::from_str(&text).map_err(|error| {
             let cause = match error.without_snippet() {
                 serde_saphyr::Error::DuplicateMappingKey { key: Some(key), .. } => {
-                    format!("{} is given twice", quoted(key))
+                    message!("{key} is given twice", key = quoted(key))
                 }
-                other => other.render_with_formatter(&serde_saphyr::UserMessageFormatter),
+                other => {
+                    let words = other.render_with_formatter(&serde_saphyr::UserMessageFormatter);
+                    words.split(" at line ").next().unwrap_or_default().to_owned().into()
+                }
             };
-            let converted = Error::new(format!(
-                "not a ROS map: {}",
-                cause.split(" at line ").next().unwrap_or(&cause)
-            ));
+            let converted = Error::new(message!("not a ROS map: {cause}", cause));
             let Some(place) = error.location().filter(|place| place.line() > 0) else {
                 return converted;
             };
@@ -184,9 +190,9 @@ impl Yaml {
             "trinary" => Ok(Mode::Trinary),
             "scale" => Ok(Mode::Scale),
             "raw" => Ok(Mode::Raw),
-            other => Err(Error::new(format!(
-                "`mode` must be trinary, scale or raw, not {}",
-                quoted(other)
+            other => Err(Error::new(message!(
+                "`mode` must be trinary, scale or raw, not {other}",
+                other = quoted(other)
             ))),
         }
     }

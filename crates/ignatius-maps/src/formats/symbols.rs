@@ -2,17 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ignatius::Rules;
+use ignatius::{Message, Rules, Setting, message};
 
 use crate::canvas::Canvas;
 use crate::error::Error;
 use crate::format::Format;
 use crate::legend::{Entry, Legend, Meaning, value_of};
 use crate::map::Map;
-use crate::message::{Message, Setting, message};
 use crate::options::Options;
-use crate::text;
 use crate::words::{self, quoted};
+use crate::{setting, text};
 
 pub(crate) fn parse(text: &str, options: &Options) -> Result<Map, Error> {
     let legend = &options.legend;
@@ -23,9 +22,10 @@ pub(crate) fn parse(text: &str, options: &Options) -> Result<Map, Error> {
     let spacer = spacer(rows.clone());
     let canvas = alphabet.paint(text, rows.clone(), cols).map_err(|error| {
         match (likely_format(rows.clone()), spacer) {
-            (Some(format), _) => {
-                error.remedy(message!["this looks like a file for ", Setting::FORMAT.of(format)])
-            }
+            (Some(format), _) => error.remedy(message!(
+                "this looks like a file for {format}",
+                format = setting::FORMAT.of(format)
+            )),
             (None, Some(spacer)) if alphabet.get(spacer).is_none() => {
                 error.remedy(advice_on_spacing(spacer, rows.clone()))
             }
@@ -34,17 +34,16 @@ pub(crate) fn parse(text: &str, options: &Options) -> Result<Map, Error> {
     })?;
     let spacer = spacer.filter(|&spacer| usual_meaning(spacer).is_none() && cols > 3);
     if let (Some(spacer), None) = (spacer, options.format) {
-        let remedy = message![
-            advice_on_spacing(spacer, rows),
-            ", and else ",
-            Setting::FORMAT.of(Format::Text)
-        ];
+        let remedy = message!(
+            "{advice}, and else {format}",
+            advice = advice_on_spacing(spacer, rows),
+            format = setting::FORMAT.of(Format::Text)
+        );
         return Err(
             Error::new("the legend makes cells of what stands between the symbols").remedy(remedy)
         );
     }
-    let warnings = Vec::from_iter(legend.note_unused_in(text).map(|it| options.worded(&it)));
-    Ok(Map { warnings, ..canvas.finish(cols, Rules::new(), None)? })
+    Ok(canvas.finish(cols, Rules::new(), None)?.with_warnings(legend.note_unused_in(text)))
 }
 
 /// The blank or the punctuation that fills every second column, as it does where a program has
@@ -57,10 +56,15 @@ fn spacer<'a>(mut rows: impl Iterator<Item = &'a str> + Clone) -> Option<char> {
 /// To call a spacer floor would open a gap between every two walls.
 fn advice_on_spacing<'a>(spacer: char, rows: impl Iterator<Item = &'a str>) -> Message {
     let symbols: BTreeSet<char> = rows.flat_map(|row| row.chars().step_by(2)).collect();
-    let name = if spacer.is_whitespace() { "blank".into() } else { quoted(&spacer.to_string()) };
-    let cause = format!("every second column is {name}, so if that only spaces the cells out, ");
+    let name = if spacer.is_whitespace() {
+        Message::from("blank")
+    } else {
+        quoted(&spacer.to_string()).into()
+    };
+    let cause =
+        message!("every second column is {name}, so if that only spaces the cells out", name);
     if spacer == '|' || symbols.iter().any(|symbol| " \t,;\"".contains(*symbol)) {
-        return message![cause, "remove those columns"];
+        return message!("{cause}, remove those columns", cause);
     }
     let entry = |symbol: char| {
         let meaning = match usual_meaning(symbol)? {
@@ -73,8 +77,13 @@ fn advice_on_spacing<'a>(spacer: char, rows: impl Iterator<Item = &'a str>) -> M
         };
         Some(format!("{symbol}={meaning}"))
     };
-    let legend = symbols.into_iter().filter_map(entry).fold(Setting::LEGEND, Setting::of);
-    message![cause, "say ", Setting::FORMAT.of(Format::Csv), " ", legend]
+    let legend = symbols.into_iter().filter_map(entry).fold(setting::LEGEND, Setting::of);
+    message!(
+        "{cause}, say {format} {legend}",
+        cause,
+        format = setting::FORMAT.of(Format::Csv),
+        legend
+    )
 }
 
 fn usual_meaning(symbol: char) -> Option<Meaning> {
@@ -183,10 +192,16 @@ impl Alphabet {
             let count = canvas.len() - before;
             if count != cols {
                 let end = row.char_indices().nth(cols).map_or(row.len(), |(offset, _)| offset);
-                let error =
-                    Error::new(format!("this row's length is {count}, but the map is {cols} wide"));
+                let error = Error::new(message!(
+                    "this row's length is {count}, but the map is {cols} wide",
+                    count,
+                    cols
+                ));
                 return Err(error
-                    .remedy(message!["make all rows the same length, or check ", Setting::FORMAT])
+                    .remedy(message!(
+                        "make all rows the same length, or check {format}",
+                        format = setting::FORMAT
+                    ))
                     .at(text, &row[end..]));
             }
         }
@@ -200,21 +215,34 @@ fn is_visible(symbol: char) -> bool {
 }
 
 fn unknown(symbol: char) -> Error {
-    let error = Error::new(format!("unknown symbol {}", quoted(&symbol.to_string())));
+    let error =
+        Error::new(message!("unknown symbol {symbol}", symbol = quoted(&symbol.to_string())));
     error.remedy(match symbol {
-        '\t' => message!["remove the tabs, or use ", Setting::FORMAT.of(Format::Csv)],
+        '\t' => {
+            message!("remove the tabs, or use {format}", format = setting::FORMAT.of(Format::Csv))
+        }
         _ if symbol.is_whitespace() => {
-            message!["if spaces are floor, say ", Setting::LEGEND.of("space=1")]
+            message!("if spaces are floor, say {legend}", legend = setting::LEGEND.of("space=1"))
         }
         _ if symbol.is_control() || symbol == char::REPLACEMENT_CHARACTER => {
-            message!["this is not UTF-8 or UTF-16 text: save it as such, or give ", Setting::FORMAT]
+            message!(
+                "this is not UTF-8 or UTF-16 text: save it as such, or give {format}",
+                format = setting::FORMAT
+            )
         }
         '0' => {
-            message!["if 0 is floor and 1 is a wall, say ", Setting::LEGEND.of("0=1").of("1=wall")]
+            message!(
+                "if 0 is floor and 1 is a wall, say {legend}",
+                legend = setting::LEGEND.of("0=1").of("1=wall")
+            )
         }
         _ => {
-            let meaning = |meaning| Setting::LEGEND.of(format!("{symbol}={meaning}"));
-            message!["say what it is, as in ", meaning("wall"), " or ", meaning("1")]
+            let meaning = |meaning| setting::LEGEND.of(format!("{symbol}={meaning}"));
+            message!(
+                "say what it is, as in {as_wall} or {as_floor}",
+                as_wall = meaning("wall"),
+                as_floor = meaning("1")
+            )
         }
     })
 }

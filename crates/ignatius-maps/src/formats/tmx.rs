@@ -3,16 +3,15 @@
 use std::io::{self, Cursor};
 use std::path::Path;
 
-use ignatius::{Hex, Rules};
+use ignatius::{Hex, Message, Rules, message};
 use roxmltree::{Document, Node, ParsingOptions};
 
 use crate::error::Error;
 use crate::map::Map;
-use crate::message::{Setting, message};
 use crate::options::Options;
-use crate::text;
 use crate::values::{Numbers, Role, Values};
 use crate::words::quoted;
+use crate::{setting, text};
 
 /// The four bits above these flip and rotate a tile.
 const NUMBER_BITS: u32 = (1 << 28) - 1;
@@ -25,7 +24,12 @@ pub(crate) fn parse(text: &str, options: &Options, role: Role) -> Result<Map, Er
         text,
         ParsingOptions { allow_dtd: true, ..Default::default() },
     )
-    .map_err(|error| Error::new(format!("this is not the XML of a Tiled map: {error}")))?;
+    .map_err(|error| {
+        Error::new(message!(
+            "this is not the XML of a Tiled map: {error}",
+            error = error.to_string()
+        ))
+    })?;
     let root = document.root_element();
     if !root.has_tag_name("map") {
         return Err(fault(root, "expected <map>, as in a Tiled map"));
@@ -86,15 +90,15 @@ fn chosen_layer<'a>(map: Node<'a, 'a>, wanted: Option<&str>) -> Result<Node<'a, 
         (&[only], _) => return Ok(only),
         _ if layers(map).next().is_none() => return Err(Error::new("the map has no tile layer")),
         (_, None) => "the map has several tile layers".into(),
-        ([], Some(name)) => format!("no tile layer is named {}", quoted(name)),
-        (_, Some(name)) => format!("several tile layers are named {}", quoted(name)),
+        ([], Some(name)) => message!("no tile layer is named {name}", name = quoted(name)),
+        (_, Some(name)) => message!("several tile layers are named {name}", name = quoted(name)),
     };
     let names = Vec::from_iter(layers(map).map(|layer| quoted(&path(layer)))).join(", ");
-    Err(Error::new(cause).remedy(message![
-        "name one with ",
-        Setting::LAYER,
-        format!(": there are {names}")
-    ]))
+    Err(Error::new(cause).remedy(message!(
+        "name one with {layer}: there are {names}",
+        layer = setting::LAYER,
+        names
+    )))
 }
 
 /// An infinite map reaches as far as any layer's chunks, so that its layers line up.
@@ -119,7 +123,7 @@ fn extent(node: Node, name: &str) -> Result<usize, Error> {
             "in Tiled's map properties, turn off Infinite, which moves the origin to the corner",
         )),
         Some(number @ 0..0x4000_0000) => Ok(number as usize),
-        _ => Err(fault(node, &format!("expected a {name} from 0 to 2^30"))),
+        _ => Err(fault(node, message!("expected a {name} from 0 to 2^30", name = name.to_owned()))),
     }
 }
 
@@ -156,13 +160,16 @@ fn decode(layer: Node, (rows, cols): (usize, usize)) -> Result<tiled::Map, Error
         {
             return Err(fault(
                 layer,
-                &format!("this layer is not of the map's size, {rows} x {cols}"),
+                message!("this layer is not of the map's size, {rows} x {cols}", rows, cols),
             ));
         }
     }
     load(&form, &chunks).map_err(|error| match error {
         tiled::Error::InvalidTileFound => fault(data, "this layer has too few tiles for its size"),
-        other => fault(data, &format!("this layer's tiles cannot be read: {other}")),
+        other => fault(
+            data,
+            message!("this layer's tiles cannot be read: {error}", error = other.to_string()),
+        ),
     })
 }
 
@@ -174,9 +181,10 @@ fn chunk(
 ) -> Result<String, Error> {
     match node.text().unwrap_or_default().trim() {
         "" => Err(fault(node, "there are no tiles here, not even 0")),
-        tiles if tiles.split(',').count() > rows.saturating_mul(cols) => {
-            Err(fault(node, &format!("there are too many tiles here for {rows} x {cols}")))
-        }
+        tiles if tiles.split(',').count() > rows.saturating_mul(cols) => Err(fault(
+            node,
+            message!("there are too many tiles here for {rows} x {cols}", rows, cols),
+        )),
         tiles => {
             Ok(format!(r#"<chunk x="{x}" y="{y}" width="{cols}" height="{rows}">{tiles}</chunk>"#))
         }
@@ -205,7 +213,7 @@ impl<'a> tiled::ResourceReader for Only<'a> {
     }
 }
 
-fn fault(node: Node, cause: &str) -> Error {
+fn fault(node: Node, cause: impl Into<Message>) -> Error {
     let whole = node.document().input_text();
     Error::new(cause).at(whole, &whole[node.range()])
 }

@@ -8,8 +8,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use geojson::JsonObject;
-use ignatius::Point;
 use ignatius::memory::OutOfMemory;
+use ignatius::{Message, Point, message};
 pub use system::Stated;
 
 use crate::error::Error;
@@ -70,9 +70,9 @@ impl Feature {
     }
 
     /// For a message.
-    pub fn title(&self) -> String {
+    pub fn title(&self) -> Message {
         let name = self.name().map_or(String::new(), |name| format!(" ({})", quoted(&name)));
-        format!("feature {}{name}", self.number)
+        message!("feature {number}{name}", number = self.number, name)
     }
 
     /// What it is, unless it is one point.
@@ -116,7 +116,7 @@ impl Shapes {
         match self.features.iter().find_map(|feature| self.off_the_map(feature)) {
             _ if is_on_map => {}
             Some(error) if map.crop.is_none() => return Err(error),
-            _ => map.warnings.push(self.error("no shape lies on the map".into()).to_string()),
+            _ => map.warn(self.error("no shape lies on the map".into()).message()),
         }
         Ok(())
     }
@@ -135,13 +135,26 @@ impl Shapes {
         let [x, y] = feature.coordinates().next()?.map(|number| (number * 1e6).round() / 1e6);
         let (title, (rows, cols)) = (feature.title(), self.frame.shape);
         Some(if self.frame == read::in_cells((rows, cols)) {
-            let extent = format!("whose columns are 0 to {} and rows 0 to {}", cols - 1, rows - 1);
-            self.error(format!("{title}, at {x},{}, lies wholly off the map, {extent}", 0.0 - y))
-                .remedy("on this map, shapes have [col, row]")
+            let extent = message!(
+                "whose columns are 0 to {last_col} and rows 0 to {last_row}",
+                last_col = cols - 1,
+                last_row = rows - 1
+            );
+            self.error(message!(
+                "{title}, at {x},{y}, lies wholly off the map, {extent}",
+                title,
+                x,
+                y = 0.0 - y,
+                extent
+            ))
+            .remedy("on this map, shapes have [col, row]")
         } else {
-            let cause = format!(
-                "{title}, at {x},{y}, lies wholly off the map, where {}",
-                self.frame.extent()
+            let cause = message!(
+                "{title}, at {x},{y}, lies wholly off the map, where {extent}",
+                title,
+                x,
+                y,
+                extent = self.frame.extent()
             );
             self.error(cause).remedy(match self.are_taken_for_degrees {
                 true => "check that it has longitude first, and then latitude",
@@ -152,7 +165,7 @@ impl Shapes {
         })
     }
 
-    pub(crate) fn error(&self, cause: String) -> Error {
+    pub(crate) fn error(&self, cause: Message) -> Error {
         self.path.iter().fold(Error::new(cause), |error, path| error.in_file(path))
     }
 }

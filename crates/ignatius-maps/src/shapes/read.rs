@@ -3,20 +3,19 @@
 use std::path::Path;
 
 use geojson::{FeatureCollection, GeoJson, Geometry, GeometryValue, Position};
-use ignatius::memory;
+use ignatius::{memory, message};
 
 use super::system::{Conversion, Stated};
 use super::{Feature, Shapes, Xy};
 use crate::error::Error;
 use crate::frame::Frame;
 use crate::map::Map;
-use crate::message::{Setting, message};
-use crate::{foreign, text};
+use crate::{disk, foreign, setting, text};
 
 impl Shapes {
     /// From a file.
     pub fn load(path: &Path, map: &Map) -> Result<Self, Error> {
-        let bytes = text::open_file(path)?;
+        let bytes = disk::open(path)?;
         foreign::refuse_other_shapes(path)?;
         let text =
             text::read(bytes).map_err(|error| error.without_settings("give shapes as GeoJSON"));
@@ -27,11 +26,15 @@ impl Shapes {
     /// From a feature collection, a feature or a geometry.
     pub fn parse(text: &str, stated: Stated, map: &Map) -> Result<Self, Error> {
         if !map.floors.is_empty() {
-            let cause = message!["shapes have no floor, so they cannot go with ", Setting::FLOOR];
+            let cause = message!(
+                "shapes have no floor, so they cannot go with {floor}",
+                floor = setting::FLOOR
+            );
             return Err(Error::new(cause).remedy("give positions, each with its floor"));
         }
-        let parsed = serde_json::from_str(text)
-            .map_err(|error| Error::new(format!("this is no GeoJSON: {error}")))?;
+        let parsed = serde_json::from_str(text).map_err(|error| {
+            Error::new(message!("this is no GeoJSON: {error}", error = error.to_string()))
+        })?;
         let (given, members) = match parsed {
             GeoJson::FeatureCollection(FeatureCollection { features, foreign_members, .. }) => {
                 (features, foreign_members)
@@ -50,9 +53,9 @@ impl Shapes {
                 ..Feature::default()
             };
             if geometry.is_some_and(|geometry| feature.add(geometry).is_none()) {
-                return Err(Error::new(format!(
-                    "{} has a position with fewer than two numbers",
-                    feature.title()
+                return Err(Error::new(message!(
+                    "{title} has a position with fewer than two numbers",
+                    title = feature.title()
                 )));
             }
             features.push(feature);

@@ -1,5 +1,6 @@
 //! From the coordinates that shapes are given in to a map's.
 
+use ignatius::message;
 use serde_json::Value;
 
 use super::{Feature, Xy};
@@ -63,8 +64,12 @@ impl Conversion {
             return Ok(Self::default());
         }
         let to_wgs_84 = ToWgs84::new(&theirs, first).map_err(|why| {
-            Error::new(format!("the shapes' system {} cannot be converted: {why}", theirs.name()))
-                .remedy(REPROJECT)
+            Error::new(message!(
+                "the shapes' system {name} cannot be converted: {why}",
+                name = theirs.name(),
+                why
+            ))
+            .remedy(REPROJECT)
         })?;
         let are_degrees = [theirs.kind() == Kind::Geographic, map.is_in_degrees()];
         Ok(Self {
@@ -79,14 +84,14 @@ impl Conversion {
         let mut before = None;
         for point @ &mut [x, y] in line {
             if self.assumes_degrees && !(x.abs() <= 540.0 && y.abs() <= 90.0) {
-                return Err(Error::new(format!("{x},{y} is no longitude and latitude, so it is in another system"))
+                return Err(Error::new(message!("{x},{y} is no longitude and latitude, so it is in another system", x, y))
                     .remedy("convert it, as with `ogr2ogr -s_srs ITS_SYSTEM -t_srs EPSG:4326 out.geojson FILE`"));
             } else if self.points_down {
                 point[1] = -y;
             }
             if let Some(conversion) = &self.to_wgs_84 {
                 let beyond = || {
-                    Error::new(format!("{x},{y} is beyond the edge of its system"))
+                    Error::new(message!("{x},{y} is beyond the edge of its system", x, y))
                         .remedy(REPROJECT)
                 };
                 *point = conversion.convert(*point).ok_or_else(beyond)?;
@@ -126,6 +131,7 @@ fn named(name: &str) -> Result<Crs, Error> {
     };
     let crs = Crs::from_text(&code.map_or(name.into(), |code| format!("EPSG:{code}")));
     crs.filter(|crs| crs.kind() != Kind::Unknown).ok_or_else(|| {
-        Error::new(format!("the shapes' system {} is not known", quoted(name))).remedy(REPROJECT)
+        Error::new(message!("the shapes' system {name} is not known", name = quoted(name)))
+            .remedy(REPROJECT)
     })
 }

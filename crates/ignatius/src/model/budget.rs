@@ -2,12 +2,16 @@
 //! budget was last full, which keeps small drains precise under a huge capacity.
 
 use super::tolerance::{ALLOWANCE, SAME_USE};
-use super::{Bits, Board, Error, Index, Metric, OutOfMemory, Scale, is_whole, memory, require};
+use super::{
+    Bits, Board, Error, Index, Metric, OutOfMemory, Scale, Via, is_whole, memory, require,
+};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Budget<'a> {
     pub stations: &'a Bits,
     pub capacity: f64,
+    /// What searches take for full: the capacity, or less if no route could tell the difference.
+    pub full: f64,
     pub initial: f64,
     pub reserve: f64,
     pub refill_time: f64,
@@ -27,6 +31,7 @@ impl<'a> Budget<'a> {
         stations: &'a Bits,
         initial: Option<f64>,
         reserve: Option<f64>,
+        vias: &[Via],
     ) -> Result<Option<Self>, Error> {
         let Some(capacity) = board.model.capacity else { return Ok(None) };
         let (initial, reserve) =
@@ -38,13 +43,23 @@ impl<'a> Budget<'a> {
             return Err(Error::mix("descent_gain", "an initial budget below the reserve"));
         }
         let drain_scale = board.by(Metric::DRAIN).scale;
-        let exact = drain_scale.exact && [capacity, initial, reserve].into_iter().all(is_whole);
+        let mut full = capacity;
+        if initial < capacity {
+            // Beside a huge capacity, the initial budget would be lost in rounding. A cheapest route enters a cell once
+            // on its way to each via, to the goal and on to a station, by steps of up to 4 straight ones.
+            let steps = 4.0 * board.layout.cells() as f64 * (vias.len() + 2) as f64;
+            let most_drained =
+                vias.iter().fold(steps * drain_scale.most, |sum, via| sum + via.drain);
+            full = capacity.min((initial.max(reserve) + most_drained).ceil());
+        }
+        let exact = drain_scale.exact && [full, initial, reserve].into_iter().all(is_whole);
         let allowance = if exact { 0.0 } else { ALLOWANCE };
-        let rounding = allowance * capacity + SAME_USE * board.highest_floor();
-        let limit = (capacity - reserve + rounding).min(f64::MAX);
+        let rounding = allowance * full + SAME_USE * board.highest_floor();
+        let limit = (full - reserve + rounding).min(f64::MAX);
         Ok(Some(Self {
             stations,
             capacity,
+            full,
             initial,
             reserve,
             refill_time: board.model.refill_time,
@@ -61,12 +76,12 @@ impl<'a> Budget<'a> {
     }
 
     pub fn starting_full(self) -> Self {
-        Self { initial: self.capacity, ..self }
+        Self { initial: self.full, ..self }
     }
 
     /// One that may use so much, to rounding.
     pub fn with_range(self, range: f64) -> Self {
-        Self { limit: if self.exact { range } else { range + ALLOWANCE * self.capacity }, ..self }
+        Self { limit: if self.exact { range } else { range + ALLOWANCE * self.full }, ..self }
     }
 
     #[inline]
@@ -109,7 +124,7 @@ impl<'a> Budget<'a> {
     }
 
     pub fn used_at_start(&self) -> f64 {
-        self.capacity - self.initial
+        self.full - self.initial
     }
 
     /// The initial budget above the reserve: what a route may drain before it has to take any from a station.

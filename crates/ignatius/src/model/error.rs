@@ -1,15 +1,16 @@
+use std::fmt;
 use std::time::Duration;
 
-use super::{Cell, OutOfMemory};
+use super::{Cell, Message, OutOfMemory, Setting};
+use crate::message;
 
 /// Bad input, or a limit reached. "No route" is an answer, never an error.
 ///
 /// Match on its variants, and not on the wording of its messages, which may change.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Error {
     /// A grid has no cells, or more than [`Grid::MAX_CELLS`](crate::Grid::MAX_CELLS).
-    #[error("a grid needs from 1 to 2^30 cells, and this one is {rows} x {cols}")]
     #[non_exhaustive]
     Size {
         /// The number of rows asked for.
@@ -18,7 +19,6 @@ pub enum Error {
         cols: usize,
     },
     /// A slice does not hold one value for each cell.
-    #[error("expected {expected} values, one for each cell, but got {found}")]
     #[non_exhaustive]
     Length {
         /// The number of cells.
@@ -27,10 +27,6 @@ pub enum Error {
         found: usize,
     },
     /// A position lies outside the grid.
-    #[error(
-        "{what} {},{} is outside the grid, whose rows are 0 to {} and columns 0 to {}",
-        cell.0, cell.1, shape.0 - 1, shape.1 - 1
-    )]
     #[non_exhaustive]
     Outside {
         #[doc(hidden)]
@@ -41,7 +37,6 @@ pub enum Error {
         shape: (usize, usize),
     },
     /// A number is outside its range.
-    #[error("{name} must be {expected}, not {value:?}")]
     #[non_exhaustive]
     Range {
         #[doc(hidden)]
@@ -52,7 +47,6 @@ pub enum Error {
         expected: &'static str,
     },
     /// A word names none of a rule's choices.
-    #[error("{name} must be {expected}, not {word:?}")]
     #[non_exhaustive]
     Choice {
         #[doc(hidden)]
@@ -63,14 +57,12 @@ pub enum Error {
         expected: &'static str,
     },
     /// Something that only has a meaning under a budget was asked for without one.
-    #[error("{what} needs a budget: give a capacity")]
     #[non_exhaustive]
     NeedsCapacity {
         #[doc(hidden)]
         what: &'static str,
     },
     /// Two rules, or a rule and the grid, do not go together.
-    #[error("{}", conflict(cause, *other, &|setting| setting.into()))]
     #[non_exhaustive]
     Conflict {
         /// With an `other`, the first of the two.
@@ -80,28 +72,21 @@ pub enum Error {
         other: Option<&'static str>,
     },
     /// The query does not fit the question that it was used for.
-    #[error("{cause}")]
     #[non_exhaustive]
     Query {
         #[doc(hidden)]
         cause: &'static str,
     },
     /// Of more than 12 vias in any order, no order with a route was found. There may still be one.
-    #[error("no legal order of the vias was found: {cause}")]
     #[non_exhaustive]
     NoOrder {
         #[doc(hidden)]
         cause: &'static str,
     },
     /// A route's total could exceed the largest `f64`.
-    #[error("costs, drains or times this large could overflow a route's total: scale them down")]
     #[non_exhaustive]
     Overflow,
     /// A search under a budget needed more than [`Rules::memory_limit`](crate::Rules).
-    #[error(
-        "{}: raise the limit{}",
-        limit_reached(*mib), if *gap_helps { ", or allow a wider gap" } else { "" }
-    )]
     #[non_exhaustive]
     MemoryLimit {
         /// The limit.
@@ -110,7 +95,6 @@ pub enum Error {
         gap_helps: bool,
     },
     /// The system refused the memory that a grid, a search or an index needs.
-    #[error("{}", needed.worded(purpose))]
     #[non_exhaustive]
     OutOfMemory {
         #[doc(hidden)]
@@ -119,23 +103,19 @@ pub enum Error {
         purpose: &'static str,
     },
     /// A call was still at work after its [time limit](crate::Query::time_limit).
-    #[error("the time limit of {} s has passed", limit.as_secs_f64())]
     #[non_exhaustive]
     TimeLimit {
         /// The limit.
         limit: Duration,
     },
     /// A call was stopped through its [`Cancel`](crate::Cancel).
-    #[error("the call was cancelled")]
     #[non_exhaustive]
     Cancelled,
     /// Ends a search once walls are known to part its ends. The planner answers "no route".
     #[doc(hidden)]
-    #[error("walls part the ends")]
     Disconnected,
     /// Ends a search whose deadline has come. The planner answers with the best so far.
     #[doc(hidden)]
-    #[error("the deadline has come")]
     Deadline,
 }
 
@@ -146,14 +126,12 @@ impl From<OutOfMemory> for Error {
     }
 }
 
-/// A setting that may cure an error. The command and Python each word it in their own terms.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Remedy {
-    RaiseMemoryLimit,
-    AllowGap,
-    /// One of two that are refused together, by its name.
-    Drop(&'static str),
+impl std::error::Error for Error {}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message().worded(|setting| setting.name.into()))
+    }
 }
 
 impl Error {
@@ -177,31 +155,84 @@ impl Error {
         }
     }
 
-    /// The message, with each remedy as `spell` gives it.
+    /// What it prints, as data.
     #[doc(hidden)]
-    pub fn worded(&self, spell: impl Fn(Remedy) -> String) -> String {
-        if let Self::Conflict { cause, other } = *self {
-            return conflict(cause, other, &|setting| spell(Remedy::Drop(setting)));
+    pub fn message(&self) -> Message {
+        match *self {
+            Self::Size { rows, cols } => message!(
+                "a grid needs from 1 to 2^30 cells, and this one is {rows} x {cols}",
+                rows,
+                cols
+            ),
+            Self::Length { expected, found } => message!(
+                "expected {expected} values, one for each cell, but got {found}",
+                expected,
+                found
+            ),
+            Self::Outside { what, cell: (row, col), shape } => message!(
+                "{what} {row},{col} is outside the grid, whose rows are 0 to {last_row} and columns 0 to {last_col}",
+                what,
+                row,
+                col,
+                last_row = shape.0 - 1,
+                last_col = shape.1 - 1
+            ),
+            Self::Range { name, value, expected } => {
+                not_as_expected(name, expected, format!("{value:?}"))
+            }
+            Self::Choice { name, ref word, expected } => {
+                not_as_expected(name, expected, format!("{word:?}"))
+            }
+            Self::NeedsCapacity { what } => {
+                message!("{what} needs a budget: give a capacity", what)
+            }
+            Self::Conflict { cause, other: Some(other) } => {
+                let [one, other] = [cause, other].map(setting_or_phrase);
+                message!("{one} cannot go with {other}: drop one of the two", one, other)
+            }
+            Self::Conflict { cause, other: None } | Self::Query { cause } => cause.into(),
+            Self::NoOrder { cause } => {
+                message!("no legal order of the vias was found: {cause}", cause)
+            }
+            Self::Overflow => {
+                "costs, drains or times this large could overflow a route's total: scale them down"
+                    .into()
+            }
+            Self::MemoryLimit { mib, gap_helps } => limit_reached(mib, gap_helps),
+            Self::OutOfMemory { needed, purpose } => needed.message(purpose),
+            Self::TimeLimit { limit } => {
+                message!("the time limit of {seconds} s has passed", seconds = limit.as_secs_f64())
+            }
+            Self::Cancelled => "the call was cancelled".into(),
+            Self::Disconnected => "walls part the ends".into(),
+            Self::Deadline => "the deadline has come".into(),
         }
-        let Self::MemoryLimit { mib, gap_helps } = *self else { return self.to_string() };
-        let message = format!("{}: {}", limit_reached(mib), spell(Remedy::RaiseMemoryLimit));
-        if gap_helps { format!("{message}, or {}", spell(Remedy::AllowGap)) } else { message }
     }
 }
 
-fn conflict(
-    cause: &'static str,
-    other: Option<&'static str>,
-    spell: &dyn Fn(&'static str) -> String,
-) -> String {
-    let Some(other) = other else { return cause.into() };
-    let [one, other] =
-        [cause, other].map(|part| if part.contains(' ') { part.into() } else { spell(part) });
-    format!("{one} cannot go with {other}: drop one of the two")
+fn not_as_expected(name: &'static str, expected: &'static str, value: String) -> Message {
+    message!("{name} must be {expected}, not {value}", name, expected, value)
 }
 
-fn limit_reached(mib: usize) -> String {
-    format!("the search reached its memory limit of {mib} MiB")
+fn setting_or_phrase(words: &'static str) -> Message {
+    if words.contains(' ') { words.into() } else { Setting::named(words).into() }
+}
+
+fn limit_reached(mib: usize, gap_helps: bool) -> Message {
+    let (limit, gap) = (Setting::named("memory_limit"), Setting::named("gap"));
+    let reached = message!(
+        "the search reached its memory limit of {mib} MiB: raise the limit with {limit}",
+        mib,
+        limit
+    );
+    if !gap_helps {
+        return reached;
+    }
+    message!(
+        "{reached}, or allow a route near the cheapest with a wider {gap}, such as 0.01",
+        reached,
+        gap
+    )
 }
 
 /// Passes `value` if `holds`. Write the condition so that NaN fails it.

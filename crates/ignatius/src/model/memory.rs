@@ -8,6 +8,9 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
+use super::Message;
+use crate::message;
+
 /// The system refused an allocation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct OutOfMemory {
@@ -23,18 +26,22 @@ impl OutOfMemory {
     }
 
     /// What to tell a user, given what the memory was for.
-    pub fn worded(self, purpose: &str) -> String {
+    pub(super) fn message(self, purpose: &'static str) -> Message {
         let amount = match self.bytes as f64 {
             bytes @ 1e9.. => format!("{:.1} GB", bytes / 1e9),
             bytes => format!("{} MB", (bytes / 1e6).ceil()),
         };
-        format!("there is not enough memory for {purpose}, which needs {amount} or more")
+        message!(
+            "there is not enough memory for {purpose}, which needs {amount} or more",
+            purpose,
+            amount
+        )
     }
 }
 
 impl From<OutOfMemory> for io::Error {
     fn from(error: OutOfMemory) -> Self {
-        Self::new(io::ErrorKind::OutOfMemory, error.worded("the output"))
+        Self::new(io::ErrorKind::OutOfMemory, error.message("the output").to_string())
     }
 }
 

@@ -239,7 +239,7 @@ impl Planner {
             vias: vias.vias(),
             given_vias: &given_vias,
             has_closed_via: given_vias.len() < query.vias.len(),
-            budget: Budget::new(&board, stations, query.initial, query.reserve)?,
+            budget: Budget::new(&board, stations, query.initial, query.reserve, &given_vias)?,
             has_other_stations: snapped.is_some(),
             end_safe: query.end_safe,
             gap: query.gap,

@@ -94,7 +94,7 @@ impl Planner {
     ) -> Result<(), Error> {
         watch.check()?;
         let trip = Trip { board: self.board(), starts: &[], goals: &[], watch };
-        let budget = Budget::new(&trip.board, &self.grid.layers.stations, None, None)?;
+        let budget = Budget::new(&trip.board, &self.grid.layers.stations, None, None, &[])?;
         let _call = journal::call("the index");
         let flood: Flood = &|trip, ceiling, report| plain::flood(trip, ceiling, report);
         let built = Prepared::new(&trip, budget.as_ref(), self.prepared.as_ref(), flood, progress);

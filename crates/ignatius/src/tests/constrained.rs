@@ -47,7 +47,7 @@ fn both_searches_find_the_cheapest_way_that_fits() {
             |i| Trip { board, starts: &stops[i..=i], goals: &stops[i + 1..=i + 1], watch: &watch };
         let parts = Vec::from_iter((0..stops.len() - 1).map(part));
         let priced = Metric::priced(pick(rng, &[0.1, 1.0, 5.0])).unwrap();
-        let range = Budget::new(&board, &no_stations, None, None).unwrap().unwrap().limit;
+        let range = Budget::new(&board, &no_stations, None, None, &[]).unwrap().unwrap().limit;
         let bounds = [priced, Metric::COST, Metric::DRAIN].map(|by| (by, to_end(&parts, by)));
         let course =
             &Course { parts, range, band: None, memory_limit: MemoryLimit::new(100, false) };

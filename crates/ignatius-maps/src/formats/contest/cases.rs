@@ -2,10 +2,11 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use ignatius::memory;
+use ignatius::{memory, message};
 
+use super::hdu1728;
 use super::maze::Maze;
-use super::syntax::{Ends, Framing, Syntax};
+use super::syntax::{Ends, Extra, Framing, Syntax};
 use crate::error::Error;
 use crate::text;
 use crate::words::quoted;
@@ -71,7 +72,7 @@ impl<'a> Cases<'a> {
                 (self.is_closed, self.done) = (true, self.done - 1);
                 self.has_case().map(|_| None)
             }
-            Err(error) => Err(error.within(format_args!("case {}", self.done))),
+            Err(error) => Err(error.within(message!("case {number}", number = self.done))),
         }
     }
 
@@ -80,16 +81,18 @@ impl<'a> Cases<'a> {
     fn has_case(&mut self) -> Result<bool, Error> {
         let (framing, done) = (self.syntax.framing, self.done);
         if framing == Framing::Counted && self.promised.is_none() {
-            self.promised = Some(self.count()?);
+            self.promised = Some(self.number("the number of cases")?);
         }
         let error = match (self.skip_blanks()?, self.promised) {
-            (false, Some(promised)) if done < promised => Error::new(format!(
-                "case {}: the file ends, but its first line promises {promised} cases",
-                done + 1
+            (false, Some(promised)) if done < promised => Error::new(message!(
+                "case {number}: the file ends, but its first line promises {promised} cases",
+                number = done + 1,
+                promised
             ))
             .remedy("correct that count, or add the rest"),
-            (true, Some(promised)) if done == promised => Error::new(format!(
-                "there is more after case {promised}, the last that the first line promises"
+            (true, Some(promised)) if done == promised => Error::new(message!(
+                "there is more after case {promised}, the last that the first line promises",
+                promised
             ))
             .remedy("correct that count, or remove the rest"),
             (false, _) if framing == Framing::One && done == 0 => {
@@ -122,12 +125,27 @@ impl<'a> Cases<'a> {
         self.split_rows
     }
 
-    fn count(&mut self) -> Result<usize, Error> {
-        let word = self.word("the number of cases")?;
-        let count = word.parse().map_err(|_| {
-            Error::new(format!("expected the number of cases, but found {}", quoted(word)))
+    fn number(&mut self, expected: &'static str) -> Result<usize, Error> {
+        let word = self.word(expected)?;
+        let number = word.parse().map_err(|_| {
+            Error::new(message!(
+                "expected {expected}, but found {found}",
+                expected,
+                found = quoted(word)
+            ))
         });
-        count.map_err(|error| self.fault(error))
+        number.map_err(|error| self.fault(error))
+    }
+
+    /// Reads a column and a row that count from 1, as a place among the symbols.
+    fn end(&mut self) -> Result<usize, Error> {
+        let (col, row) = (self.number("an end's column")?, self.number("an end's row")?);
+        let Maze { rows, cols, .. } = self.maze;
+        if (1..=rows).contains(&row) && (1..=cols).contains(&col) {
+            return Ok((row - 1) * cols + col - 1);
+        }
+        let error = Error::new(message!("column {col}, row {row} is outside the maze", col, row));
+        Err(self.fault(error.remedy("the column comes first, and both count from 1")))
     }
 
     /// False for the `0 0` that stands in the place of a case.
@@ -141,14 +159,20 @@ impl<'a> Cases<'a> {
         }
         let (rows, cols) =
             (self.dimension("the number of rows")?, self.dimension("the number of columns")?);
-        let cells = text::claimed_cells(rows, cols).map_err(|error| self.fault(error))?;
+        let cells = text::claimed_cells(self.syntax.floors * rows, cols)
+            .map_err(|error| self.fault(error))?;
         (self.maze.rows, self.maze.cols) = (rows, cols);
+        if self.syntax.extra == Extra::Limit {
+            self.maze.limit = self.number("the limit on the time")?;
+        }
         self.maze.symbols.clear();
         while self.maze.symbols.len() < cells {
             if !self.skip_blanks()? {
-                let cause = format!(
-                    "the file ends after {} of its {rows} x {cols} cells",
-                    self.maze.symbols.len()
+                let cause = message!(
+                    "the file ends after {count} of its {rows} x {cols} cells",
+                    count = self.maze.symbols.len(),
+                    rows = self.syntax.floors * rows,
+                    cols
                 );
                 return Err(self.fault(Error::new(cause)));
             }
@@ -157,17 +181,23 @@ impl<'a> Cases<'a> {
             memory::reserve(&mut self.maze.symbols, at_hand)?;
             if self.syntax.spaced { self.numbers(cells)? } else { self.row()? }
         }
+        if self.syntax.extra == Extra::LimitAndEnds {
+            self.maze.limit = self.number("the limit on the turns")?;
+            let ends = [self.end()?, self.end()?];
+            hdu1728::mark_ends(&mut self.maze, ends);
+        }
         let Ends::Marked { start, one_start: true, .. } = self.syntax.ends else { return Ok(true) };
         match self.maze.symbols.iter().filter(|&&symbol| symbol == start).count() {
             1 => Ok(true),
-            count => Err(self.fault(Error::new(format!(
-                "the maze that ends here has {count} starts ({}), and needs exactly one",
-                char::from(start)
+            count => Err(self.fault(Error::new(message!(
+                "the maze that ends here has {count} starts ({start}), and needs exactly one",
+                count,
+                start = char::from(start)
             )))),
         }
     }
 
-    fn dimension(&mut self, expected: &str) -> Result<usize, Error> {
+    fn dimension(&mut self, expected: &'static str) -> Result<usize, Error> {
         if self.skip_blanks()?
             && let [digit @ b'1'..=b'9', b' ' | b'\n', ..] = self.text[self.offset..]
         {
@@ -232,14 +262,18 @@ impl<'a> Cases<'a> {
         if count == cols {
             return Ok(());
         }
-        let error =
-            Error::new(format!("this row's length is {count}, but the maze is {cols} wide"));
+        let error = Error::new(message!(
+            "this row's length is {count}, but the maze is {cols} wide",
+            count,
+            cols
+        ));
         Err(self.fault(error.remedy("correct the row, or the size above it")))
     }
 
-    fn word(&mut self, expected: &str) -> Result<&str, Error> {
+    fn word(&mut self, expected: &'static str) -> Result<&str, Error> {
         if !self.skip_blanks()? {
-            return Err(self.fault(Error::new(format!("expected {expected}, but the file ends"))));
+            return Err(self
+                .fault(Error::new(message!("expected {expected}, but the file ends", expected))));
         }
         self.offset += word_len(&self.text[self.offset..]);
         Ok(str::from_utf8(&self.text[self.word_start..self.offset]).unwrap_or_default())
@@ -303,8 +337,8 @@ impl<'a> Cases<'a> {
         let word = String::from_utf8_lossy(&self.text[self.word_start..self.offset]);
         let shown: String =
             word.chars().take(if self.syntax.spaced { usize::MAX } else { 1 }).collect();
-        let error = Error::new(format!("{} is no cell", quoted(&shown)));
-        self.fault(error.remedy(format!("a cell is {}", self.syntax.symbols)))
+        let error = Error::new(message!("{shown} is no cell", shown = quoted(&shown)));
+        self.fault(error.remedy(message!("a cell is {symbols}", symbols = self.syntax.symbols)))
     }
 
     /// Places an error at the last word.

@@ -9,12 +9,25 @@ pub struct Maze {
     pub rows: usize,
     /// The number of columns.
     pub cols: usize,
-    /// One ASCII symbol a cell, row by row.
+    /// One ASCII symbol a cell, row by row, and floor by floor.
     pub symbols: Vec<u8>,
+    /// The limit on the time or the turns, in a problem that has one.
+    pub limit: usize,
 }
 
 impl Maze {
-    /// The cells that hold a symbol.
+    /// With no limit.
+    pub fn new(rows: usize, cols: usize, symbols: Vec<u8>) -> Self {
+        Self { rows, cols, symbols, limit: 0 }
+    }
+
+    /// The same with each symbol changed.
+    #[must_use]
+    pub fn with_symbols(&self, change: impl Fn(u8) -> u8) -> Self {
+        Self { symbols: self.symbols.iter().copied().map(change).collect(), ..*self }
+    }
+
+    /// The cells that hold a symbol. The rows of each floor follow those of the one before.
     #[inline]
     pub fn find(&self, symbol: u8) -> impl Iterator<Item = Cell> {
         let (cols, symbols, mut next, mut found) = (self.cols as u32, &self.symbols, 0, 0_u64);

@@ -3,6 +3,8 @@
 use ignatius::{Cell, Grid, Planner, Rules, memory};
 
 use super::maze::Maze;
+use crate::error::Error;
+use crate::map::Map;
 
 /// How a problem's input is written, and what it means.
 pub struct Syntax {
@@ -10,6 +12,10 @@ pub struct Syntax {
     pub framing: Framing,
     /// Whether cells are numbers with spaces between them. If not, they are rows of characters.
     pub spaced: bool,
+    /// How many floors a case has.
+    pub floors: usize,
+    /// What a case has besides its size and its cells.
+    pub extra: Extra,
     /// What each byte costs as a symbol: 0 for a wall, and [`NO_SYMBOL`] if it is none.
     pub(super) costs: [u8; 256],
     /// The symbols, for a message.
@@ -17,7 +23,36 @@ pub struct Syntax {
     pub(super) ends: Ends,
     pub(super) station: Option<u8>,
     pub(super) rules: fn() -> Rules,
+    /// For a problem that its costs and its rules do not say all of.
+    pub(super) translation: Option<Translation>,
 }
+
+type Translation = fn(&Maze) -> Result<Map, Error>;
+
+/// What a case has besides its size and its cells.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extra {
+    /// No more.
+    Nothing,
+    /// Its limit, after its size.
+    Limit,
+    /// After its cells, its limit and then the column and the row of each end, from 1.
+    LimitAndEnds,
+}
+
+/// What the problems differ from.
+pub(super) const PLAIN: Syntax = Syntax {
+    framing: Framing::ToTheEnd,
+    spaced: false,
+    floors: 1,
+    extra: Extra::Nothing,
+    costs: costs(&[]),
+    symbols: "",
+    ends: Ends::Corners,
+    station: None,
+    rules: Rules::new,
+    translation: None,
+};
 
 /// How an input tells where its cases end.
 #[derive(Clone, Copy, PartialEq)]
@@ -63,17 +98,30 @@ impl Syntax {
         self.costs[usize::from(byte)] != NO_SYMBOL
     }
 
-    /// A case's grid under the problem's rules.
+    /// A case as a map, whose cheapest route is the one that the problem asks for, whatever its limit.
+    pub fn map(&self, maze: &Maze) -> Result<Map, Error> {
+        self.translation.map_or_else(|| self.plain_map(maze), |translate| translate(maze))
+    }
+
+    pub(super) fn plain_map(&self, maze: &Maze) -> Result<Map, Error> {
+        let [starts, goals] = self.ends(maze).map(Vec::from_iter);
+        Ok(Map { starts, goals, ..Map::new(self.grid(maze)?, (self.rules)()) })
+    }
+
+    /// A case's grid under the problem's rules, where it needs no translation.
     #[inline]
     pub fn planner(&self, maze: &Maze) -> Result<Planner, ignatius::Error> {
         Planner::new(self.grid(maze)?, (self.rules)())
     }
 
     #[inline]
+    pub(super) fn costs_of(&self, maze: &Maze) -> Result<Vec<u8>, ignatius::Error> {
+        Ok(memory::collect(maze.symbols.iter().map(|&symbol| self.costs[usize::from(symbol)]))?)
+    }
+
+    #[inline]
     pub(super) fn grid(&self, maze: &Maze) -> Result<Grid, ignatius::Error> {
-        let costs =
-            memory::collect(maze.symbols.iter().map(|&symbol| self.costs[usize::from(symbol)]))?;
-        let grid = Grid::from_u8(maze.rows, maze.cols, &costs)?;
+        let grid = Grid::from_u8(maze.rows, maze.cols, &self.costs_of(maze)?)?;
         match self.station {
             Some(station) => grid.with_stations(maze.find(station)),
             None => Ok(grid),

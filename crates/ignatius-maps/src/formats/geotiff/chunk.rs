@@ -4,9 +4,10 @@ use std::io::{self, Read};
 use std::ops::Range;
 
 use ignatius::memory::{self, OutOfMemory};
+use ignatius::message;
 use weezl::{BitOrder, LzwStatus};
 
-use super::fault::{damaged, unsupported};
+use super::fault::{damaged, undecodable, unsupported};
 use crate::error::Error;
 
 #[derive(Clone, Copy)]
@@ -59,9 +60,9 @@ impl Compression {
             34925 => "LZMA",
             50001 => "WebP",
             50002 | 52546 => "JPEG XL",
-            _ => return Err(unsupported(format!("compression {code}"))),
+            _ => return Err(unsupported(message!("compression {code}", code))),
         };
-        Err(unsupported(format!("{name} compression")))
+        Err(unsupported(message!("{name} compression", name)))
     }
 }
 
@@ -78,8 +79,8 @@ impl Coding {
             (Number::Unsigned, 1..32) if self.predictor == Predictor::None && self.bits != 24 => {
                 Ok(self)
             }
-            (Number::Float, bits) => Err(unsupported(format!("floats of {bits} bits"))),
-            (_, bits) => Err(unsupported(format!("samples of {bits} bits"))),
+            (Number::Float, bits) => Err(unsupported(message!("floats of {bits} bits", bits))),
+            (_, bits) => Err(unsupported(message!("samples of {bits} bits", bits))),
         }
     }
 
@@ -100,7 +101,7 @@ impl Coding {
                 weezl::decode::Decoder::with_tiff_size_switch(BitOrder::Msb, 8),
             )),
             Compression::Zstd => {
-                read(&mut ruzstd::decoding::StreamingDecoder::new(stored).map_err(damaged)?)
+                read(&mut ruzstd::decoding::StreamingDecoder::new(stored).map_err(undecodable)?)
             }
             Compression::PackBits => unpack_bits(stored, wanted, &mut bytes),
         };
@@ -108,7 +109,7 @@ impl Coding {
             Err(error) if error.kind() == io::ErrorKind::OutOfMemory => {
                 return Err(OutOfMemory::of::<u8>(wanted).into());
             }
-            Err(error) => return Err(damaged(error)),
+            Err(error) => return Err(undecodable(error)),
             Ok(()) if bytes.len() < wanted => {
                 return Err(damaged("a strip or a tile holds too little"));
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use ignatius::memory;
+use ignatius::{memory, message};
 
 use super::chunk::Coding;
 use super::fault::damaged;
@@ -98,15 +98,18 @@ impl Image<'_> {
             return Err(damaged("it lists too few strips or tiles"));
         };
         if cells / MOST_CELLS_A_BYTE > size {
-            return Err(damaged(format!(
-                "the header claims {rows} x {cols} cells, which {size} bytes cannot hold"
+            return Err(damaged(message!(
+                "the header claims {rows} x {cols} cells, which {size} bytes cannot hold",
+                rows,
+                cols,
+                size
             )));
         } else if offsets
             .iter()
             .zip(lengths)
             .any(|(offset, &length)| offset.saturating_add(length) > size)
         {
-            return Err(damaged(format!("its data goes on past its end, at {size} bytes")));
+            return Err(damaged(message!("its data goes on past its end, at {size} bytes", size)));
         }
         Ok(())
     }

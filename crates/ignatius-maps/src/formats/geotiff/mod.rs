@@ -13,15 +13,14 @@ mod tags;
 use std::io::Read;
 use std::path::PathBuf;
 
-use ignatius::memory;
+use ignatius::{memory, message};
 
 use super::band::{About, Sink};
 use super::metadata::Metadata;
 use crate::crop::{Bounds, Crop};
 use crate::error::Error;
-use crate::message::{Setting, message};
-use crate::side_files;
 use crate::source::Source;
+use crate::{setting, side_files};
 use chunk::Number;
 use image::Image;
 use placement::Placement;
@@ -41,11 +40,13 @@ pub(crate) fn read<S: Sink>(
     let (image, mut files) = (tiff.main_image()?, Vec::new());
     let band = match band {
         Some(band) if !(1..=image.bands).contains(&band) => {
-            let cause = format!(
-                " must be from 1 to {}, the file's number of bands, not {band}",
-                image.bands
+            let cause = message!(
+                "{setting} must be from 1 to {bands}, the file's number of bands, not {band}",
+                setting = setting::BAND,
+                bands = image.bands,
+                band
             );
-            return Err(Error::new(message![Setting::BAND, cause]));
+            return Err(Error::new(cause));
         }
         Some(band) => band - 1,
         None => 0,

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use ignatius::message;
 use tiff::tags::Tag;
 
 use super::tags::Tiff;
@@ -49,9 +50,8 @@ impl Placement {
         };
         if skew != 0.0 || tilt != 0.0 || width < 0.0 {
             let how = if width < 0.0 { "mirrored" } else { "rotated" };
-            return Err(
-                Error::new(format!("the raster is {how}")).remedy("turn it north up with gdalwarp")
-            );
+            return Err(Error::new(message!("the raster is {how}", how))
+                .remedy("turn it north up with gdalwarp"));
         }
         let far_edge = y + rows as f64 * rise;
         let (origin, top) = ([left, y.min(far_edge)], y.max(far_edge));

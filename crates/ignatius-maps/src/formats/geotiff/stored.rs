@@ -26,8 +26,7 @@ impl Stored {
         let mut bytes = Vec::new();
         stream.by_ref().take(text::HEAD as u64).read_to_end(&mut bytes)?;
         if !text::is_tiff(&bytes) {
-            let kind = text::kind_of(&bytes).map_or(String::new(), |kind| format!("{kind}, and "));
-            return Err(Error::new(format!("this is {kind}no TIFF file")));
+            return Err(text::not_of_its_kind(&bytes, "TIFF file"));
         } else if let Some(file) = source.and_then(|source| source.file()) {
             return Ok(Self { len: file.metadata()?.len() as usize, file: Some(file), bytes });
         }

@@ -1,12 +1,13 @@
 //! What a TIFF's tags say of its images.
 
+use ignatius::message;
 use tiff::Directory;
 use tiff::decoder::ifd::Value;
 use tiff::decoder::{Decoder, Limits};
 use tiff::tags::Tag;
 
 use super::chunk::{Coding, Compression, Number, Predictor};
-use super::fault::{damaged, unsupported};
+use super::fault::{damaged, undecodable, unsupported};
 use super::image::Image;
 use super::stored::{ReadSeek, Stored};
 use crate::crs::Keys;
@@ -27,15 +28,17 @@ pub(super) struct Tiff<'a> {
 impl<'a> Tiff<'a> {
     pub fn new(file: &'a Stored) -> Result<Self, Error> {
         let opened = Decoder::new(file.reader()).map_err(|error| match error {
-            tiff::TiffError::UnsupportedError(what) => unsupported(format!("a feature ({what})")),
-            other => damaged(other),
+            tiff::TiffError::UnsupportedError(what) => {
+                unsupported(message!("a feature ({what})", what = what.to_string()))
+            }
+            other => undecodable(other),
         })?;
         // No list can be longer than the file, and a value takes 32 bytes once it is read.
         let mut limits = Limits::default();
         limits.decoding_buffer_size = limits.decoding_buffer_size.min(32 * file.len);
         let mut decoder = opened.with_limits(limits);
         let first = decoder.ifd_pointer().ok_or_else(|| damaged("it has no image"))?;
-        Ok(Self { file, main: decoder.read_directory(first).map_err(damaged)?, decoder })
+        Ok(Self { file, main: decoder.read_directory(first).map_err(undecodable)?, decoder })
     }
 
     fn find<T>(
@@ -44,7 +47,7 @@ impl<'a> Tiff<'a> {
         convert: fn(Value) -> tiff::TiffResult<T>,
     ) -> Result<Option<T>, Error> {
         let found = self.decoder.read_directory_tags(&self.main).find_tag(tag);
-        found.and_then(|value| value.map(convert).transpose()).map_err(damaged)
+        found.and_then(|value| value.map(convert).transpose()).map_err(undecodable)
     }
 
     pub fn main_image(&mut self) -> Result<Image<'a>, Error> {
@@ -57,10 +60,10 @@ impl<'a> Tiff<'a> {
         let mut next = self.main.next();
         for _ in 0..MOST_IMAGES {
             let Some(pointer) = next else { break };
-            let directory = self.decoder.read_directory(pointer).map_err(damaged)?;
+            let directory = self.decoder.read_directory(pointer).map_err(undecodable)?;
             let kind =
                 self.decoder.read_directory_tags(&directory).find_tag_unsigned(Tag::NewSubfileType);
-            if kind.map_err(damaged)? == Some(FULL_SIZE_MASK) {
+            if kind.map_err(undecodable)? == Some(FULL_SIZE_MASK) {
                 return Ok(Some(image(self.file, &mut self.decoder, &directory)?)
                     .filter(|mask| mask.shape == shape));
             }
@@ -110,7 +113,7 @@ fn image<'a>(
     let mut tags = decoder.read_directory_tags(directory);
     let mut list = |tag| {
         Ok::<_, Error>(
-            tags.find_tag_unsigned_vec::<usize>(tag).map_err(damaged)?.unwrap_or_default(),
+            tags.find_tag_unsigned_vec::<usize>(tag).map_err(undecodable)?.unwrap_or_default(),
         )
     };
     let is_tiled = directory.contains(Tag::TileWidth);
@@ -139,7 +142,7 @@ fn image<'a>(
             1 => Predictor::None,
             2 => Predictor::Horizontal,
             3 => Predictor::Float,
-            other => return Err(unsupported(format!("predictor {other}"))),
+            other => return Err(unsupported(message!("predictor {other}", other))),
         },
         number: match one(Tag::SampleFormat, 1)? {
             1 | 4 => Number::Unsigned,
