@@ -57,8 +57,9 @@ def _worker_turns(name: str, workload: Workload) -> Iterator[Timing]:
     program = [BUILT / "textbook"] if name == "textbook" else [BUILT / "release/worker", name]
     with subprocess.Popen([*program, file], stdin=PIPE, stdout=PIPE, text=True) as worker:
         assert worker.stdin and worker.stdout
-        while True:
-            print(TURN_SECONDS, file=worker.stdin, flush=True)
+        for turn in range(TURNS):
+            unasked = workload.unasked[turn::TURNS] if name == "prepared" else ()
+            print(TURN_SECONDS, *np.ravel(unasked), file=worker.stdin, flush=True)
             yield Timing(**json.loads(worker.stdout.readline()))
 
 

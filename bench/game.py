@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -26,19 +27,20 @@ class Work:
     queries: list[Any]
     before: Callable[[], object] = lambda: None
 
-    def ms(self) -> float:
-        total = 0.0
-        for query in self.queries:
+    def ms(self, turn: int) -> float:
+        """With enough queries, each turn has its own."""
+        total, queries = 0.0, self.queries[turn * QUERIES :][:QUERIES] or self.queries
+        for query in queries:
             self.before()
             began = time.perf_counter()
             self.call(*query)
             total += time.perf_counter() - began
-        return 1e3 * total / len(self.queries)
+        return 1e3 * total / len(queries)
 
 
 def race(*works: Work) -> list[float]:
     """Each one's best turn. Turns alternate."""
-    return np.min([[work.ms() for work in works] for _ in range(TURNS)], axis=0).tolist()
+    return np.min([[work.ms(turn) for work in works] for turn in range(TURNS)], axis=0).tolist()
 
 
 class Game:
@@ -58,10 +60,10 @@ class Game:
     def planner(self, uniform: bool = False) -> ignatius.Planner:
         return ignatius.Planner(self.costs > 0 if uniform else self.costs, moves=self.moves)
 
-    def pairs(self, steps: int | None) -> list[Any]:
+    def pairs(self, steps: int | None, count: int = QUERIES) -> list[Any]:
         """Pairs that have a route: so many steps apart, or else anywhere."""
         planner, pairs = self.planner(), []
-        while len(pairs) < QUERIES:
+        while len(pairs) < count:
             start, goal = self.rng.integers(2, SIDE - 2, (2, 2)).tolist()
             if steps:
                 down = int(self.rng.integers(steps + 1))
@@ -153,16 +155,21 @@ class Game:
     def prepared(self) -> Iterator[tuple[str, Work, str, Work]]:
         planner, ready = self.planner(), self.planner()
         ready.prepare()
+        unasked = partial(self.pairs, count=TURNS * QUERIES)
         for name, queries in [
-            ("10 steps", self.near),
-            ("40 steps", self.pairs(40)),
-            ("150 steps", self.pairs(150)),
-            ("random pairs", self.far),
-            ("to the 16 cells round a goal", [(start, goal + RING) for start, goal in self.far]),
+            ("10 steps", unasked(10)),
+            ("40 steps", unasked(40)),
+            ("150 steps", unasked(150)),
+            ("random pairs", unasked(None)),
+            (
+                "to the 16 cells round a goal",
+                [(start, goal + RING) for start, goal in unasked(None)],
+            ),
         ]:
             works = Work(ready.route, queries), "unprepared", Work(planner.route, queries)
             yield f"prepared, {name}", *works
         for each in planner, ready:
             each.set_cells([(row, col - 6) for row, col in self.rooms], cost=0)
-        works = Work(ready.route, self.far), "unprepared", Work(planner.route, self.far)
+        queries = unasked(None)
+        works = Work(ready.route, queries), "unprepared", Work(planner.route, queries)
         yield "prepared, random pairs, after 25 doors close", *works

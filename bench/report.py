@@ -377,13 +377,14 @@ def judge(maps: Workloads) -> Rows:
 
 
 def prepared(maps: Workloads) -> Rows:
-    pairs = maps.random_pairs(maps.terrain(1024))
+    fresh = partial(maps.random_pairs, unasked=3000)
+    pairs = fresh(maps.terrain(1024))
     for name, workloads, rival in [
         ("terrain, random pairs", [pairs], "pyastar2d"),
-        ("budget, random pairs", [maps.random_pairs(maps.budget(1024))], "textbook"),
+        ("budget, random pairs", [fresh(maps.budget(1024))], "textbook"),
         ("uniform, 8 moves, geometric mean", open_maps(8), "pathfinding"),
         ("terrain, 8 moves, random pairs", [replace(pairs, moves=8)], "ignatius"),
-        ("open ground, 8 moves, random pairs", [replace(maps.meadow(), moves=8)], "ignatius"),
+        ("open ground, 8 moves, random pairs", [fresh(maps.meadow())], "ignatius"),
         ("ends that no walk connects", [maps.apart()], "ignatius"),
     ]:
         if not workloads:
@@ -448,6 +449,16 @@ def threads(maps: Workloads) -> Rows:
     if one.output != two.output:
         sys.exit("the output depends on the threads")
     yield race("`batch` on two threads, wall time", two.wall_ms, "one thread", one.wall_ms)
+    for moves in 4, 8:
+        small, large = (replace(maps.terrain(side), moves=moves).planner() for side in (1024, 6144))
+        fields = [
+            game.Work(partial(planner.field, threads=threads), [[(0, 0)]])
+            for planner, threads in [(small, 1), (large, 1), (large, 2)]
+        ]
+        cached, alone, shared = game.race(*fields)
+        name = f"a field of 6144², {moves} moves"
+        yield race(f"{name}, on two threads, wall time", shared, "one thread", alone)
+        yield race(f"{name}, on one thread", alone, "36 of 1024²", 36 * cached)
 
 
 TABLES: dict[Callable[[Workloads], Rows], list[str]] = {

@@ -26,6 +26,9 @@ class Workload:
     capacity: int = 0
     stations: NDArray[np.bool_] | None = None
     field: bool = False
+    # Many more of the same kind. An index is timed on these, each once: it would hold a few repeated
+    # ones in the cache.
+    unasked: tuple[Query, ...] = ()
 
     def write(self, path: Path) -> None:
         header = [*self.costs.shape, self.moves, self.capacity, self.field]
@@ -79,15 +82,15 @@ class Workloads:
             if route and free and route.cost > free.cost:
                 return workload
 
-    def random_pairs(self, workload: Workload) -> Workload:
-        """50 pairs that have a route."""
+    def random_pairs(self, workload: Workload, count: int = 50, unasked: int = 0) -> Workload:
+        """Pairs that have a route."""
         rng, planner = self.rng(3), workload.planner()
         queries: list[Query] = []
-        while len(queries) < 50:
+        while len(queries) < count + unasked:
             a, b, c, d = rng.integers(0, len(workload.costs), 4).tolist()
             if planner.route((a, b), (c, d)):
                 queries.append(((a, b), (c, d)))
-        return replace(workload, queries=queries)
+        return replace(workload, queries=queries[:count], unasked=tuple(queries[count:]))
 
     def fractional(self) -> Workload:
         terrain = self.terrain(1024)
@@ -127,7 +130,7 @@ class Workloads:
         """Flat and open but for two swamps, so that a beeline is nearly right."""
         costs = np.ones((1024, 1024))
         costs[400:500, 100:200], costs[600:700, 500:800] = 5, 3
-        return self.random_pairs(Workload(costs, []))
+        return Workload(costs, [], moves=8)
 
     def unfriendly(self) -> dict[str, Workload]:
         rng, terrain, budget = self.rng(6), self.terrain(1024), self.budget(1024)
@@ -173,9 +176,13 @@ class Workloads:
 
 @cache
 def published(name: str, moves: int) -> Workload:
-    """100 evenly spaced queries of a Moving AI map."""
+    """100 evenly spaced queries of a Moving AI map. The others are unasked, in no order."""
     path = Path(os.environ["IGNATIUS_CORPUS"], "movingai", f"{name}.map")
     rows = [line.split() for line in Path(f"{path}.scen").read_text().splitlines()[1:] if line]
-    picked = (map(int, rows[number * len(rows) // 100][4:8]) for number in range(100))
+    ends = (map(int, row[4:8]) for row in rows)
+    queries = [((y, x), (goal_y, goal_x)) for x, y, goal_x, goal_y in ends]
+    picked = [number * len(rows) // 100 for number in range(100)]
+    others = np.random.default_rng(0).permutation(np.delete(np.arange(len(rows)), picked))
     costs = np.nan_to_num(ignatius.load(path).grid.costs, posinf=0)
-    return Workload(costs, [((y, x), (goal_y, goal_x)) for x, y, goal_x, goal_y in picked], moves)
+    unasked = tuple(queries[number] for number in others)
+    return Workload(costs, [queries[number] for number in picked], moves, unasked=unasked)

@@ -1,5 +1,6 @@
 //! `worker CONTENDER FILE` takes a turn for each line of its input. It repeats all the queries for
-//! that many seconds, and prints the costs and the CPU milliseconds for a query, as JSON.
+//! that many seconds, and prints the costs and the CPU milliseconds for a query, as JSON. If the line goes
+//! on with other queries, four numbers each, then it times one asking of those instead.
 
 mod rival;
 mod workload;
@@ -57,13 +58,19 @@ fn take_turns(
     cost: impl Fn(Cell, Cell) -> Option<f64>,
 ) -> Result<(), Box<dyn Error>> {
     for line in std::io::stdin().lines() {
-        let seconds: f64 = line?.parse()?;
-        let (began, mut costs, mut answered) = (ProcessTime::now(), Vec::new(), 0);
-        while began.elapsed().as_secs_f64() < seconds {
-            costs = workload.queries.iter().map(|&(start, goal)| cost(start, goal)).collect();
+        let numbers: Vec<f64> = line?.split(' ').map(str::parse).collect::<Result<_, _>>()?;
+        let (seconds, unasked) = (numbers[0], workload::queries(&numbers[1..]));
+        let answer = |queries: &[_]| Vec::from_iter(queries.iter().map(|&(start, goal)| cost(start, goal)));
+        let (began, mut costs) = (ProcessTime::now(), Vec::new());
+        let mut answered = answer(&unasked).len();
+        while unasked.is_empty() && began.elapsed().as_secs_f64() < seconds {
+            costs = answer(&workload.queries);
             answered += costs.len();
         }
         report["ms"] = json!(began.elapsed().as_secs_f64() * 1e3 / answered as f64);
+        if costs.is_empty() {
+            costs = answer(&workload.queries);
+        }
         report["costs"] = json!(costs);
         println!("{report}");
     }

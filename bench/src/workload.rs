@@ -25,7 +25,6 @@ impl Workload {
         let (rows, cols) = (*rows as usize, *cols as usize);
         let (costs, rest) = rest.split_at(rows * cols);
         let (stations, queries) = rest.split_at(rows * cols);
-        let query = |&[a, b, c, d]: &[f64; 4]| ((a as usize, b as usize), (c as usize, d as usize));
         Self {
             rows,
             cols,
@@ -34,7 +33,13 @@ impl Workload {
             field: *field > 0.0,
             costs: costs.to_vec(),
             stations: stations.iter().map(|&flag| flag > 0.0).collect(),
-            queries: queries.as_chunks().0.iter().map(query).collect(),
+            queries: self::queries(queries),
         }
     }
+}
+
+/// Each has four numbers.
+pub fn queries(numbers: &[f64]) -> Vec<(Cell, Cell)> {
+    let query = |&[a, b, c, d]: &[f64; 4]| ((a as usize, b as usize), (c as usize, d as usize));
+    numbers.as_chunks().0.iter().map(query).collect()
 }

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.16)
 project(ignatius LANGUAGES C)
 
-set(IGNATIUS_PROFILE release CACHE STRING "Cargo's profile: release or dev")
+set(IGNATIUS_PROFILE release CACHE STRING "Cargo's profile, such as release or dev")
 set(IGNATIUS_TARGET_DIR "${CMAKE_CURRENT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds")
 find_program(CARGO cargo REQUIRED)
 

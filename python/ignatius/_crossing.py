@@ -29,6 +29,7 @@ class More:
     snap_start: float | None
     via_times: list[float] | None
     via_drains: list[float] | None
+    threads: int
 
 
 @dataclass(slots=True)

@@ -389,6 +389,7 @@ class Planner:
         lower_bounds: Literal[False] = False,
         max_cost: float | None = None,
         time_limit: float | None = None,
+        threads: int | None = None,
     ) -> NDArray[np.float64]: ...
 
     @overload
@@ -405,6 +406,7 @@ class Planner:
         lower_bounds: Literal[True],
         max_cost: float | None = None,
         time_limit: float | None = None,
+        threads: int | None = None,
     ) -> _Bounded: ...
 
     def field(
@@ -420,6 +422,7 @@ class Planner:
         lower_bounds: bool = False,
         max_cost: float | None = None,
         time_limit: float | None = None,
+        threads: int | None = None,
     ) -> NDArray[np.float64] | _Bounded:
         """The least cost from a start to each cell; inf with no route, or past `max_cost`.
 
@@ -427,7 +430,7 @@ class Planner:
         [[0.0, 2.0, 5.0, inf]]
         """
         asked = self._ask(start, [], initial, False, snap, max_cost, time_limit)
-        self._add(asked, 0.0, avoid, reserve, snap_start)
+        self._add(asked, 0.0, avoid, reserve, snap_start, threads=threads)
         asked.deadline = _convert.seconds("deadline", deadline)
         found = _with_bounds(asked, lower_bounds, *self._native.field(asked, False))
         if isinstance(found, tuple):
@@ -443,6 +446,7 @@ class Planner:
         snap: float = 0.0,
         max_cost: float | None = None,
         time_limit: float | None = None,
+        threads: int | None = None,
     ) -> NDArray[np.float64]:
         """The least cost from each cell to a goal. It needs a planner without a budget.
 
@@ -450,7 +454,7 @@ class Planner:
         [[9.0, 7.0, 4.0, 0.0]]
         """
         asked = self._ask([], goal, None, False, snap, max_cost, time_limit)
-        self._add(asked, within, avoid)
+        self._add(asked, within, avoid, threads=threads)
         return self._by_floor(self._native.field(asked, True)[0])
 
     def flow(
@@ -462,6 +466,7 @@ class Planner:
         snap: float = 0.0,
         max_cost: float | None = None,
         time_limit: float | None = None,
+        threads: int | None = None,
     ) -> NDArray[np.int32]:
         """For each cell, the (row, col) of the next one on a cheapest route to a goal.
 
@@ -472,7 +477,7 @@ class Planner:
         [[[0, 1], [0, 2], [-1, -1]]]
         """
         asked = self._ask([], goals, None, False, snap, max_cost, time_limit)
-        self._add(asked, within, avoid)
+        self._add(asked, within, avoid, threads=threads)
         return self._by_floor(_places.with_floors(self._native.flow(asked), self._native.grid()))
 
     def allocation(
@@ -484,6 +489,7 @@ class Planner:
         snap_start: float | None = None,
         max_cost: float | None = None,
         time_limit: float | None = None,
+        threads: int | None = None,
     ) -> NDArray[np.int32]:
         """Which start each cell's cheapest route has: its place among those given, from 0.
 
@@ -493,7 +499,7 @@ class Planner:
         [[0, 0, 1, 1, -1]]
         """
         asked = self._ask(starts, [], None, False, snap, max_cost, time_limit)
-        self._add(asked, 0.0, avoid, None, snap_start)
+        self._add(asked, 0.0, avoid, None, snap_start, threads=threads)
         return self._by_floor(self._native.allocation(asked, False))
 
     def allocation_to(
@@ -505,10 +511,11 @@ class Planner:
         snap: float = 0.0,
         max_cost: float | None = None,
         time_limit: float | None = None,
+        threads: int | None = None,
     ) -> NDArray[np.int32]:
         """Like `allocation`, for the goal that each cell's cheapest route leads to."""
         asked = self._ask([], goals, None, False, snap, max_cost, time_limit)
-        self._add(asked, within, avoid)
+        self._add(asked, within, avoid, threads=threads)
         return self._by_floor(self._native.allocation(asked, True))
 
     def reach(
@@ -521,6 +528,7 @@ class Planner:
         snap: float = 0.0,
         snap_start: float | None = None,
         time_limit: float | None = None,
+        threads: int | None = None,
     ) -> NDArray[np.uint8]:
         """For each cell, 0 if it cannot be reached, 1 if it can but no station afterwards, else 2.
 
@@ -528,7 +536,7 @@ class Planner:
         [[2, 2, 2, 1, 1, 0]]
         """
         asked = self._ask(start, [], initial, False, snap, None, time_limit)
-        self._add(asked, 0.0, avoid, reserve, snap_start)
+        self._add(asked, 0.0, avoid, reserve, snap_start, threads=threads)
         return self._by_floor(self._native.reach(asked))
 
     def route_costs(
@@ -795,8 +803,10 @@ class Planner:
         snap_start: object = None,
         via_time: object = None,
         via_drain: object = None,
+        threads: int | None = None,
     ) -> None:
-        if avoid is reserve is snap_start is via_time is via_drain is None and within == 0:
+        is_plain = avoid is reserve is snap_start is via_time is via_drain is threads is None
+        if is_plain and within == 0:
             return
         asked.more = More(
             _convert.number("within", within),
@@ -805,6 +815,7 @@ class Planner:
             _convert.optional_number("snap_start", snap_start),
             None if via_time is None else _for_each_via("via_time", via_time, asked),
             None if via_drain is None else _for_each_via("via_drain", via_drain, asked),
+            _threads(threads),
         )
 
     def _position(self, value: object) -> Sequence[float]:

@@ -28,8 +28,8 @@ def root():
 @pytest.fixture(scope="session")
 def binary():
     # With the whole workspace's features, it is the one that `cargo test` has built.
-    words = ["cargo", "build", "--locked", "--quiet", "--workspace", "--bin", "ignatius"]
-    subprocess.run(words, cwd=ROOT, check=True)
+    words = ["cargo", "build", "--locked", "--quiet", "--workspace", "--exclude", "ignatius-bind"]
+    subprocess.run([*words, "--bin", "ignatius"], cwd=ROOT, check=True)
     return ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug" / "ignatius"
 
 

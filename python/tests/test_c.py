@@ -22,7 +22,7 @@ def desk(root, tmp_path_factory):
         pytest.skip("it needs cmake, g++ and valgrind on PATH")
     desk = tmp_path_factory.mktemp("c")
     target = root / os.environ.get("CARGO_TARGET_DIR", "target") / "c"
-    choices = "-DIGNATIUS_PROFILE=dev", f"-DIGNATIUS_TARGET_DIR={target}"
+    choices = "-DIGNATIUS_PROFILE=unoptimised", f"-DIGNATIUS_TARGET_DIR={target}"
     run("cmake", "-S", root / "crates/ignatius-c", "-B", desk / "library", *choices)
     # Valgrind lacks some of the instructions that a build for this very machine may use.
     run("cmake", "--build", desk / "library", env={**os.environ, "RUSTFLAGS": ""})

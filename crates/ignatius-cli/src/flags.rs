@@ -324,11 +324,12 @@ pub struct Threads {
 }
 
 impl Threads {
-    pub fn pool(&self) -> Result<rayon::ThreadPool, String> {
+    /// Starts the pool in which all later work runs, and returns its size.
+    pub fn start(&self) -> Result<usize, String> {
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let threads = self.threads.map_or(cores, usize::from);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        pool.map_err(|error| format!("cannot start {threads} threads: {error}"))
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+        pool.map(|()| threads).map_err(|error| format!("cannot start {threads} threads: {error}"))
     }
 }
 

@@ -30,13 +30,7 @@ impl Canvas {
 
     #[inline]
     pub fn push(&mut self, meaning: &Meaning) -> Result<(), OutOfMemory> {
-        if meaning.start
-            | meaning.goal
-            | meaning.station
-            | meaning.drain.is_some()
-            | (meaning.one_way != OneWay::None)
-            | (meaning.timing != Timing::default())
-        {
+        if has_marks(meaning) {
             self.mark(meaning)?;
         }
         if meaning.is_doubtful {
@@ -50,6 +44,17 @@ impl Canvas {
                 memory::collect(std::mem::take(&mut self.bytes).into_iter().map(f64::from))?;
         }
         memory::push(&mut self.floats, meaning.cost)
+    }
+
+    /// Adds so many cells, at least one, that mean the same.
+    pub fn push_run(&mut self, meaning: &Meaning, len: usize) -> Result<(), OutOfMemory> {
+        self.push(meaning)?;
+        if has_marks(meaning) || meaning.is_doubtful || !self.floats.is_empty() {
+            return (1..len).try_for_each(|_| self.push(meaning));
+        }
+        memory::reserve(&mut self.bytes, len - 1)?;
+        self.bytes.extend(std::iter::repeat_n(meaning.cost as u8, len - 1));
+        Ok(())
     }
 
     /// Records all but the cost of the next cell.
@@ -114,4 +119,15 @@ impl Canvas {
             Vec::from_iter(advice.map(|advice| Doubt { cells: self.doubtful.into(), advice }));
         Ok(Map { starts, goals, doubts, ..Map::new(grid, rules) })
     }
+}
+
+/// Whether there is more to it than a cost.
+#[inline]
+fn has_marks(meaning: &Meaning) -> bool {
+    meaning.start
+        | meaning.goal
+        | meaning.station
+        | meaning.drain.is_some()
+        | (meaning.one_way != OneWay::None)
+        | (meaning.timing != Timing::default())
 }

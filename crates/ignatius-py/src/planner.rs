@@ -26,7 +26,7 @@ use crate::remarks::{
     StationNotes, closed_stations, warn_of_closed, warn_of_links, warn_of_stations,
 };
 use crate::rules::Named;
-use crate::signals::{no_thread, on_another_thread, on_this_thread};
+use crate::signals::{no_thread, on_another_thread, on_this_thread, with_helpers};
 
 /// On a smaller grid, a radius is applied before anyone could press Ctrl-C.
 const MANY_CELLS: usize = 1 << 22;
@@ -170,7 +170,7 @@ impl Planner {
         let (query, [starts, goals]) = self.query(py, &planner, &asked, Question::Area)?;
         let ends = if backward { goals.of_features } else { starts.of_features };
         let query = query.starts(starts.cells).goals(goals.cells);
-        let mut owners = on_this_thread(py, || ask(&planner, &query))?;
+        let mut owners = with_helpers(py, asked.threads(), || ask(&planner, &query))?;
         if let Some(ends) = ends {
             owners = owners.grouped(&ends);
         }
@@ -332,7 +332,7 @@ impl Planner {
                 Ok(pool(0)?.install(|| question(&planner, &query.cancel(cancel)))?)
             });
         }
-        on_this_thread(py, || question(&planner, &query))
+        with_helpers(py, asked.threads(), || question(&planner, &query))
     }
 
     /// A query that lacks only its ends, and those after snapping. It warns of closed places.

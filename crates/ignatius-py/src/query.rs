@@ -45,6 +45,7 @@ pub struct More<'py> {
     pub snap_start: Option<f64>,
     via_times: Option<Vec<f64>>,
     via_drains: Option<Vec<f64>>,
+    threads: usize,
 }
 
 impl Asked<'_> {
@@ -73,6 +74,11 @@ impl Asked<'_> {
             query = via_drains.iter().cloned().fold(query, Query::via_drains);
         }
         query.cancel(&HANDLERS)
+    }
+
+    /// 0 is one for each core.
+    pub fn threads(&self) -> usize {
+        self.more.as_ref().map_or(0, |more| more.threads)
     }
 
     /// Whether a route may search for the order of its vias on all cores.

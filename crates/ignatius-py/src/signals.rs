@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use std::panic::resume_unwind;
 use std::sync::LazyLock;
 use std::sync::mpsc::{RecvTimeoutError, sync_channel};
+use std::thread::available_parallelism;
 use std::time::{Duration, Instant};
 
 use ignatius::Cancel;
@@ -36,7 +37,19 @@ pub fn on_this_thread<T: Send>(
     py: Python,
     search: impl FnOnce() -> std::result::Result<T, ignatius::Error> + Send,
 ) -> Result<T> {
-    let answer = py.detach(|| trimmed(search));
+    with_helpers(py, 0, search)
+}
+
+/// The same with up to so many `threads` in all, or with 0 one for each core.
+pub fn with_helpers<T: Send>(
+    py: Python,
+    threads: usize,
+    search: impl FnOnce() -> std::result::Result<T, ignatius::Error> + Send,
+) -> Result<T> {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| available_parallelism().map_or(1, usize::from));
+    let threads = if threads == 0 { *CORES } else { threads };
+    let answer = py.detach(|| ignatius::with_threads(threads, || trimmed(search)));
     match LISTENING.take() {
         Listening::Raised(error) => Err(error.into()),
         _ => Ok(answer?),

@@ -52,6 +52,8 @@ mod planner;
 mod tests;
 
 pub use frontier::Cancel;
+#[doc(hidden)]
+pub use frontier::cores::with_threads;
 pub use model::{
     Cell, CutCorners, Drain, Edit, Error, Grid, Hex, Link, Moves, NoRoute, OneWay, Reason, Route,
     Rules, SlopeCost, StepCost, Wrap,

@@ -49,6 +49,7 @@ enum Detail {
 }
 
 pub fn run(args: Args) -> Outcome {
+    let threads = args.threads.start()?;
     args.bounds.need_exact_costs("--verify", args.verify)?;
     if args.verify && args.bounds.max_cost.is_some() {
         return Err(
@@ -66,9 +67,8 @@ pub fn run(args: Args) -> Outcome {
         return Err("--verify needs a .scen file with lengths to compare with".into());
     }
     snap_pairs(&setup, &mut pairs)?;
-    let pool = args.threads.pool()?;
     if args.prepare {
-        pool.install(|| prepare(&mut setup))?;
+        prepare(&mut setup)?;
     }
     let detail = match args.paths {
         true => Detail::Route,
@@ -78,13 +78,13 @@ pub fn run(args: Args) -> Outcome {
         false => Detail::Cost,
     };
     let began = Instant::now();
-    let costs = pool.install(|| answer_all(&setup, &pairs, detail, args.verify))?;
+    let costs = answer_all(&setup, &pairs, detail, args.verify)?;
     let found = costs.iter().filter(|cost| cost.is_finite()).count();
     say(format_args!(
         "{} in {:.3} s on {}: {found} found, {} with no route",
         if pairs.len() == 1 { "1 query".into() } else { format!("{} queries", pairs.len()) },
         began.elapsed().as_secs_f64(),
-        counted(pool.current_num_threads(), "thread"),
+        counted(threads, "thread"),
         pairs.len() - found,
     ));
     Ok(u8::from(args.verify && !verify(&pairs, &costs, setup.planner.rules().cell_size)))

@@ -6,7 +6,7 @@ use ignatius_draw::{Scene, Shading};
 use ignatius_maps::internal::{RasterKind, Sample, bands_geojson, check_bands, is_geojson};
 
 use crate::failure::{Failure, Outcome};
-use crate::flags::{Deadline, Draw, From, MapFlags, To, amount, raster};
+use crate::flags::{Deadline, Draw, From, MapFlags, Threads, To, amount, raster};
 use crate::output::{Busy, busy, say};
 use crate::overdue::{share_proven, watched};
 use crate::setup::Setup;
@@ -47,6 +47,8 @@ pub struct Args {
     #[command(flatten)]
     draw: Draw,
     #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
     map: MapFlags,
 }
 
@@ -76,6 +78,7 @@ impl Args {
 
 pub fn run(args: Args) -> Outcome {
     args.check_output()?;
+    args.threads.start()?;
     let (out, sample) =
         (args.out.as_deref(), if args.float32 { Sample::Single } else { Sample::Float });
     let has_goals = !(args.to.to.is_empty() && args.to.to_file.is_empty());

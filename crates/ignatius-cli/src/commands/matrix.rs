@@ -52,10 +52,10 @@ struct Question<'a> {
     /// `None` if they are the points.
     targets: Option<&'a Places>,
     query: Query,
-    pool: rayon::ThreadPool,
 }
 
 pub fn run(args: Args) -> Outcome {
+    args.threads.start()?;
     let (lists, out) = ([&args.points].into_iter().chain(&args.targets), args.out.as_deref());
     let mut setup = Setup::new(args.map, lists, [out, None])?.in_rows();
     if setup.flags.snap_start.is_some() && args.targets.is_none() {
@@ -70,13 +70,7 @@ pub fn run(args: Args) -> Outcome {
     let targets = args.targets.map(|path| read(&mut setup, "target", path)).transpose()?;
     let query =
         args.bounds.apply(setup.query.clone().goals(targets.as_ref().unwrap_or(points).cells()))?;
-    let question = Question {
-        setup: &setup,
-        points,
-        targets: targets.as_ref(),
-        query,
-        pool: args.threads.pool()?,
-    };
+    let question = Question { setup: &setup, points, targets: targets.as_ref(), query };
     match out {
         Some(path) if is_geojson(path) => question.write_routes(path)?,
         Some(path) => {
@@ -97,11 +91,11 @@ fn read(setup: &mut Setup, what: &str, path: PathBuf) -> Result<Places, Failure>
 
 impl Question<'_> {
     fn write_costs(&self, bounds: &Bounds, file: &mut impl Write) -> Result<(), Failure> {
-        let Self { setup: Setup { planner, .. }, points, pool, .. } = self;
+        let Self { setup: Setup { planner, .. }, points, .. } = self;
         let (count, goal_ends) = (points.ends.len(), &self.targets.unwrap_or(points).ends);
         // All the rows share one deadline.
         let has_deadline = bounds.deadline.seconds.is_some();
-        let rows = if has_deadline { count } else { ROWS_A_THREAD * pool.current_num_threads() };
+        let rows = if has_deadline { count } else { ROWS_A_THREAD * rayon::current_num_threads() };
         let may_settle = !has_deadline && bounds.max_cost.is_none();
         let flags = if may_settle { "a wider --gap or a --deadline" } else { "" };
         let proven = |costs: &Matrix| share_proven(costs.as_slice(), costs.lower_bounds());
@@ -113,7 +107,7 @@ impl Question<'_> {
             let query = self.query.clone().starts(starts.iter().map(|point| point.cell));
             let search = |query: &Query| planner.matrix_between(query, [&ends, goal_ends]);
             let found = |query: &Query| Ok(proven(&search(query)?));
-            let costs = watched(planner, &query, flags, found, || pool.install(|| search(&query)))?;
+            let costs = watched(planner, &query, flags, found, || search(&query))?;
             if has_deadline {
                 bar.suspend(|| output::say(proven(&costs)));
             }
@@ -126,11 +120,11 @@ impl Question<'_> {
     }
 
     fn write_routes(&self, path: &Path) -> Result<(), Failure> {
-        let Self { setup: setup @ Setup { planner, map, .. }, points, pool, .. } = self;
+        let Self { setup: setup @ Setup { planner, map, .. }, points, .. } = self;
         let (targets, query) =
             (self.targets.unwrap_or(points), self.query.clone().starts(points.cells()));
         let search = || planner.between(&query, [&points.ends, &targets.ends], |route| route);
-        let rows = output::busy("searching", || pool.install(search))?;
+        let rows = output::busy("searching", search)?;
         let pairs = rows
             .iter()
             .enumerate()

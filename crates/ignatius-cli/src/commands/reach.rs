@@ -2,7 +2,7 @@ use ignatius_draw::Shading;
 use ignatius_maps::internal::Sample;
 
 use crate::failure::Outcome;
-use crate::flags::{Draw, From, MapFlags, Out};
+use crate::flags::{Draw, From, MapFlags, Out, Threads};
 use crate::output;
 use crate::setup::Setup;
 
@@ -22,10 +22,13 @@ pub struct Args {
     #[command(flatten)]
     draw: Draw,
     #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
     map: MapFlags,
 }
 
 pub fn run(args: Args) -> Outcome {
+    args.threads.start()?;
     let mut setup =
         Setup::new(args.map, &args.from.from_file, [args.draw.path(), args.out.out.as_deref()])?;
     if setup.planner.rules().capacity.is_none() {

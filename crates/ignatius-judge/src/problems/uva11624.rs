@@ -1,7 +1,7 @@
 //! UVa 11624: Joe leaves a maze, ahead of a fire that spreads.
 
 use ignatius_maps::Format;
-use ignatius_maps::internal::contest::uva11624::{Race, SYNTAX};
+use ignatius_maps::internal::contest::uva11624::{SYNTAX, time_to_leave};
 
 use super::least_time::LeastTime;
 use super::marked;
@@ -27,7 +27,7 @@ pub(super) static PROBLEM: Problem = Problem {
     syntax: &SYNTAX,
     sides: 1..=1000,
     breach: |maze| (maze.find(JOE).count() != 1).then_some("there must be exactly one Joe (J)"),
-    least: |_, maze| Ok(Race::new(maze)?.time_to_leave(maze, 1.0)),
+    least: |_, maze| time_to_leave(maze, 1.0),
     answer: |problem, maze, output| problem.least(maze).map(|least| OUTPUT.write(least, output)),
     check: |_, least, output| OUTPUT.check(least, output),
     view: |problem, maze| {
@@ -62,7 +62,7 @@ fn small(dice: &mut Dice) -> Maze {
 }
 
 fn hinges_on_a_tie(_: &Problem, maze: &Maze) -> bool {
-    Race::new(maze).is_ok_and(|race| race.time_to_leave(maze, 0.0) != race.time_to_leave(maze, 1.0))
+    time_to_leave(maze, 0.0).ok() != time_to_leave(maze, 1.0).ok()
 }
 
 /// Whether the answer would differ with only the first fire, and with only the last.
@@ -74,10 +74,9 @@ fn needs_every_fire(problem: &Problem, maze: &Maze) -> bool {
 
 /// Whether Joe gets out through cells that a fire never reaches.
 fn has_a_fire_walled_in(problem: &Problem, maze: &Maze) -> bool {
-    let is_never_reached = |race: Race| race.time_to_leave(maze, f64::MAX) > Some(1);
     maze.symbols.contains(&FIRE)
         && problem.time(maze).is_some()
-        && Race::new(maze).is_ok_and(is_never_reached)
+        && time_to_leave(maze, f64::MAX).is_ok_and(|time| time > Some(1))
 }
 
 /// One corridor that winds through the largest maze, with a wall round it but for its end.

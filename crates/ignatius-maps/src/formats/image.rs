@@ -51,7 +51,14 @@ pub(super) fn paint(
     mut meaning: impl FnMut([u8; 4]) -> Meaning,
 ) -> Result<Map, Error> {
     let (mut canvas, cols) = (Canvas::default(), image.width() as usize);
-    pixels(&image).try_for_each(|pixel| canvas.push(&meaning(pixel)))?;
+    if let DynamicImage::ImageLuma8(greys) = &image {
+        // A robot's map is long runs of three greys.
+        for run in greys.chunk_by(|a, b| a == b) {
+            canvas.push_run(&meaning([run[0], run[0], run[0], u8::MAX]), run.len())?;
+        }
+    } else {
+        pixels(&image).try_for_each(|pixel| canvas.push(&meaning(pixel)))?;
+    }
     drop(image);
     canvas.finish(cols, rules, doubt)
 }

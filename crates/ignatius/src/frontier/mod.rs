@@ -71,6 +71,11 @@ impl Frontier {
         self.queue.slack
     }
 
+    /// How many entries wait, counting those that have been beaten.
+    pub fn len(&self) -> usize {
+        self.queue.len()
+    }
+
     /// Lets keys begin again from 0 at full speed, in a search that gains new starts.
     pub fn rewind(&mut self) -> Result<(), OutOfMemory> {
         self.queue.rewind()

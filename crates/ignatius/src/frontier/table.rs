@@ -47,6 +47,11 @@ impl<T: Copy + Zeroable> Table<T> {
         }
     }
 
+    /// Any value may now be written with no note.
+    pub fn note_all(&mut self) {
+        self.most_written = 0;
+    }
+
     #[inline(always)]
     fn is_crowded(&self) -> bool {
         self.written.len() >= self.most_written

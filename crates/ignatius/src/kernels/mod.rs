@@ -24,11 +24,12 @@ mod wave;
 
 use std::ops::Range;
 
+use bytemuck::Zeroable;
 pub(crate) use heuristic::{Guide, Heuristic};
 pub(crate) use wave::{Wave, each_cell, each_member};
 
-use crate::frontier::Watch;
-use crate::model::{Board, Index, Metric, OutOfMemory, Path};
+use crate::frontier::{Watch, cores};
+use crate::model::{Board, Error, Index, Layout, Metric, OutOfMemory, Path, memory};
 
 /// The ends of a search, the board that it runs on, and what may stop it.
 #[derive(Clone, Copy)]
@@ -39,6 +40,9 @@ pub(crate) struct Trip<'a> {
     pub goals: &'a [Index],
     pub watch: &'a Watch<'a>,
 }
+
+/// Given a row's number, it writes a weight for each of its cells.
+pub(crate) type RowReader<'a> = &'a (dyn Fn(usize, &mut [f64]) + Sync);
 
 /// Whether a search ends at the nearest goal, or goes on to its ceiling in any case.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,6 +63,38 @@ impl Trip<'_> {
 
     pub fn without_goals(self) -> Self {
         Self { goals: &[], ..self }
+    }
+
+    /// Whether a flood up to `ceiling`, from so many cells, may well cover a large map.
+    pub fn goes_far(&self, ceiling: f64, sources: usize) -> bool {
+        let steps = ceiling / self.board.scale.typical;
+        steps * steps * sources as f64 >= sweep::LARGE as f64
+    }
+
+    /// A value for each cell, which `write` gives a row at a time. On a large map it uses all cores.
+    pub fn by_rows<T: Zeroable + Send>(
+        &self,
+        write: impl Fn(usize, &mut [T]) + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let Layout { cols, .. } = self.board.layout;
+        let (mut values, rows) =
+            (memory::zeroed(self.board.layout.cells())?, sweep::LARGE.div_ceil(cols));
+        let mut parts = Vec::from_iter(values.chunks_mut(rows * cols).enumerate());
+        cores::share(
+            &mut parts,
+            &mut Vec::new(),
+            || (),
+            |(number, part), ()| {
+                for (row, values) in (*number * rows..).zip(part.chunks_mut(cols)) {
+                    if row % Watch::CELLS.div_ceil(cols) == 0 {
+                        self.watch.check()?;
+                    }
+                    write(row, values);
+                }
+                Ok(())
+            },
+        )?;
+        Ok(values)
     }
 
     /// The path through neighbouring cells, given in the order of this trip's search.

@@ -15,6 +15,13 @@ impl DrainWave<'_> {
         self.0.seed(at, if used > 0.0 { used + self.0.trip().board.floor(at) } else { 0.0 })
     }
 
+    /// Prepares for a wave that will go as far as it can from each station.
+    pub fn reserve_for(&mut self, budget: &Budget) {
+        if self.0.trip().goes_far(budget.limit, budget.stations.count() + 1) {
+            self.0.reserve_all();
+        }
+    }
+
     /// Goes on until every cell that is within the limit has its least amount.
     pub fn run(&mut self, budget: &Budget) -> Result<(), Error> {
         self.0.run(budget.limit + self.0.trip().board.highest_floor(), None)
@@ -30,6 +37,15 @@ impl DrainWave<'_> {
     #[inline]
     pub fn amount(&self, at: Index) -> f64 {
         above(self.0.amount(at), self.0.trip().board.floor(at))
+    }
+
+    /// The same for each cell of a row.
+    pub fn read_row(&self, row: usize, uses: &mut [f64]) {
+        let board = &self.0.trip().board;
+        self.0.read_row(row, f64::INFINITY, uses);
+        for (at, used) in (board.layout.index((row, 0))..).zip(uses) {
+            *used = above(*used, board.floor(at));
+        }
     }
 
     fn take_gains(&mut self, mut report: impl FnMut(Index, &[f64])) -> Result<(), Error> {

@@ -56,8 +56,9 @@ pub(crate) fn fewest(trip: &Trip, to_go: &Wave) -> Result<Option<Path>, Error> {
             trip.watch.check()?;
         }
         let from = search.reached[parent as usize].at as Index;
-        for step in board.steps(from, |step| !step.by.is_link()) {
-            search.run(parent, step)?;
+        let (left, most) = (search.marks.values[from], search.at_most(to_go.amount(from)));
+        for step in board.steps(from, |step| !step.by.is_link() && left >> step.by.0 & 1 == 0) {
+            search.run(parent, step, most)?;
         }
     }
     search.end.map(|end| search.path(end)).transpose()
@@ -73,10 +74,15 @@ impl Search<'_> {
         step.cost + self.to_go.amount(step.to) <= self.at_most(self.to_go.amount(step.from))
     }
 
-    /// Goes straight on from a first step, up to where another run has gone the same way.
-    fn run(&mut self, parent: u32, mut step: Step) -> Result<(), Error> {
+    /// Goes straight on from a first step, up to where another run has gone the same way. That step is tight if
+    /// it and what is then to go cost no more than `most`.
+    fn run(&mut self, parent: u32, mut step: Step, mut most: f64) -> Result<(), Error> {
         let direction = step.by.0 as usize;
-        while self.marks.values[step.from] & 1 << direction == 0 && self.is_tight(step) {
+        while self.marks.values[step.from] & 1 << direction == 0
+            && let to_go = self.to_go.amount(step.to)
+            && step.cost + to_go <= most
+        {
+            most = self.at_most(to_go);
             self.marks.values[step.from] |= 1 << direction;
             if self.marks.values[step.to] == 0 {
                 self.reach(Reached { at: step.to as u32, parent, by: step.by })?;

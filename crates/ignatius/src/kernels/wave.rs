@@ -49,7 +49,7 @@ impl<'a> Wave<'a> {
         either!(self, kernel => kernel.seed(at, amount))
     }
 
-    /// Prepares for a search that will reach most cells.
+    /// Prepares for a search that may reach most cells. On a large map, one with no goals then uses all cores.
     pub fn reserve_all(&mut self) {
         match self {
             Self::Sweep(sweep) => sweep.reserve_all(),
@@ -81,18 +81,22 @@ impl<'a> Wave<'a> {
     }
 
     /// Infinite where the wave has not been.
-    #[inline]
+    #[inline(always)]
     pub fn amount(&self, at: Index) -> f64 {
         either!(self, kernel => kernel.amount(at))
     }
 
-    /// The same for each cell of a row.
-    pub fn read_row(&self, row: usize, amounts: &mut [f64]) {
-        if let Self::Sweep(sweep) = self {
-            return sweep.read_row(row, amounts);
+    /// The same for each cell of a row. Amounts above `ceiling` read as infinite.
+    pub fn read_row(&self, row: usize, ceiling: f64, amounts: &mut [f64]) {
+        let within = |amount| if amount <= ceiling { amount } else { f64::INFINITY };
+        match self {
+            Self::Sweep(sweep) => sweep.read_row(row, within, amounts),
+            Self::Stencil(stencil) => stencil.read_row(row, ceiling, amounts),
+            Self::AStar(search) => {
+                let cells = search.trip.board.layout.index((row, 0))..;
+                cells.zip(amounts).for_each(|(at, amount)| *amount = within(search.amount(at)));
+            }
         }
-        let first = self.trip().board.layout.index((row, 0));
-        (first..).zip(amounts).for_each(|(at, amount)| *amount = self.amount(at));
     }
 
     /// Reports amounts in runs along a row, each as its first cell and an amount for each. They

@@ -4,7 +4,7 @@
 //! vertical distance to a wall. Along a row, the squared distance to each such wall is a parabola, and
 //! the nearest wall's is the lowest. The work is linear in the cells.
 
-use super::{Cell, Layers, OutOfMemory, Window, memory};
+use super::{Cell, Costs, Layers, OutOfMemory, Window, memory};
 
 /// Working memory for windows up to some size.
 pub(super) struct Transform {
@@ -64,12 +64,16 @@ impl Transform {
     fn find_vertical(&mut self, layers: &Layers, window: &Window) {
         let (width, vertical) = (window.cols.len(), &mut self.vertical);
         vertical.clear();
-        for row in window.rows.clone() {
-            for col in window.cols.clone() {
-                let above = vertical.len().checked_sub(width).map_or(u32::MAX, |at| vertical[at]);
-                let open = layers.ground.costs.is_open(layers.layout.index((row, col)));
-                vertical.push(if open { above.saturating_add(1) } else { 0 });
+        vertical.resize(window.rows.len() * width, u32::MAX);
+        let mut above: &[u32] = &[];
+        for (row, line) in window.rows.clone().zip(vertical.chunks_mut(width)) {
+            line.iter_mut().zip(above).for_each(|(here, above)| *here = above.saturating_add(1));
+            let first = layers.layout.index((row, window.cols.start));
+            match &layers.ground.costs {
+                Costs::Bytes(costs) => zero_walls(line, &costs[first..]),
+                Costs::Floats(costs) => zero_walls(line, &costs[first..]),
             }
+            above = line;
         }
         let mut below: &[u32] = &[];
         for line in vertical.chunks_mut(width).rev() {
@@ -84,6 +88,12 @@ impl Transform {
 impl Parabola {
     fn at(&self, col: f64) -> f64 {
         (col - self.col).powi(2) + self.height
+    }
+}
+
+fn zero_walls<T: Copy + Default + PartialEq>(line: &mut [u32], costs: &[T]) {
+    for (here, &cost) in line.iter_mut().zip(costs) {
+        *here = if cost == T::default() { 0 } else { *here };
     }
 }
 

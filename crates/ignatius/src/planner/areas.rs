@@ -207,18 +207,16 @@ impl Planner {
 fn classes(problem: &Problem, budget: &Budget) -> Result<Vec<ReachClass>, Error> {
     let used = range::least_uses(problem.trip, budget)?;
     let needed = range::drains_to_stations(problem.trip, budget)?;
-    let class = |at| match used.amount(at) {
-        used if used > budget.limit => ReachClass::Unreachable,
-        used if used + needed.amount(at) > budget.limit => ReachClass::Stranded,
-        _ => ReachClass::Safe,
-    };
-    let layout = problem.trip.board.layout;
-    let mut values = memory::with_room(layout.cells())?;
-    for at in layout.indices() {
-        problem.trip.watch.check_turn(values.len())?;
-        values.push(class(at));
-    }
-    Ok(values)
+    let numbers = problem.trip.by_rows(|row, numbers: &mut [u8]| {
+        let [mut uses, mut needs] = [(); 2].map(|()| vec![0.0; numbers.len()]);
+        used.read_row(row, &mut uses);
+        needed.read_row(row, &mut needs);
+        for ((number, used), needed) in numbers.iter_mut().zip(uses).zip(needs) {
+            *number = u8::from(used <= budget.limit) + u8::from(used + needed <= budget.limit);
+        }
+    })?;
+    let classes = [ReachClass::Unreachable, ReachClass::Stranded, ReachClass::Safe];
+    Ok(numbers.into_iter().map(|number| classes[usize::from(number)]).collect())
 }
 
 fn fill(problem: &Problem, query: &Query) -> Result<Field, Error> {
@@ -230,6 +228,8 @@ fn fill(problem: &Problem, query: &Query) -> Result<Field, Error> {
     if let Some(allowance) = query.deadline {
         let Costs { costs, lower_bounds } = field_by(problem, &Deadline::new(allowance))?;
         (field.values, field.lower_bounds) = (costs, Some(lower_bounds));
+    } else if problem.budget.is_none() {
+        field.values = plain::field(problem)?;
     } else {
         field.values = problem.trip.watch.filled(f64::INFINITY, layout.cells())?;
         strategy::field(problem, |first, costs| {

@@ -7,7 +7,9 @@ use crate::model::{Budget, Error, Index};
 
 /// Each cell's amount, if within the limit, is the least use with which a route gets there.
 pub(crate) fn least_uses<'a>(trip: Trip<'a>, budget: &'a Budget) -> Result<DrainWave<'a>, Error> {
-    from_starts(trip, budget)?.finish()
+    let mut rounds = from_starts(trip, budget)?;
+    rounds.wave.reserve_for(budget);
+    rounds.finish()
 }
 
 /// The same from some cells, each with what it has used. Backward, it is the least that must be in hand.
@@ -45,6 +47,7 @@ pub(crate) fn drains_to_stations<'a>(
 ) -> Result<DrainWave<'a>, Error> {
     let stations = budget.open_stations(&trip.board)?.into_iter().map(|station| (station, 0.0));
     let mut wave = drain_wave(trip.reversed(), budget, stations)?;
+    wave.reserve_for(budget);
     wave.run(budget)?;
     Ok(wave)
 }

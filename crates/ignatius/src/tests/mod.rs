@@ -1,6 +1,7 @@
 //! On seeded random mixes of all the rules, the planner agrees with a slow solver.
 
 mod areas;
+mod bands;
 mod check;
 mod choice;
 mod clearance;

@@ -13,7 +13,7 @@ use crate::solve::kernel::Kernel;
 use crate::solve::probe::Event;
 use crate::{CutCorners, Grid, Moves, Planner, Query, Rules};
 
-fn varied(rng: &mut Rng, mut world: World) -> World {
+pub fn varied(rng: &mut Rng, mut world: World) -> World {
     world.costs.iter_mut().flatten().for_each(|cost| *cost = cost.min(255.0));
     world = match rng.u8(..8) {
         0 | 1 => world.with_relief(rng),

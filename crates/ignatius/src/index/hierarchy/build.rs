@@ -29,6 +29,9 @@ const LIMITS: [Limits; 3] = [
 const MOST_EDGES_A_CELL: f64 = 1.1;
 const MOST_EDGES_A_NODE: usize = 24;
 
+/// On even ground, jump points are quicker than a hierarchy that is so much core.
+const LEAST_TAKEN_A_CORE_NODE: usize = 4;
+
 /// The nodes that a round leaves, with their edges end to end.
 #[derive(Default)]
 struct Rest {
@@ -90,6 +93,10 @@ pub(super) fn contract_all(
         (layout.cells() / second.nodes.len().max(1)).saturating_mul(LAST_BLOCK_NODES).isqrt();
     builder.go_on(&mut second, side, LIMITS[2], &mut first)?;
     progress.add(0.1);
+    let has_subgoals = builder.hierarchy.base.subgoals.is_some();
+    if has_subgoals && builder.hierarchy.nodes() < LEAST_TAKEN_A_CORE_NODE * first.nodes.len() {
+        return Ok(None);
+    }
     builder.finish(&first).map(Some)
 }
 

@@ -18,11 +18,14 @@ pub(crate) use map::JumpMap;
 
 use super::{Heuristic, Trip};
 use crate::frontier::{Frontier, Lease, ROOT, Ties};
-use crate::model::{Error, Features, Index, Layout, memory};
+use crate::model::{Error, Features, Index, Layout, Scale, memory};
 use goals::Goals;
 
 /// Where jumps and marches may be so many cells long, one expansion can take a millisecond.
 const LONG_SCAN: usize = 2048;
+
+/// In steps. The queue is fitted to keys that rise by so much at a time.
+const USUAL_JUMP: f64 = 6.0;
 
 /// What the steps add up makes no difference, as long as they weigh alike.
 pub(crate) fn handles(features: Features) -> bool {
@@ -59,7 +62,11 @@ fn search<const EIGHT: bool>(
     let Trip { board, starts, watch, .. } = trip;
     let (layout, scale) = (board.layout, board.scale);
     let mut frontier = Lease::<Frontier>::new();
-    frontier.reset(layout.len(), scale, Ties::Newest)?;
+    frontier.reset(
+        layout.len(),
+        Scale { typical: USUAL_JUMP * scale.typical, ..scale },
+        Ties::Newest,
+    )?;
     for &start in *starts {
         frontier.offer(start, 0.0, ROOT, || heuristic.to_go(start));
     }
@@ -78,7 +85,7 @@ fn search<const EIGHT: bool>(
         parent: ROOT,
         bound: 0,
     };
-    let steps_per_cost = scale.least.recip();
+    let (steps_per_cost, longest_line) = (scale.least.recip(), layout.rows.max(layout.cols));
     while let Some(entry) = search.frontier.take_up_to(ceiling, watch)? {
         if trip.goal(entry.at as Index).is_some() {
             let most_steps = (entry.value * steps_per_cost) as usize + 1;
@@ -89,7 +96,7 @@ fn search<const EIGHT: bool>(
         search.parent = search.frontier.keep(&entry)?;
         search.bound = (entry.key * steps_per_cost) as u32 as usize;
         search.expand(Spot::new(&layout, entry.at as Index), before, entry.value);
-        if search.bound > LONG_SCAN {
+        if search.bound.min(longest_line) > LONG_SCAN {
             watch.check()?;
         }
     }

@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 
 use super::amount::{Amount, lane_numbers};
-use super::store::{HEIGHT, Place};
 use super::tile::Rows;
+use super::tiles::{HEIGHT, Place};
 use crate::model::Octile;
 
 /// An [`Octile`] in vectors.

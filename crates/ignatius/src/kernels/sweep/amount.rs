@@ -2,14 +2,15 @@
 
 use std::ops::IndexMut;
 
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd::{SimdElement, f64x8, u16x16, u32x8};
 
 pub(crate) trait Amount:
-    SimdElement + From<u8> + Into<f64> + Default + Send + 'static
+    SimdElement + From<u8> + Into<f64> + Default + Send + Sync + 'static
 {
     /// An amount for each cell of a tile's row, at rest.
-    type Array: Copy + Send + AsRef<[Self]> + IndexMut<usize, Output = Self>;
+    type Array: Copy + Send + Sync + Zeroable + AsRef<[Self]> + IndexMut<usize, Output = Self>;
     /// The same in a vector.
     type Row<S: Simd>: SimdBase<S, Element = Self, Array = Self::Array>;
 

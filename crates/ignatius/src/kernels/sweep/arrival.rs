@@ -1,6 +1,6 @@
 //! The goal with the least amount so far.
 
-use super::store::{HEIGHT, Place};
+use super::tiles::{HEIGHT, Place};
 use crate::kernels::Trip;
 use crate::model::{Index, Octile};
 
@@ -25,7 +25,7 @@ impl Arrival {
         Octile { rows, cols, .. }: &Octile,
         (top, left): Place,
         width: usize,
-        amount_at: impl Fn(Place) -> f64,
+        mut amount_at: impl FnMut(Place) -> f64,
     ) {
         if (top > rows[1])
             | (rows[0] >= top + HEIGHT)

@@ -4,8 +4,8 @@
 use fearless_simd::prelude::*;
 
 use super::amount::{Amount, apart, lane_numbers, load};
-use super::store::{HEIGHT, Place};
 use super::tile::*;
+use super::tiles::{HEIGHT, Place};
 use crate::model::{Board, Costs, UsualDrain, inlined};
 
 const STRAIGHT: usize = 0;

@@ -19,18 +19,22 @@
 mod aim;
 mod amount;
 mod arrival;
+mod bands;
 mod level;
 mod paths;
 mod search;
 pub(crate) mod stencil;
+mod stint;
 mod store;
 mod tile;
+mod tiles;
 
-use super::{Guide, Heuristic, Trip, Until};
+use super::{Guide, Heuristic, RowReader, Trip, Until};
 use crate::model::{Board, Error, Features, Index, Path};
 use amount::Amount;
 pub(crate) use search::Sweep;
-use store::HEIGHT;
+use tiles::HEIGHT;
+pub(crate) use tiles::LARGE;
 
 /// A route is read back by going downhill, so no step but a link may vanish in a total.
 pub(crate) fn handles(features: Features) -> bool {
@@ -113,6 +117,20 @@ pub(crate) fn flood(
     }
 }
 
+/// Lets `read` have the least weights up to `ceiling`, a row at a time.
+pub(crate) fn read_rows<T>(
+    trip: &Trip,
+    ceiling: f64,
+    read: impl FnOnce(RowReader) -> T,
+) -> Result<T, Error> {
+    let flooded = Flooded::new(trip, ceiling)?;
+    Ok(read(&|row, costs| match &flooded {
+        Flooded::Narrow(flood) => flood.sweep.read_row(row, flood.worth(), costs),
+        Flooded::Wide(flood) => flood.sweep.read_row(row, flood.worth(), costs),
+        Flooded::Floats(flood) => flood.sweep.read_row(row, flood.worth(), costs),
+    }))
+}
+
 /// For each cell up to `ceiling`, row by row, the cell before it on a lightest path. Any other, and a start, has -1.
 pub(crate) fn parents(trip: &Trip, ceiling: f64) -> Result<Vec<[i32; 2]>, Error> {
     match Flooded::new(trip, ceiling)? {
@@ -159,7 +177,7 @@ impl<'a, A: Amount> Flood<'a, A> {
         let Some(Counting { board, unit, room }) = counting else { return Ok(Counted::Overflow) };
         let most = (ceiling / unit).min(A::FAR.into() - 1.0);
         let mut sweep = Sweep::<A>::new(Trip { board, ..*trip })?;
-        if ceiling.is_infinite() {
+        if trip.goes_far(ceiling, trip.starts.len()) {
             sweep.reserve_all();
         }
         sweep.run(Until::Ceiling, most, None)?;
@@ -168,15 +186,19 @@ impl<'a, A: Amount> Flood<'a, A> {
     }
 
     fn report(&mut self, report: impl FnMut(Index, &[f64])) -> Result<(), Error> {
+        self.sweep.read(self.worth(), report)
+    }
+
+    /// The weight that an amount stands for.
+    fn worth(&self) -> impl Fn(A) -> f64 + use<A> {
         let Self { most, unit, .. } = *self;
-        let worth = move |amount: A| {
+        move |amount| {
             std::hint::select_unpredictable(
                 amount.into() <= most,
                 amount.into() * unit,
                 f64::INFINITY,
             )
-        };
-        self.sweep.read(worth, report)
+        }
     }
 }
 

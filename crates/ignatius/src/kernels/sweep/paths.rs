@@ -5,6 +5,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use super::amount::{Amount, apart};
 use super::level::Weigher;
 use super::search::{Crossing, Memory, Sweep};
+use super::store::Store;
 use crate::kernels::Trip;
 use crate::model::{Board, DIRECTIONS, Error, Index, Move, NEIGHBOURS, Path, memory};
 
@@ -133,18 +134,16 @@ impl<A: Amount> Sweep<'_, A> {
     /// [`DIRECTIONS`] of the step back to the cell before it, or [`CROSSED`].
     fn directions(&mut self, ceiling: f64) -> Result<Vec<u8>, Error> {
         let Trip { board, watch, .. } = &self.trip;
-        let Memory { store, turned, .. } = &mut *self.memory;
+        let Memory { store, rota, .. } = &mut *self.memory;
         let mut directions = memory::zeroed(board.layout.len())?;
         let weigher = Weigher::<A>::new(board);
-        turned.sort_unstable();
-        turned.dedup();
-        for tiles in turned.chunks(1024) {
+        for tiles in rota.sorted().chunks(1024) {
             watch.check()?;
             dispatch!(Level::new(), simd => {
                 for &tile in tiles {
-                    let corner = store.corner(tile as Index);
+                    let corner = Store::<A>::corner(&store.layout, tile as Index);
                     let weights = apart!(simd, weigher.tile::<_, true>(simd, board, corner));
-                    weights.note_parents(simd, board, corner, store.amounts(tile as Index), ceiling, &mut directions);
+                    weights.note_parents(simd, board, corner, &store.blocks(tile as Index)[0], ceiling, &mut directions);
                 }
             });
         }

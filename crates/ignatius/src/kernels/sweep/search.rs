@@ -1,4 +1,4 @@
-//! The order in which tiles take their turns.
+//! A sweep's turn of one tile, and what its search keeps.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -8,17 +8,16 @@ use super::aim::Aim;
 use super::amount::{Amount, apart};
 use super::arrival::Arrival;
 use super::level::Weigher;
-use super::store::{HEIGHT, Place, Store};
+use super::stint::{MOST_CROSSINGS, Order, Rota, Stint, Tiled, crossings};
+use super::store::Store;
 use super::tile::Rows;
-use crate::frontier::{Frontier, Lease, ROOT, Reusable, Ties};
+use super::tiles::{HEIGHT, Place};
+use crate::frontier::{Lease, Reusable};
 use crate::kernels::{Guide, Heuristic, Trip, Until};
-use crate::model::{Error, Features, Index, Move, Octile, inlined, memory};
+use crate::model::{Board, Error, Index, Move, Octile, inlined, memory};
 
 /// A tile's turn takes about as long as so many cells take in other kernels.
 const TURN_IN_ENTRIES: u32 = 5;
-
-/// A larger table of crossings would be slow to clear for a short search.
-pub(super) const MOST_CROSSINGS: usize = 1 << 14;
 
 /// One search. Its methods are those of a [`Wave`](crate::kernels::Wave).
 pub(crate) struct Sweep<'a, A: Amount> {
@@ -31,10 +30,8 @@ pub(crate) struct Sweep<'a, A: Amount> {
 #[derive(Default)]
 pub(super) struct Memory<A: Amount> {
     pub store: Store<A>,
-    /// Holds tiles, each with the least key among the cells that have gained since its turn.
-    frontier: Frontier,
-    /// The tiles that have had a turn since the last reading.
-    pub turned: Vec<u32>,
+    pub rota: Rota,
+    tools: (),
     /// For each cell that has gained by a link or across a seam, the last such step. Going downhill would
     /// not find a link that weighs nothing.
     pub crossed: FxHashMap<Index, Crossing>,
@@ -50,18 +47,15 @@ pub(super) struct Crossing {
 
 impl<A: Amount> Reusable for Memory<A> {
     fn is_waste(&self) -> bool {
-        self.store.is_waste()
-            || self.frontier.is_waste()
-            || self.crossed.capacity() > MOST_CROSSINGS
+        self.store.is_waste() || self.rota.is_waste() || self.crossed.capacity() > MOST_CROSSINGS
     }
 }
 
 impl<'a, A: Amount> Sweep<'a, A> {
     pub fn new(trip: Trip<'a>) -> Result<Self, Error> {
         let mut memory = Lease::<Memory<A>>::new();
-        let tiles = memory.store.reset(&trip.board.layout)?;
-        memory.frontier.reset(tiles, trip.board.scale, Ties::Newest)?;
-        memory.turned.clear();
+        let tiles = memory.store.reset(&trip.board.layout, 1)?;
+        memory.rota.reset(tiles, trip.board.scale)?;
         memory.crossed.clear();
         let octile = trip.board.lower_bound(trip.goals);
         let mut sweep = Self { trip, octile, arrival: Arrival::NONE, memory };
@@ -71,11 +65,11 @@ impl<'a, A: Amount> Sweep<'a, A> {
 
     pub fn seed(&mut self, at: Index, amount: f64) -> Result<(), Error> {
         if amount < self.amount(at) {
-            let Memory { store, frontier, .. } = &mut *self.memory;
+            let Memory { store, rota, .. } = &mut *self.memory;
             let (place, key) = (self.trip.board.layout.split(at), amount + self.octile.to_go(at));
-            frontier.rewind()?;
+            rota.frontier.rewind()?;
             store.reserve_around()?;
-            store.set(place, A::of(amount), |tile| queue(frontier, tile, key));
+            store.set(place, A::of(amount), |tile| rota.queue(tile, key));
         }
         Ok(())
     }
@@ -86,76 +80,12 @@ impl<'a, A: Amount> Sweep<'a, A> {
         ceiling: f64,
         guide: Guide,
     ) -> Result<Option<Index>, Error> {
-        if self.trip.board.model.diagonal.is_some() {
-            dispatch!(Level::new(), simd => self.turns::<_, true>(simd, until, ceiling, guide))?;
-        } else {
-            dispatch!(Level::new(), simd => self.turns::<_, false>(simd, until, ceiling, guide))?;
-        }
+        self.follow(Order { until, ceiling: ceiling.min(greatest_key::<A>()), guide })?;
         Ok(self.arrival.within(ceiling.min(A::FAR.into().next_down())))
     }
 
-    #[inline(always)]
-    fn turns<S: Simd, const EIGHT: bool>(
-        &mut self,
-        simd: S,
-        until: Until,
-        mut ceiling: f64,
-        guide: Guide,
-    ) -> Result<(), Error> {
-        let Self { trip, octile, arrival, memory } = self;
-        let Memory { store, frontier, turned, crossed } = &mut **memory;
-        let has_crossings = trip.board.features.intersects(Features::CROSSINGS);
-        let (far, slack) = (A::Row::splat(simd, A::FAR), frontier.slack());
-        let margin = A::Row::splat(simd, A::of(slack));
-        let (weigher, aim) = (Weigher::<A>::new(&trip.board), Aim::<A, S>::new(simd, octile));
-        ceiling = ceiling.min(greatest_key::<A>());
-        while let Some(entry) = frontier.take_up_to(ceiling, trip.watch)? {
-            let tile = entry.at as Index;
-            frontier.set_best(tile, f64::INFINITY);
-            frontier.charge(TURN_IN_ENTRIES);
-            memory::push(turned, entry.at)?;
-            store.reserve_around()?;
-
-            let (corner, stored) = (store.corner(tile), store.amounts(tile));
-            let mut amounts = [far; HEIGHT];
-            for row in 0..HEIGHT {
-                amounts[row] = A::Row::load_array(simd, stored[row]);
-            }
-            let weights = apart!(simd, weigher.tile::<S, EIGHT>(simd, &trip.board, corner));
-            apart!(simd, weights.settle(&mut amounts, margin));
-
-            // A cell that has not gained gets no key.
-            let mut keys = apart!(simd, aim.octiles::<EIGHT>(simd, corner));
-            for row in 0..HEIGHT {
-                let before = A::Row::load_array(simd, stored[row]);
-                let gained = A::plus(amounts[row], margin).simd_lt(before);
-                stored[row] = gained.select(amounts[row], before).to_array();
-                keys[row] = gained.select(A::plus(amounts[row], keys[row]), far);
-            }
-            if let Some(guide) = guide.filter(|_| EIGHT || !A::IS_WHOLE) {
-                for (row, col) in rim::<A>() {
-                    if keys[row][col] < A::FAR {
-                        let at = (corner.0 + row) * trip.board.layout.stride + corner.1 + col;
-                        let key = amounts[row][col].into() + guide.to_go(at);
-                        keys[row][col] = raised::<A>(keys[row][col], key);
-                    }
-                }
-            }
-            apart!(simd, wake::<A, S>(tile, &keys, store, frontier));
-            if has_crossings {
-                let to_go = |at| guide.map_or(0.0, |guide| guide.to_go(at)).max(octile.to_go(at));
-                cross(trip, corner, &to_go, store, frontier, crossed)?;
-            }
-            if until == Until::Goal {
-                arrival.improve(trip, octile, corner, A::WIDTH, |place| store.at(place).into());
-                ceiling = ceiling.min((arrival.amount - slack).next_down());
-            }
-        }
-        Ok(())
-    }
-
     pub fn next_key(&mut self) -> Result<f64, Error> {
-        self.memory.frontier.next_key(self.trip.watch)
+        self.memory.rota.frontier.next_key(self.trip.watch)
     }
 
     #[inline]
@@ -163,8 +93,9 @@ impl<'a, A: Amount> Sweep<'a, A> {
         self.memory.store.at(self.trip.board.layout.split(at)).into()
     }
 
-    pub fn read_row(&self, row: usize, amounts: &mut [A]) {
-        self.memory.store.read_row(row + 1, amounts);
+    /// What the amounts of a row are `worth`.
+    pub fn read_row(&self, row: usize, worth: impl Fn(A) -> f64, costs: &mut [f64]) {
+        dispatch!(Level::new(), _simd => self.memory.store.read_row(row + 1, worth, costs));
     }
 
     pub fn take_gains(&mut self, report: impl FnMut(Index, &[f64])) -> Result<(), Error> {
@@ -177,18 +108,15 @@ impl<'a, A: Amount> Sweep<'a, A> {
         worth: impl Fn(A) -> f64,
         report: impl FnMut(Index, &[f64]),
     ) -> Result<(), Error> {
-        let Memory { store, turned, .. } = &mut *self.memory;
-        turned.sort_unstable();
-        turned.dedup();
+        let Memory { store, rota, .. } = &mut *self.memory;
         let Trip { board, watch, .. } = &self.trip;
-        dispatch!(Level::new(), _simd => store.read(&board.layout, turned, watch, worth, report))?;
-        turned.clear();
+        dispatch!(Level::new(), _simd => store.read(&board.layout, rota.sorted(), watch, worth, report))?;
+        rota.turned.clear();
         Ok(())
     }
 
-    /// Makes room for every tile at once, which leaves no outgrown blocks with the allocator.
     pub fn reserve_all(&mut self) {
-        self.memory.store.reserve_all();
+        self.memory.store.reserve_all(&self.trip.board.layout);
     }
 
     /// Whether each amount is less than `limit`, or `FAR`.
@@ -197,10 +125,91 @@ impl<'a, A: Amount> Sweep<'a, A> {
     }
 }
 
-/// A tile has no amount or parent of its own, so the frontier keeps its key in place of an amount.
+impl<A: Amount> Tiled<A, 1> for Sweep<'_, A> {
+    type Tools = ();
+
+    fn fit((): &mut (), _: &Board) {}
+
+    fn stint<'s>(&'s mut self, order: Order<'s>) -> (Stint<'s, A, 1>, &'s mut ()) {
+        let Self { trip, octile, arrival, memory } = self;
+        let Memory { store, rota, tools, .. } = &mut **memory;
+        (Stint::of_all(trip, octile, order, arrival, rota, store), tools)
+    }
+
+    #[inline(never)]
+    fn turns(stint: &mut Stint<A, 1>, (): &mut ()) -> Result<Option<Place>, Error> {
+        if stint.trip.board.model.diagonal.is_some() {
+            dispatch!(Level::new(), simd => turns::<_, _, true>(simd, stint))
+        } else {
+            dispatch!(Level::new(), simd => turns::<_, _, false>(simd, stint))
+        }
+    }
+
+    fn cross(&mut self, corner: Place, guide: Guide) -> Result<(), Error> {
+        let (board, Memory { store, rota, crossed, .. }) = (&self.trip.board, &mut *self.memory);
+        let to_go = |at| guide.map_or(0.0, |guide| guide.to_go(at)).max(self.octile.to_go(at));
+        for from in crossings(board, corner, A::WIDTH) {
+            let before: f64 = store.at(board.layout.split(from)).into();
+            if before >= A::FAR.into() {
+                continue;
+            }
+            for step in board.crossings(from) {
+                let place = board.layout.split(step.to);
+                let amount = A::of((before + board.weight(step)).min(A::FAR.into()));
+                if amount.into() + rota.frontier.slack() < store.at(place).into() {
+                    store.reserve_around()?;
+                    memory::reserve(crossed, 1)?;
+                    crossed.insert(step.to, Crossing { from, by: step.by, amount: amount.into() });
+                    let key = raised::<A>(amount, amount.into() + to_go(step.to));
+                    store.set(place, amount, |tile| rota.queue(tile, key.into()));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
 #[inline(always)]
-pub(super) fn queue(frontier: &mut Frontier, tile: Index, key: f64) {
-    frontier.offer(tile, key, ROOT, || 0.0);
+fn turns<A: Amount, S: Simd, const EIGHT: bool>(
+    simd: S,
+    stint: &mut Stint<A, 1>,
+) -> Result<Option<Place>, Error> {
+    let (trip, guide) = (stint.trip, stint.order.guide);
+    let far = A::Row::splat(simd, A::FAR);
+    let margin = A::Row::splat(simd, A::of(stint.rota.frontier.slack()));
+    let (weigher, aim) = (Weigher::<A>::new(&trip.board), Aim::<A, S>::new(simd, stint.octile));
+    while let Some((tile, corner)) = stint.next(TURN_IN_ENTRIES)? {
+        let stored = &mut stint.tiles.blocks_mut(tile)[0];
+        let mut amounts = [far; HEIGHT];
+        for row in 0..HEIGHT {
+            amounts[row] = A::Row::load_array(simd, stored[row]);
+        }
+        let weights = apart!(simd, weigher.tile::<S, EIGHT>(simd, &trip.board, corner));
+        apart!(simd, weights.settle(&mut amounts, margin));
+
+        // A cell that has not gained gets no key.
+        let mut keys = apart!(simd, aim.octiles::<EIGHT>(simd, corner));
+        for row in 0..HEIGHT {
+            let before = A::Row::load_array(simd, stored[row]);
+            let gained = A::plus(amounts[row], margin).simd_lt(before);
+            stored[row] = gained.select(amounts[row], before).to_array();
+            keys[row] = gained.select(A::plus(amounts[row], keys[row]), far);
+        }
+        if let Some(guide) = guide.filter(|_| EIGHT || !A::IS_WHOLE) {
+            for (row, col) in rim::<A>() {
+                if keys[row][col] < A::FAR {
+                    let at = (corner.0 + row) * trip.board.layout.stride + corner.1 + col;
+                    let key = amounts[row][col].into() + guide.to_go(at);
+                    keys[row][col] = raised::<A>(keys[row][col], key);
+                }
+            }
+        }
+        apart!(simd, wake::<A, S>(tile, &keys, stint));
+        if stint.finish(tile, corner, 1) {
+            return Ok(Some(corner));
+        }
+    }
+    Ok(None)
 }
 
 /// Queues each neighbour that shares a cell with a key.
@@ -208,8 +217,7 @@ pub(super) fn queue(frontier: &mut Frontier, tile: Index, key: f64) {
 fn wake<A: Amount, S: Simd>(
     tile: Index,
     keys: &Rows<A, S>,
-    store: &mut Store<A>,
-    frontier: &mut Frontier,
+    Stint { tiles, layout, rota, .. }: &mut Stint<A, 1>,
 ) {
     let (top, bottom, last) = (keys[0], keys[HEIGHT - 1], A::WIDTH - 1);
     let mut columns = top;
@@ -218,9 +226,9 @@ fn wake<A: Amount, S: Simd>(
     }
     let mut wake = inlined(
         #[inline(always)]
-        |direction: [isize; 2], key: A| {
+        |direction: [i8; 2], key: A| {
             if key < A::FAR {
-                queue(frontier, store.share(tile, direction), key.into());
+                rota.queue(tiles.share(layout, tile, direction), key.into());
             }
         },
     );
@@ -232,40 +240,6 @@ fn wake<A: Amount, S: Simd>(
     wake([-1, 1], top[last]);
     wake([1, -1], bottom[0]);
     wake([1, 1], bottom[last]);
-}
-
-/// Takes the links, and the steps across a seam, from the cells of the tile that begins at `corner`.
-#[inline(never)]
-fn cross<A: Amount>(
-    Trip { board, .. }: &Trip,
-    (top, left): Place,
-    to_go: &dyn Fn(Index) -> f64,
-    store: &mut Store<A>,
-    frontier: &mut Frontier,
-    crossed: &mut FxHashMap<Index, Crossing>,
-) -> Result<(), Error> {
-    let layout = board.layout;
-    let width = A::WIDTH.min(layout.cols + 1 - left);
-    for first in (top..top + HEIGHT).map(|row| row * layout.stride + left) {
-        for from in board.far_moves.crossings.within(first..first + width) {
-            let before: f64 = store.at(layout.split(from)).into();
-            if before >= A::FAR.into() {
-                continue;
-            }
-            for step in board.crossings(from) {
-                let place = layout.split(step.to);
-                let amount = A::of((before + board.weight(step)).min(A::FAR.into()));
-                if amount.into() + frontier.slack() < store.at(place).into() {
-                    store.reserve_around()?;
-                    memory::reserve(crossed, 1)?;
-                    crossed.insert(step.to, Crossing { from, by: step.by, amount: amount.into() });
-                    let key = raised::<A>(amount, amount.into() + to_go(step.to));
-                    store.set(place, amount, |tile| queue(frontier, tile, key.into()));
-                }
-            }
-        }
-    }
-    Ok(())
 }
 
 /// The greatest key that gets a turn. The one above it is for cells that a guide rules out, which must

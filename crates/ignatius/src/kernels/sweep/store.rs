@@ -1,4 +1,4 @@
-//! The least amounts found so far, kept only for the tiles that a search has reached.
+//! The tiles of a sweep.
 //!
 //! Neighbouring tiles share a row or a column, so that every step lies inside some tile. Each
 //! has its own copy of what it shares, and all copies of a cell are kept equal, unless its key
@@ -9,122 +9,25 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::amount::Amount;
-use crate::frontier::{MOST_KEPT, Table, Watch};
-use crate::model::{Error, Index, Layout, OutOfMemory, memory};
-
-pub(crate) const HEIGHT: usize = 8;
-
-/// A tile and its neighbours.
-const AROUND: usize = 9;
+use super::tiles::{Lent, Place, Tiles};
+use crate::frontier::Watch;
+use crate::model::{Error, Index, Layout, inlined};
 
 /// The most tiles in a run that is reported.
-const LONGEST_RUN: usize = 1024;
+pub(super) const LONGEST_RUN: usize = 1024;
 
-/// A row and a column, counting the padding, as [`Layout::split`] gives them.
-pub(crate) type Place = (usize, usize);
+pub(super) type Store<A> = Tiles<A, 1>;
 
-/// The amounts of one tile.
-pub(super) type Amounts<A> = [<A as Amount>::Array; HEIGHT];
-
-#[derive(Default)]
-pub(super) struct Store<A: Amount> {
-    /// A grid with a cell for each tile.
-    tiles: Layout,
-    /// Each tile's place in `blocks`. The first there is blank, for the tiles not yet reached.
-    numbers: Table<u32>,
-    blocks: Vec<Amounts<A>>,
-}
-
-impl<A: Amount> Store<A> {
-    /// How many rows and columns it is from one tile to the next.
-    pub const PITCH: Place = (HEIGHT - 1, A::WIDTH - 1);
-
-    /// Returns the number of indices that tiles can have.
-    pub fn reset(&mut self, grid: &Layout) -> Result<usize, OutOfMemory> {
-        self.tiles = grid.blocks(Self::PITCH);
-        self.numbers.reset(self.tiles.len())?;
-        self.blocks.clear();
-        self.blocks.push([A::ALL_FAR; HEIGHT]);
-        Ok(self.tiles.len())
-    }
-
-    /// Makes room for every tile at once, if there is that much. A search may well need less.
-    pub fn reserve_all(&mut self) {
-        _ = self.blocks.try_reserve_exact(self.tiles.cells() + AROUND);
-    }
-
-    /// Makes room for a tile and its neighbours. It must come before any of them is written.
-    #[inline(always)]
-    pub fn reserve_around(&mut self) -> Result<(), OutOfMemory> {
-        memory::reserve(&mut self.blocks, AROUND)
-    }
-
-    pub fn is_waste(&self) -> bool {
-        self.blocks.capacity() * size_of::<Amounts<A>>() > MOST_KEPT
-    }
-
-    #[inline(always)]
-    pub fn at(&self, (row, col): Place) -> A {
-        let (down, across) = Self::PITCH;
-        let number = self.numbers.values[self.tiles.index((row / down, col / across))];
-        self.blocks[number as usize][row % down][col % across]
-    }
-
-    /// The amounts of a row, from its first cell on.
-    pub fn read_row(&self, row: usize, amounts: &mut [A]) {
-        let (down, across) = Self::PITCH;
-        for (strip, part) in amounts.chunks_mut(across).enumerate() {
-            let number = self.numbers.values[self.tiles.index((row / down, strip))];
-            part.copy_from_slice(
-                &self.blocks[number as usize][row % down].as_ref()[1..][..part.len()],
-            );
-        }
-    }
-
-    /// Sets a cell's amount, and reports each tile that holds it.
-    pub fn set(&mut self, (row, col): Place, amount: A, mut report: impl FnMut(Index)) {
-        let (down, across) = Self::PITCH;
-        for band in (row - 1) / down..=row / down {
-            for strip in (col - 1) / across..=col / across {
-                let tile = self.tiles.index((band, strip));
-                self.amounts(tile)[row - band * down][col - strip * across] = amount;
-                report(tile);
-            }
-        }
-    }
-
-    /// A tile's first cell.
-    #[inline(always)]
-    pub fn corner(&self, tile: Index) -> Place {
-        let (band, strip) = self.tiles.cell(tile);
-        (band * Self::PITCH.0, strip * Self::PITCH.1)
-    }
-
-    #[inline(always)]
-    pub fn amounts(&mut self, tile: Index) -> &mut Amounts<A> {
-        if self.numbers.values[tile] == 0 {
-            self.open(tile);
-        }
-        &mut self.blocks[self.numbers.values[tile] as usize]
-    }
-
-    fn open(&mut self, tile: Index) {
-        self.numbers.values[tile] = self.blocks.len() as u32;
-        self.numbers.note([tile as u32]);
-        self.blocks.push([A::ALL_FAR; HEIGHT]);
-    }
-
+impl<A: Amount> Lent<'_, A, 1> {
     /// Copies to a neighbour the cells that a tile shares with it, and returns the neighbour.
     /// `direction` is -1, 0 or 1 tiles down, and across.
     #[inline(always)]
-    pub fn share(&mut self, tile: Index, direction: [isize; 2]) -> Index {
-        let neighbour =
-            tile.wrapping_add_signed(direction[0] * self.tiles.stride as isize + direction[1]);
-        self.amounts(neighbour);
-        let numbers = [tile, neighbour].map(|tile| self.numbers.values[tile] as usize);
-        let [ours, theirs] = self.blocks.get_disjoint_mut(numbers).expect("two tiles");
+    pub fn share(&mut self, layout: &Layout, tile: Index, direction: [i8; 2]) -> Index {
+        let neighbour = layout.shifted(tile, direction);
+        let (blocks, places) = self.open([tile, neighbour]);
+        let [ours, theirs] = blocks.get_disjoint_mut(places).expect("two tiles");
         let ((rows, cols), (their_rows, their_cols)) =
-            (Self::edge(direction), Self::edge(direction.map(|direction| -direction)));
+            (Store::<A>::edge(direction), Store::<A>::edge(direction.map(|direction| -direction)));
         for (row, their_row) in rows.zip(their_rows) {
             for (col, their_col) in cols.clone().zip(their_cols.clone()) {
                 theirs[their_row][their_col] = ours[row][col];
@@ -132,11 +35,53 @@ impl<A: Amount> Store<A> {
         }
         neighbour
     }
+}
+
+impl<A: Amount> Store<A> {
+    #[inline(always)]
+    pub fn at(&self, place @ (row, col): Place) -> A {
+        self.blocks(self.tile(place))[0][row % Self::PITCH.0][col % Self::PITCH.1]
+    }
+
+    /// What the amounts of a row are `worth`, from its first cell on.
+    #[inline(always)]
+    pub fn read_row(&self, row: usize, worth: impl Fn(A) -> f64, costs: &mut [f64]) {
+        let ((down, across), first) = (Self::PITCH, self.tile((row, 0)));
+        let copy = inlined(
+            #[inline(always)]
+            |tile: Index, costs: &mut [f64]| {
+                let mut whole = [0.0; <u16 as Amount>::WIDTH];
+                for (cost, &amount) in
+                    whole.iter_mut().zip(self.blocks(tile)[0][row % down].as_ref())
+                {
+                    *cost = worth(amount);
+                }
+                costs.copy_from_slice(&whole[1..=costs.len()]);
+            },
+        );
+        let (last, mut parts) = (first + costs.len() / across, costs.chunks_exact_mut(across));
+        for (tile, part) in (first..).zip(&mut parts) {
+            copy(tile, part);
+        }
+        copy(last, parts.into_remainder());
+    }
+
+    /// Sets a cell's amount, and reports each tile that holds it.
+    pub fn set(&mut self, (row, col): Place, amount: A, mut report: impl FnMut(Index)) {
+        let (down, across) = Self::PITCH;
+        for band in (row - 1) / down..=row / down {
+            for strip in (col - 1) / across..=col / across {
+                let tile = self.layout.index((band, strip));
+                self.blocks_mut(tile)[0][row - band * down][col - strip * across] = amount;
+                report(tile);
+            }
+        }
+    }
 
     /// The rows and columns of a tile that a neighbour shares.
     #[inline(always)]
-    fn edge(direction: [isize; 2]) -> (Range<usize>, Range<usize>) {
-        let span = |direction: isize, last: usize| match direction {
+    fn edge(direction: [i8; 2]) -> (Range<usize>, Range<usize>) {
+        let span = |direction: i8, last: usize| match direction {
             -1 => 0..1,
             0 => 0..last + 1,
             _ => last..last + 1,
@@ -159,13 +104,12 @@ impl<A: Amount> Store<A> {
         let runs = tiles.chunk_by(|left, right| left + 1 == *right);
         for tiles in runs.flat_map(|run| run.chunks(LONGEST_RUN)) {
             watch.check()?;
-            let (top, left) = self.corner(tiles[0] as Index);
+            let (top, left) = Self::corner(&self.layout, tiles[0] as Index);
             let cols = left.max(1)..(left + across * tiles.len()).min(grid.cols + 1);
             amounts.resize(across * tiles.len() + 1, A::FAR);
             for row in top.max(1)..(top + down).min(grid.rows + 1) {
                 for (number, &tile) in tiles.iter().enumerate() {
-                    let lanes =
-                        &self.blocks[self.numbers.values[tile as Index] as usize][row - top];
+                    let lanes = &self.blocks(tile as Index)[0][row - top];
                     amounts[number * across..][..A::WIDTH].copy_from_slice(lanes.as_ref());
                 }
                 run.resize(cols.len(), 0.0);
@@ -181,9 +125,11 @@ impl<A: Amount> Store<A> {
     #[inline(always)]
     pub fn stays_below<S: Simd>(&self, simd: S, limit: A) -> bool {
         let mut highest = A::Row::splat(simd, 0.into());
-        for &lanes in self.blocks.as_flattened() {
-            let row = A::Row::load_array(simd, lanes);
-            highest = row.simd_lt(A::FAR).select(row.max(highest), highest);
+        for block in self.reached() {
+            for &lanes in block {
+                let row = A::Row::load_array(simd, lanes);
+                highest = row.simd_lt(A::FAR).select(row.max(highest), highest);
+            }
         }
         highest.simd_lt(limit).all_true()
     }

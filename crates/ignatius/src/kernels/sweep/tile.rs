@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::amount::{Amount, leftward, rightward};
-use super::store::{Amounts, HEIGHT, Place};
+use super::tiles::{Block, HEIGHT, Place};
 use crate::model::tolerance::SAME_TOTAL;
 use crate::model::{Board, DIRECTIONS, Hex};
 
@@ -120,7 +120,7 @@ impl<A: Amount, S: Simd> Tile<A, S, true> {
         simd: S,
         board: &Board,
         (top, left): Place,
-        stored: &Amounts<A>,
+        stored: &Block<A>,
         ceiling: f64,
         directions: &mut [u8],
     ) {

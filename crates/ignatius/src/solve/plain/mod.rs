@@ -9,7 +9,7 @@ mod route;
 mod search;
 mod to_go;
 
-pub(crate) use areas::{allocation, flow, read_field};
+pub(crate) use areas::{allocation, field, flow, read_field};
 pub(super) use choice::Facts;
 pub(super) use disconnected::unless_disconnected;
 pub(super) use distances::{distances, guided_distances, paths, weight};

@@ -66,7 +66,7 @@ pub(crate) fn flood(
         Kernel::Sweeps => sweep::flood(&trip, ceiling, report),
         Kernel::Stencils => {
             let mut search = Stencil::new(trip)?;
-            if ceiling.is_infinite() {
+            if trip.goes_far(ceiling, trip.starts.len()) {
                 search.reserve_all();
             }
             search.run(Until::Ceiling, ceiling, None)?;

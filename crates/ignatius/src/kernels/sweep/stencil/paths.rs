@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8};
 
-use super::search::{Memory, Stencil};
-use super::store::SIDE;
+use super::search::{Memory, Stencil, Tools};
+use super::store::{SIDE, Store};
 use crate::kernels::Trip;
 use crate::kernels::sweep::paths::{CROSSED, in_order_of_paths};
 use crate::model::tolerance::SAME_TOTAL;
@@ -85,13 +85,12 @@ impl Stencil<'_> {
     ) -> Result<(), Error> {
         let Trip { board, watch, .. } = self.trip;
         let mut moves = memory::zeroed(board.layout.len())?;
-        self.memory.turned.sort_unstable();
-        self.memory.turned.dedup();
-        for first in (0..self.memory.turned.len()).step_by(256) {
+        let turned = self.memory.rota.sorted().len();
+        for first in (0..turned).step_by(256) {
             watch.check()?;
             dispatch!(Level::new(), simd => {
-                for place in first..(first + 256).min(self.memory.turned.len()) {
-                    self.note_moves(simd, self.memory.turned[place] as Index, ceiling, &mut moves);
+                for place in first..(first + 256).min(turned) {
+                    self.note_moves(simd, self.memory.rota.turned[place] as Index, ceiling, &mut moves);
                 }
             });
         }
@@ -114,14 +113,15 @@ impl Stencil<'_> {
     #[inline(always)]
     fn note_moves<S: Simd>(&mut self, simd: S, number: Index, ceiling: f64, moves: &mut [u8]) {
         let board = &self.trip.board;
-        let Memory { store, pattern, surroundings, tile, .. } = &mut *self.memory;
-        surroundings.weigh(simd, board, store.corner(number), tile);
+        let Memory { store, tools: Tools { pattern, surroundings, tile, .. }, .. } =
+            &mut *self.memory;
+        surroundings.weigh(simd, board, Store::corner(&store.layout, number), tile);
         for (row, &amounts) in store.layers(number)[0].iter().enumerate() {
             tile.leave_with(0, row, amounts);
         }
         let inside = pattern.passes.iter().map(|terms| (terms, [0, 0]));
         for (terms, direction) in inside.chain(pattern.outward.iter().zip(DIRECTIONS)) {
-            let number = store.beside(number, direction);
+            let number = store.layout.shifted(number, direction);
             for row in (0..SIDE).filter(|&row| !terms[row].is_empty()) {
                 let amounts = f64x8::load_array(simd, store.layers(number)[0][row]);
                 let most = amounts * (1.0 + SAME_TOTAL) + 2.0 * board.scale.slack();
@@ -133,7 +133,7 @@ impl Stencil<'_> {
                     found = tile.offer(simd, term).simd_le(most).select(mark, found);
                 }
                 if found.simd_gt(0.0).any_true() {
-                    let (top, left) = store.corner(number);
+                    let (top, left) = Store::corner(&store.layout, number);
                     let known = &mut moves[(top + row) * board.layout.stride + left..][..SIDE];
                     for (known, found) in known.iter_mut().zip(found.to_array()) {
                         *known = (found as u8).max(*known);

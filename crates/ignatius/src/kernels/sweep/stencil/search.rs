@@ -1,4 +1,4 @@
-//! The order in which tiles take their turns.
+//! A stencil sweep's turn of one tile, and what its search keeps.
 
 use std::ops::Range;
 
@@ -10,13 +10,13 @@ use super::store::{SIDE, Store};
 use super::terms::Pattern;
 use super::tile::{Tile, Turns};
 use super::weights::Surroundings;
-use crate::frontier::{Frontier, Lease, Reusable, Ties};
+use crate::frontier::{Lease, Reusable};
 use crate::kernels::sweep::aim::Aim;
 use crate::kernels::sweep::arrival::Arrival;
-use crate::kernels::sweep::search::{MOST_CROSSINGS, queue};
-use crate::kernels::sweep::store::Place;
+use crate::kernels::sweep::stint::{MOST_CROSSINGS, Order, Rota, Stint, Tiled, crossings};
+use crate::kernels::sweep::tiles::Place;
 use crate::kernels::{Guide, Heuristic, Trip, Until};
-use crate::model::{DIRECTIONS, Error, Features, Index, Move, Octile, Step, memory};
+use crate::model::{Board, DIRECTIONS, Error, Index, Move, Octile, Step, memory};
 
 const FAR: f64 = f64::INFINITY;
 
@@ -31,17 +31,19 @@ pub(crate) struct Stencil<'a> {
 #[derive(Default)]
 pub(super) struct Memory {
     pub store: Store,
-    /// Holds tiles, each with the least key among the cells that have gained since its turn.
-    frontier: Frontier,
-    /// The tiles that have had a turn since the last reading.
-    pub turned: Vec<u32>,
+    pub rota: Rota,
     /// For each cell that has gained by a link, the last one. Going downhill would not find a link that
     /// weighs nothing. Under a gauge, a start that begins above 0 is here too, with no move.
     pub linked: FxHashMap<Index, Linked>,
-    pub pattern: Pattern,
+    pub tools: Tools,
+}
+
+#[derive(Default)]
+pub(in crate::kernels::sweep) struct Tools {
+    pub(super) pattern: Pattern,
     turns: Turns,
-    pub surroundings: Surroundings,
-    pub tile: Tile,
+    pub(super) surroundings: Surroundings,
+    pub(super) tile: Tile,
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +58,13 @@ pub(super) struct Linked {
 
 impl Reusable for Memory {
     fn is_waste(&self) -> bool {
-        self.store.is_waste() || self.frontier.is_waste() || self.linked.capacity() > MOST_CROSSINGS
+        self.store.is_waste() || self.rota.is_waste() || self.linked.capacity() > MOST_CROSSINGS
+    }
+}
+
+impl Reusable for Tools {
+    fn is_waste(&self) -> bool {
+        false
     }
 }
 
@@ -64,11 +72,9 @@ impl<'a> Stencil<'a> {
     pub fn new(trip: Trip<'a>) -> Result<Self, Error> {
         let (board, mut memory) = (&trip.board, Lease::<Memory>::new());
         let tiles = memory.store.reset(&board.layout, board.model.headings())?;
-        memory.frontier.reset(tiles, board.scale, Ties::Newest)?;
-        memory.turned.clear();
+        memory.rota.reset(tiles, board.scale)?;
         memory.linked.clear();
-        memory.pattern.fit(board);
-        memory.turns.fit(board);
+        Self::fit(&mut memory.tools, board);
         let octile = board.lower_bound(trip.goals);
         let mut stencil = Self { trip, octile, arrival: Arrival::NONE, memory };
         trip.starts.iter().try_for_each(|&start| stencil.seed(start, 0.0))?;
@@ -76,7 +82,7 @@ impl<'a> Stencil<'a> {
     }
 
     pub fn seed(&mut self, at: Index, amount: f64) -> Result<(), Error> {
-        self.memory.frontier.rewind()?;
+        self.memory.rota.frontier.rewind()?;
         let gains = self.offer(at, 0..self.trip.board.model.headings(), amount, None)?;
         if gains && amount > 0.0 && self.trip.board.gauge.is_some() {
             memory::reserve(&mut self.memory.linked, 1)?;
@@ -96,17 +102,18 @@ impl<'a> Stencil<'a> {
         guide: Guide,
     ) -> Result<bool, Error> {
         let key = self.key(at, amount, guide);
-        let Memory { store, frontier, .. } = &mut *self.memory;
+        let Memory { store, rota, .. } = &mut *self.memory;
         let (row, col) = self.trip.board.layout.split(at);
         let (tile, mut gains) = (store.tile((row, col)), false);
-        for layer in &mut store.layers_mut(tile)?[layers] {
+        store.reserve_around()?;
+        for layer in &mut store.blocks_mut(tile)[layers] {
             let stored = &mut layer[row % SIDE][col % SIDE];
-            if amount + frontier.slack() < *stored {
+            if amount + rota.frontier.slack() < *stored {
                 (*stored, gains) = (amount, true);
             }
         }
         if gains {
-            queue(frontier, tile, key);
+            rota.queue(tile, key);
         }
         Ok(gains)
     }
@@ -121,113 +128,13 @@ impl<'a> Stencil<'a> {
         ceiling: f64,
         guide: Guide,
     ) -> Result<Option<Index>, Error> {
-        if self.trip.board.model.turning.is_some() {
-            dispatch!(Level::new(), simd => self.turns::<_, true>(simd, until, ceiling, guide))?;
-        } else {
-            dispatch!(Level::new(), simd => self.turns::<_, false>(simd, until, ceiling, guide))?;
-        }
+        self.follow(Order { until, ceiling, guide })?;
         Ok(self.arrival.within(ceiling.min(f64::MAX)))
-    }
-
-    #[inline(always)]
-    fn turns<S: Simd, const TURNS: bool>(
-        &mut self,
-        simd: S,
-        until: Until,
-        mut ceiling: f64,
-        guide: Guide,
-    ) -> Result<(), Error> {
-        let (trip, aim) = (self.trip, Aim::<f64, S>::new(simd, &self.octile));
-        let slack = self.memory.frontier.slack();
-        while let Some(entry) = self.memory.frontier.take_up_to(ceiling, trip.watch)? {
-            let Memory { store, frontier, turned, pattern, turns, surroundings, tile, .. } =
-                &mut *self.memory;
-            let (number, corner) = (entry.at as Index, store.corner(entry.at as Index));
-            frontier.set_best(number, FAR);
-            // A turn takes about as long as a cell for each move takes in other kernels.
-            frontier.charge(trip.board.model.directions as u32);
-            memory::push(turned, entry.at)?;
-
-            surroundings.weigh(simd, &trip.board, corner, tile);
-            tile.settle::<S, TURNS>(
-                pattern,
-                turns,
-                store.layers_mut(number)?,
-                f64x8::splat(simd, slack),
-            );
-            self.go_outward::<S, TURNS>(simd, number, &aim, guide)?;
-            if trip.board.features.intersects(Features::CROSSINGS) {
-                self.cross(corner, guide)?;
-            }
-            if until == Until::Goal {
-                let amount = |place| self.memory.store.least(place);
-                self.arrival.improve(&trip, &self.octile, corner, SIDE, amount);
-                ceiling = ceiling.min((self.arrival.amount - slack).next_down());
-            }
-        }
-        Ok(())
-    }
-
-    /// Takes the steps from a settled tile into its neighbours, and queues those that gain.
-    #[inline(always)]
-    fn go_outward<S: Simd, const TURNS: bool>(
-        &mut self,
-        simd: S,
-        number: Index,
-        aim: &Aim<f64, S>,
-        guide: Guide,
-    ) -> Result<(), Error> {
-        let Memory { store, frontier, pattern, tile, .. } = &mut *self.memory;
-        let (far, slack) = (f64x8::splat(simd, FAR), f64x8::splat(simd, frontier.slack()));
-        for (terms, &direction) in pattern.outward.iter().zip(&DIRECTIONS) {
-            let neighbour = store.beside(number, direction);
-            let (layers, mut gains, mut least) = (store.layers_mut(neighbour)?, [far; SIDE], far);
-            for row in (0..SIDE).filter(|&row| !terms[row].is_empty()) {
-                gains[row] = tile.land::<S, TURNS>(&terms[row], layers, row, slack);
-                least = least.min(gains[row]);
-            }
-            if least.simd_lt(FAR).all_false() {
-                continue;
-            }
-            let (corner, mut least) = (store.corner(neighbour), far);
-            let mut keys = [f64x8::splat(simd, 0.0); SIDE];
-            if !self.trip.goals.is_empty() {
-                keys = aim.octiles::<true>(simd, corner);
-            }
-            for row in 0..SIDE {
-                keys[row] += gains[row];
-                if let Some(guide) = guide {
-                    let first = (corner.0 + row) * self.trip.board.layout.stride + corner.1;
-                    for col in (0..SIDE).filter(|&col| gains[row][col] < FAR) {
-                        keys[row][col] =
-                            keys[row][col].max(gains[row][col] + guide.to_go(first + col));
-                    }
-                }
-                least = least.min(keys[row]);
-            }
-            queue(frontier, neighbour, least.reduce_min());
-        }
-        Ok(())
-    }
-
-    /// Takes the links, and the steps across a seam, from the cells of the tile that begins at `corner`.
-    #[inline(never)]
-    fn cross(&mut self, (top, left): Place, guide: Guide) -> Result<(), Error> {
-        let board = self.trip.board;
-        let width = SIDE.min(board.layout.cols + 1 - left);
-        for first in (top..top + SIDE).map(|row| row * board.layout.stride + left) {
-            for from in board.far_moves.crossings.within(first..first + width) {
-                if self.amount(from) < FAR {
-                    board.crossings(from).try_for_each(|step| self.take(step, guide))?;
-                }
-            }
-        }
-        Ok(())
     }
 
     fn take(&mut self, step @ Step { from, to, by, .. }: Step, guide: Guide) -> Result<(), Error> {
         let amount = self.leaving(from, by) + self.trip.board.weight(step);
-        let was_least = amount + self.memory.frontier.slack() < self.amount(to);
+        let was_least = amount + self.memory.rota.frontier.slack() < self.amount(to);
         if self.offer(to, self.trip.board.model.headings_after(by), amount, guide)? && by.is_link()
         {
             memory::reserve(&mut self.memory.linked, 1)?;
@@ -251,7 +158,7 @@ impl<'a> Stencil<'a> {
     }
 
     pub fn next_key(&mut self) -> Result<f64, Error> {
-        self.memory.frontier.next_key(self.trip.watch)
+        self.memory.rota.frontier.next_key(self.trip.watch)
     }
 
     #[inline]
@@ -269,17 +176,119 @@ impl<'a> Stencil<'a> {
         ceiling: f64,
         report: impl FnMut(Index, &[f64]),
     ) -> Result<(), Error> {
-        let Memory { store, turned, .. } = &mut *self.memory;
-        turned.sort_unstable();
-        turned.dedup();
+        let Memory { store, rota, .. } = &mut *self.memory;
         let Trip { board, watch, .. } = &self.trip;
-        dispatch!(Level::new(), _simd => store.read(&board.layout, turned, ceiling, watch, report))?;
-        turned.clear();
+        dispatch!(Level::new(), _simd => store.read(&board.layout, rota.sorted(), ceiling, watch, report))?;
+        rota.turned.clear();
         Ok(())
     }
 
-    /// Makes room for every tile at once, which leaves no outgrown blocks with the allocator.
+    /// Amounts above `ceiling` read as infinite.
+    pub fn read_row(&self, row: usize, ceiling: f64, amounts: &mut [f64]) {
+        dispatch!(Level::new(), _simd => self.memory.store.read_row(row + 1, ceiling, amounts));
+    }
+
     pub fn reserve_all(&mut self) {
-        self.memory.store.reserve_all();
+        self.memory.store.reserve_all(&self.trip.board.layout);
+    }
+}
+
+impl Tiled<f64, 0> for Stencil<'_> {
+    type Tools = Tools;
+
+    fn fit(tools: &mut Tools, board: &Board) {
+        tools.pattern.fit(board);
+        tools.turns.fit(board);
+    }
+
+    fn stint<'s>(&'s mut self, order: Order<'s>) -> (Stint<'s, f64, 0>, &'s mut Tools) {
+        let Self { trip, octile, arrival, memory } = self;
+        let Memory { store, rota, tools, .. } = &mut **memory;
+        (Stint::of_all(trip, octile, order, arrival, rota, store), tools)
+    }
+
+    #[inline(never)]
+    fn turns(stint: &mut Stint<f64, 0>, tools: &mut Tools) -> Result<Option<Place>, Error> {
+        if stint.trip.board.model.turning.is_some() {
+            dispatch!(Level::new(), simd => turns::<_, true>(simd, stint, tools))
+        } else {
+            dispatch!(Level::new(), simd => turns::<_, false>(simd, stint, tools))
+        }
+    }
+
+    fn cross(&mut self, corner: Place, guide: Guide) -> Result<(), Error> {
+        let board = self.trip.board;
+        for from in crossings(&board, corner, SIDE) {
+            if self.amount(from) < FAR {
+                board.crossings(from).try_for_each(|step| self.take(step, guide))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline(always)]
+fn turns<S: Simd, const TURNS: bool>(
+    simd: S,
+    stint: &mut Stint<f64, 0>,
+    tools: &mut Tools,
+) -> Result<Option<Place>, Error> {
+    let (board, aim) = (&stint.trip.board, Aim::<f64, S>::new(simd, stint.octile));
+    let slack = f64x8::splat(simd, stint.rota.frontier.slack());
+    let depth = if TURNS { board.model.headings() } else { 1 };
+    // A turn takes about as long as a cell for each move takes in other kernels.
+    while let Some((number, corner)) = stint.next(board.model.directions as u32)? {
+        let Tools { pattern, turns, surroundings, tile } = tools;
+        surroundings.weigh(simd, board, corner, tile);
+        tile.settle::<S, TURNS>(
+            pattern,
+            turns,
+            &mut stint.tiles.blocks_mut(number)[..depth],
+            slack,
+        );
+        go_outward::<S, TURNS>(stint, tools, number, &aim, slack);
+        if stint.finish(number, corner, depth) {
+            return Ok(Some(corner));
+        }
+    }
+    Ok(None)
+}
+
+/// Takes the steps from a settled tile into its neighbours, and queues those that gain.
+#[inline(always)]
+fn go_outward<S: Simd, const TURNS: bool>(
+    Stint { trip, order, rota, layout, tiles, .. }: &mut Stint<f64, 0>,
+    Tools { pattern, tile, .. }: &Tools,
+    number: Index,
+    aim: &Aim<f64, S>,
+    slack: f64x8<S>,
+) {
+    let (simd, far) = (slack.simd, f64x8::splat(slack.simd, FAR));
+    for (terms, &direction) in pattern.outward.iter().zip(&DIRECTIONS) {
+        let neighbour = layout.shifted(number, direction);
+        let (layers, mut gains, mut least) = (tiles.blocks_mut(neighbour), [far; SIDE], far);
+        for row in (0..SIDE).filter(|&row| !terms[row].is_empty()) {
+            gains[row] = tile.land::<S, TURNS>(&terms[row], layers, row, slack);
+            least = least.min(gains[row]);
+        }
+        if least.simd_lt(FAR).all_false() {
+            continue;
+        }
+        let (corner, mut least) = (Store::corner(layout, neighbour), far);
+        let mut keys = [f64x8::splat(simd, 0.0); SIDE];
+        if !trip.goals.is_empty() {
+            keys = aim.octiles::<true>(simd, corner);
+        }
+        for row in 0..SIDE {
+            keys[row] += gains[row];
+            if let Some(guide) = order.guide {
+                let first = (corner.0 + row) * trip.board.layout.stride + corner.1;
+                for col in (0..SIDE).filter(|&col| gains[row][col] < FAR) {
+                    keys[row][col] = keys[row][col].max(gains[row][col] + guide.to_go(first + col));
+                }
+            }
+            least = least.min(keys[row]);
+        }
+        rota.queue(neighbour, least.reduce_min());
     }
 }

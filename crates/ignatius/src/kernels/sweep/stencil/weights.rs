@@ -9,7 +9,7 @@ use super::store::SIDE;
 use super::terms::weights_at;
 use super::tile::{Tile, load};
 
-use crate::kernels::sweep::store::Place;
+use crate::kernels::sweep::tiles::Place;
 use crate::model::{Board, Costs, Move, SlopeCost, UsualDrain};
 
 const FAR: f64 = f64::INFINITY;
