@@ -26,8 +26,8 @@ class Workload:
     capacity: int = 0
     stations: NDArray[np.bool_] | None = None
     field: bool = False
-    # Many more of the same kind. An index is timed on these, each once: it would hold a few repeated
-    # ones in the cache.
+    # Many more of the same kind. An index is timed on these, each once, since its part for a few
+    # repeated ones would stay in the cache.
     unasked: tuple[Query, ...] = ()
 
     def write(self, path: Path) -> None:

@@ -46,12 +46,16 @@ jobs:
         with:
           targets: wasm32-unknown-unknown
       - run: web/build
+      - run: |
+          scripts/notices ignatius-web wasm32-unknown-unknown > target/playground-notices.txt
+          cat web/node_modules/fflate/LICENSE >> target/playground-notices.txt
       - run: js/build
       - uses: actions/upload-artifact@v4
         with:
           name: playground
           path: |
             target/playground.html
+            target/playground-notices.txt
             target/ignatius-*.tgz
           if-no-files-found: error
 

@@ -60,7 +60,8 @@ fn take_turns(
     for line in std::io::stdin().lines() {
         let numbers: Vec<f64> = line?.split(' ').map(str::parse).collect::<Result<_, _>>()?;
         let (seconds, unasked) = (numbers[0], workload::queries(&numbers[1..]));
-        let answer = |queries: &[_]| Vec::from_iter(queries.iter().map(|&(start, goal)| cost(start, goal)));
+        let answer =
+            |queries: &[_]| Vec::from_iter(queries.iter().map(|&(start, goal)| cost(start, goal)));
         let (began, mut costs) = (ProcessTime::now(), Vec::new());
         let mut answered = answer(&unasked).len();
         while unasked.is_empty() && began.elapsed().as_secs_f64() < seconds {

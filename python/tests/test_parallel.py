@@ -177,3 +177,12 @@ def test_queries_spread_over_a_dask_cluster():
         np.testing.assert_array_equal(
             np.concatenate(client.gather(jobs)), planner.route_costs(starts, goals)
         )
+
+
+@pytest.mark.parametrize("moves", [4, 8, 16])
+def test_a_large_field_is_the_same_on_any_threads(moves):
+    planner = ignatius.Planner(np.tile(TERRAIN, (4, 4)), moves=moves)
+    one, three = (planner.field((700, 900), threads=threads) for threads in (1, 3))
+    assert np.array_equal(one, three)
+    for goal in (0, 0), (1599, 1599), (223, 40), (1599, 900):
+        assert one[goal] == pytest.approx(planner.route((700, 900), goal).cost, rel=1e-9)

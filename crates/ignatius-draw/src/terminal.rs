@@ -138,10 +138,10 @@ impl Scene<'_> {
             .iter()
             .for_each(|&(cell, label)| change(cell, &|place| place.label = Some(label)));
         self.stations.iter().for_each(|&cell| change(cell, &|place| place.station = true));
-        for (number, link) in grid.links().iter().enumerate().rev() {
-            let letter = ('a'..='z')
-                .nth(number)
-                .filter(|_| grid.links().len() <= 26 && self.labels.is_empty());
+        // A judge's maze has labels where its own symbols make the links.
+        let links = if self.labels.is_empty() { grid.links() } else { &[] };
+        for (number, link) in links.iter().enumerate().rev() {
+            let letter = ('a'..='z').nth(number).filter(|_| links.len() <= 26);
             for end in [link.from, link.to] {
                 change(end, &|place| place.link = Some(letter.unwrap_or(' ')));
             }

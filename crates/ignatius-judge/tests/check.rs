@@ -246,6 +246,7 @@ fn a_verdict_says_whose_number_is_whose_and_the_likely_cause() {
             "YES",
             "says YES, but the right answer is NO: the quickest route takes 2, and T is 1",
         ),
+        ("hdu1728", "1 1 1 . 1 1 1 1 1", "no", "Likely cause: the start is the goal"),
         ("hdu1728", "1 2 3 .*. ... 1 1 1 3 1", "yes", "the fewest turns are 2, and k is 1"),
     ] {
         let verdict =

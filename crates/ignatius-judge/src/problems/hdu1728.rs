@@ -8,6 +8,7 @@ use ignatius_maps::internal::contest::hdu1728::{
 
 use super::marked;
 use super::yes_or_no::YesOrNo;
+use crate::check::{Fault, Outcome, Output};
 use crate::generate::{self, Dice, Kind};
 use crate::{Maze, Problem, planned};
 
@@ -41,7 +42,7 @@ pub(super) static PROBLEM: Problem = Problem {
             problem.translated_least(maze, (maze.limit as f64 + 1.0) * turn_cost(maze) - 1.0);
         least.map(|least| OUTPUT.write(least.is_some(), output))
     },
-    check: |maze, least, output| OUTPUT.check(maze, least, output),
+    check,
     view: Problem::as_a_map,
     work: |maze| maze.symbols.len(),
     random,
@@ -52,6 +53,15 @@ pub(super) static PROBLEM: Problem = Problem {
         marked::mend(cut, whole, ENDS);
     },
 };
+
+fn check(maze: &Maze, least: Option<u64>, output: &mut Output) -> Result<(), Fault> {
+    OUTPUT.check(maze, least, output).map_err(|mut fault| {
+        if maze.symbols.contains(&BOTH_ENDS) && fault.outcome == Outcome::WrongAnswer {
+            fault.likely_cause = Some("the start is the goal, which takes no turn. The statement allows that, though the real judge may accept a solution that misses it".into());
+        }
+        fault
+    })
+}
 
 fn random(dice: &mut Dice, rows: usize, cols: usize) -> Maze {
     let walls = dice.pick(&[5, 10, 20, 30]);

@@ -14,8 +14,8 @@ use super::tiles::{Band, Lent, Place};
 use crate::frontier::{Lease, cores};
 use crate::model::{Error, Index, memory};
 
-/// The rows of tiles in a band.
-const BAND_ROWS: usize = if cfg!(test) { 4 } else { 32 };
+/// The rows of tiles in a band. With fewer than 6, a tile could lie on an edge in both cuts.
+const BAND_ROWS: usize = if cfg!(test) { 6 } else { 32 };
 /// With fewer tiles waiting, the wave is too narrow to share.
 const LEAST_WAITING: usize = if cfg!(test) { 4 } else { 128 };
 
