@@ -105,5 +105,5 @@ def test_a_short_route_on_a_huge_map_needs_little_address_space(binary, tmp_path
     (tmp_path / "map.txt").write_text(("." * 6000 + "\n") * 6000)
     words = [binary, "route", "map.txt", "--from", "0,0", "--to", "0,2", "--json"]
     assert run_within(420, words, tmp_path).returncode == 0
-    refusal = run_within(420, [binary, "field", *words[2:5]], tmp_path).stderr
+    refusal = run_within(420, [binary, "field", *words[2:5], "--moves", "8"], tmp_path).stderr
     assert re.search(r"memory for the search, which needs \d+ MB", refusal), refusal

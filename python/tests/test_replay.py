@@ -256,7 +256,12 @@ def test_a_very_wide_map_has_its_true_cells_up_close(replay, tmp_path):
     for _ in range(16):
         page.keyboard.press("+")
     box = page.locator("#map").bounding_box()
-    is_dark = "([x, y]) => map.getContext('2d').getImageData(x, y, 1, 1).data[0] < 128"
+    # From a copy, since Chromium warns of a canvas that is read often.
+    is_dark = """([x, y]) => {
+        const copy = new OffscreenCanvas(1, 1).getContext('2d');
+        copy.drawImage(map, -Math.floor(x), -Math.floor(y));
+        return copy.getImageData(0, 0, 1, 1).data[0] < 128;
+    }"""
     seen = {}
     for x in range(20, int(box["width"]), 37):
         label = cell_at(page, x, box["height"] / 2 - 60)

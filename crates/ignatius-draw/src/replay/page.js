@@ -56,7 +56,11 @@ export function fromBase64(base64) {
 
 /** @param {Uint8Array<ArrayBuffer>} bytes @param {CompressionStream | DecompressionStream} stream */
 export async function through(bytes, stream) {
-  return new Uint8Array(await new Response(new Blob([bytes]).stream().pipeThrough(stream)).arrayBuffer());
+  // With a `Response`, Firefox would report damaged data as an error of the page's.
+  /** @type {BlobPart[]} */
+  const parts = [];
+  await new Blob([bytes]).stream().pipeThrough(stream).pipeTo(new WritableStream({ write: (part) => void parts.push(part) }));
+  return new Uint8Array(await new Blob(parts).arrayBuffer());
 }
 
 /** @param {string} base64 */
