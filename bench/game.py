@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -17,6 +18,8 @@ QUERIES = 100
 TURNS = 7
 # The 16 cells round a goal, two steps out.
 RING = np.argwhere(np.pad(np.zeros((3, 3)), 1, constant_values=1)) - 2
+# Some of those are walls.
+warnings.filterwarnings("ignore", "passing over")
 
 
 @dataclass

@@ -44,8 +44,6 @@ fn the_benchmarks_workloads_get_their_kernels() {
     let is_shelf = |(row, col): Cell| row % 100 == 50 && col % 200 > 40;
     let rooms = grid(|cell, _| if is_shelf(cell) { 0.0 } else { 1.0 });
     let inflated = grid(|cell, _| if is_shelf(cell) { 0.0 } else { 1.0 + rolling(cell) });
-    let streets =
-        grid(|(row, col), rng| if row % 3 == 0 || col % 33 == 0 { slow(rng) } else { 0.0 });
     let hills = grid(|cell, _| rolling(cell));
     let drains: Vec<f64> = (0..SIDE * SIDE).map(|at| rolling((at % SIDE, at / SIDE))).collect();
     let drained = with_stations(&hills, 12).with_drain_map(&drains).unwrap();
@@ -63,7 +61,6 @@ fn the_benchmarks_workloads_get_their_kernels() {
         ("terrain", &terrain, &four, Sweeps),
         ("terrain, 8 moves", &terrain, &eight, Sweeps),
         ("fractional", &fractional, &four, Sweeps),
-        ("corridors", &streets, &four, AStar),
         ("uniform", &rooms, &eight, JumpPoints),
         ("uniform, 4 moves", &rooms, &four, JumpPoints),
         ("uniform and cluttered", &cluttered, &eight, Sweeps),

@@ -3,7 +3,7 @@
 use crate::index::hierarchy;
 use crate::kernels::sweep::stencil;
 use crate::kernels::{Heuristic, Trip, jump, sweep};
-use crate::model::{Board, Error, Features};
+use crate::model::{Error, Features};
 use crate::solve::dispatch::first_fit;
 use crate::solve::kernel::Kernel;
 use crate::solve::problem::Problem;
@@ -17,15 +17,12 @@ const HIERARCHY_STEPS_AN_END: f64 = 6.0;
 const JUMP_MOST_CLUTTER: [f64; 2] = [0.02, 0.05];
 /// On a thinner map, tiles would be mostly empty.
 const SWEEP_LEAST_SIDE: usize = 4;
-/// So they would where all of so many cells lie in corridors one cell wide. A shorter trip is not worth the look.
-const CORRIDORS_SAMPLE: usize = 32;
-const CORRIDORS_LEAST_STEPS: f64 = 100.0;
 
 /// All that the choice depends on.
 #[derive(Clone, Copy)]
 pub(crate) struct Facts {
     pub features: Features,
-    has_room_for_tiles: bool,
+    shorter_side: usize,
     pub starts: usize,
     /// A flood has none.
     pub goals: usize,
@@ -45,7 +42,7 @@ impl Facts {
         let steps_from = |&start| lower_bound.to_go(start) / board.scale.least;
         Self {
             features: board.features,
-            has_room_for_tiles: board.layout.rows.min(board.layout.cols) >= SWEEP_LEAST_SIDE,
+            shorter_side: board.layout.rows.min(board.layout.cols),
             starts: starts.len(),
             goals: goals.len(),
             steps_apart: starts.iter().map(steps_from).reduce(f64::min).unwrap_or(0.0),
@@ -59,9 +56,6 @@ impl Facts {
         let mut facts = Self::of(trip);
         if problem.may_jump && jump::handles(facts.features) && facts.goals > 0 {
             facts.clutter = Some(problem.jump_map()?.clutter(&trip.board.layout));
-        }
-        if facts.steps_apart > CORRIDORS_LEAST_STEPS && is_all_corridors(&trip.board) {
-            facts.has_room_for_tiles = false;
         }
         Ok(facts)
     }
@@ -99,25 +93,19 @@ impl Facts {
     /// Whether it is quicker than the kernels after it.
     #[inline(always)]
     fn suits(&self, kernel: Kernel) -> bool {
+        let has_room_for_tiles = self.shorter_side >= SWEEP_LEAST_SIDE;
         match kernel {
             Kernel::Hierarchy => {
                 let ends = (self.starts + self.goals) as f64;
                 let area = HIERARCHY_AREA_AN_ARC[self.kind_of_moves()] * self.climb.unwrap_or(0.0);
                 self.steps_apart > area.sqrt() + HIERARCHY_STEPS_AN_END * ends
             }
-            Kernel::JumpPoints => self.jumps_far() || !self.has_room_for_tiles,
-            _ => self.has_room_for_tiles,
+            Kernel::JumpPoints => self.jumps_far() || !has_room_for_tiles,
+            _ => has_room_for_tiles,
         }
     }
 
     fn kind_of_moves(&self) -> usize {
         self.features.contains(Features::DIAGONALS).into()
     }
-}
-
-/// As on a maze, or a raster of roads. On other maps, it soon finds a square of four open cells.
-fn is_all_corridors(board: &Board) -> bool {
-    let square = [1, board.layout.stride, board.layout.stride + 1];
-    let is_narrow = |at: &usize| !square.iter().all(|step| board.costs.is_open(at + step));
-    board.scattered().take(CORRIDORS_SAMPLE).take_while(is_narrow).count() == CORRIDORS_SAMPLE
 }
