@@ -7,6 +7,13 @@ use crate::model::{Index, Octile};
 /// *consistent* if, besides, no step lowers it by more than the step weighs.
 pub(crate) trait Heuristic {
     fn to_go(&self, at: Index) -> f64;
+
+    /// The same for several cells. With no call between them, their misses of the cache overlap.
+    fn to_go_each(&self, cells: &[Index], to_go: &mut [f64]) {
+        for (to_go, &at) in to_go.iter_mut().zip(cells) {
+            *to_go = self.to_go(at);
+        }
+    }
 }
 
 /// A heuristic for a search to use beside the board's lower bound, if there is one. It may be infinite

@@ -240,4 +240,9 @@ impl Heuristic for Unscaled<'_> {
     fn to_go(&self, at: Index) -> f64 {
         self.guide.to_go(at) * self.per_unit
     }
+
+    fn to_go_each(&self, cells: &[Index], to_go: &mut [f64]) {
+        self.guide.to_go_each(cells, to_go);
+        to_go.iter_mut().for_each(|to_go| *to_go *= self.per_unit);
+    }
 }

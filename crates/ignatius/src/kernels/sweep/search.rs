@@ -19,6 +19,9 @@ use crate::model::{Board, Error, Index, Move, Octile, inlined, memory};
 /// A tile's turn takes about as long as so many cells take in other kernels.
 const TURN_IN_ENTRIES: u32 = 5;
 
+/// The most cells that a tile shares.
+const LONGEST_RIM: usize = 2 * (HEIGHT + <u16 as Amount>::WIDTH) - 4;
+
 /// One search. Its methods are those of a [`Wave`](crate::kernels::Wave).
 pub(crate) struct Sweep<'a, A: Amount> {
     pub trip: Trip<'a>,
@@ -196,12 +199,16 @@ fn turns<A: Amount, S: Simd, const EIGHT: bool>(
             keys[row] = gained.select(A::plus(amounts[row], keys[row]), far);
         }
         if let Some(guide) = guide.filter(|_| EIGHT || !A::IS_WHOLE) {
-            for (row, col) in rim::<A>() {
-                if keys[row][col] < A::FAR {
-                    let at = (corner.0 + row) * trip.board.layout.stride + corner.1 + col;
-                    let key = amounts[row][col].into() + guide.to_go(at);
-                    keys[row][col] = raised::<A>(keys[row][col], key);
-                }
+            let (mut places, mut cells, mut count) = ([(0, 0); LONGEST_RIM], [0; LONGEST_RIM], 0);
+            for place @ (row, col) in rim::<A>() {
+                places[count] = place;
+                cells[count] = (corner.0 + row) * trip.board.layout.stride + corner.1 + col;
+                count += usize::from(keys[row][col] < A::FAR);
+            }
+            let mut to_go = [0.0; LONGEST_RIM];
+            guide.to_go_each(&cells[..count], &mut to_go[..count]);
+            for (&(row, col), to_go) in places[..count].iter().zip(to_go) {
+                keys[row][col] = raised::<A>(keys[row][col], amounts[row][col].into() + to_go);
             }
         }
         apart!(simd, wake::<A, S>(tile, &keys, stint));

@@ -15,7 +15,7 @@ use crate::solve::problem::Problem;
 /// A shorter trip is not worth a look at the landmarks.
 const LANDMARKS_LEAST_STEPS: f64 = 20.0;
 /// Unless landmarks add so many steps to the octile distance, sweeps are over before they pay.
-const LANDMARKS_LEAST_GAIN: f64 = 80.0;
+const LANDMARKS_LEAST_GAIN: f64 = 30.0;
 /// Nor do landmarks help towards goals that are spread over more than this share of the trip.
 const LANDMARKS_MOST_SPAN: f64 = 0.25;
 /// Among more goals, one is likely to be near.
