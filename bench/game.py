@@ -41,16 +41,16 @@ class Work:
         return 1e3 * total / len(queries)
 
 
-def race(*works: Work) -> list[float]:
+def race(*works: Work, turns: int = TURNS) -> list[float]:
     """Each one's best turn. Turns alternate."""
-    return np.min([[work.ms(turn) for work in works] for turn in range(TURNS)], axis=0).tolist()
+    return np.min([[work.ms(turn) for work in works] for turn in range(turns)], axis=0).tolist()
 
 
 class Game:
     """Patches of 8 by 8 cells that cost 1, 2 or 5, with 2% walls and some closed rooms."""
 
-    def __init__(self, seed: int, moves: Any) -> None:
-        self.rng, self.moves = np.random.default_rng([seed, 6]), moves
+    def __init__(self, seed: int) -> None:
+        self.rng = np.random.default_rng([seed, 6])
         patches = self.rng.choice([1.0, 2.0, 5.0], (SIDE // 8, SIDE // 8))
         self.costs = np.kron(patches, np.ones((8, 8))) * (self.rng.random((SIDE, SIDE)) >= 0.02)
         self.rooms = [(row, col) for row in range(40, 480, 90) for col in range(40, 480, 90)]
@@ -60,8 +60,8 @@ class Game:
             self.costs[row, col - 8 : col - 3] = 1
         self.far, self.near = self.pairs(None), self.pairs(10)
 
-    def planner(self, uniform: bool = False) -> ignatius.Planner:
-        return ignatius.Planner(self.costs > 0 if uniform else self.costs, moves=self.moves)
+    def planner(self) -> ignatius.Planner:
+        return ignatius.Planner(self.costs, moves=8)
 
     def pairs(self, steps: int | None, count: int = QUERIES) -> list[Any]:
         """Pairs that have a route: so many steps apart, or else anywhere."""
@@ -70,8 +70,7 @@ class Game:
             start, goal = self.rng.integers(2, SIDE - 2, (2, 2)).tolist()
             if steps:
                 down = int(self.rng.integers(steps + 1))
-                across = steps - down if self.moves == 4 else steps
-                goal = [start[0] + down, start[1] + across]
+                goal = [start[0] + down, start[1] + steps]
             if max(goal) < SIDE - 2 and planner.route(start, goal):
                 pairs.append((tuple(start), tuple(goal)))
         return pairs
@@ -81,22 +80,11 @@ class Game:
         short, long = Work(planner.route, self.near), Work(planner.route, self.far)
         to_ring = [(start, goal + RING) for start, goal in self.far]
         yield "to the 16 cells round a goal", Work(planner.route, to_ring), "one goal", long
-        from_ring = [(start + RING, goal) for start, goal in self.far]
-        yield "from the 16 cells round a start", Work(planner.route, from_ring), "one start", long
 
         shut = [((row, col - 8), (row, col)) for row, col in self.rooms]
         edited = Work(planner.route, shut, lambda: planner.set_cell((0, 0), cost=1))
         yield "to a closed room nearby, after an edit", edited, "10 steps", short
-        walls = [((row, col - 5), (row, col - 3)) for row, col in self.rooms]
-        yield "`nearest` to a wall 2 cells away", Work(planner.nearest, walls), "10 steps", short
         yield "`nearest` to a closed room", Work(planner.nearest, shut), "10 steps", short
-
-        for name, uniform, cost in ("", False, 0.25), (" on uniform ground", True, 5):
-            fresh, undone = self.planner(uniform), self.planner(uniform)
-            undone.set_cell(self.rooms[0], cost=cost)
-            undone.set_cell(self.rooms[0], cost=1)
-            works = Work(undone.route, self.far), "unedited", Work(fresh.route, self.far)
-            yield f"random pairs{name}, after an edit is undone", *works
 
     def worlds(self) -> Iterator[tuple[str, Work, str, Work]]:
         planner, cells = self.planner(), np.argwhere(self.costs > 0)
@@ -107,7 +95,7 @@ class Game:
             works = Work(linked.route, self.far), "none", Work(planner.route, self.far)
             yield f"random pairs with {count:,} links", *works
 
-        large = ignatius.Planner(self.costs, moves=self.moves, size=2)
+        large = ignatius.Planner(self.costs, moves=8, size=2)
         fitting = [pair for pair in self.far if large.explain(*pair) is None]
 
         def after_an_edit(unit: ignatius.Planner) -> Work:
@@ -124,36 +112,23 @@ class Game:
             after_an_edit(planner),
         )
 
-        if self.moves == 8:
-            starts = [pair[:1] for pair in self.far[:5]]
-            kinds: dict[str, dict[str, Any]] = {
-                "on hexagons": {"hex": "odd-r"},
-                "with both edges joined": {"moves": 8, "wrap": "both"},
-            }
-            for name, rules in kinds.items():
-                field = Work(ignatius.Planner(self.costs, **rules).field, starts)
-                yield f"a field {name}", field, "a plain one", Work(planner.field, starts)
+        starts = [pair[:1] for pair in self.far[:5]]
+        wrapped = Work(ignatius.Planner(self.costs, moves=8, wrap="both").field, starts)
+        yield "a field with both edges joined", wrapped, "a plain one", Work(planner.field, starts)
 
     def crowds(self) -> Iterator[tuple[str, Work, str, Work]]:
         def others(start: Any) -> list[Any]:
             cells = np.clip(start + self.rng.integers(-12, 13, (10, 2)), 0, SIDE - 1)
             return list(map(tuple, cells.tolist()))
 
-        crowded = [(*pair, others(pair[0])) for pair in self.near]
-        for name, planner in ("", self.planner()), (" on uniform ground", self.planner(True)):
+        def among(start: Any, goal: Any, units: Any) -> None:
+            planner.route(start, goal, avoid=units)
 
-            def among(start: Any, goal: Any, units: Any, route: Any = planner.route) -> None:
-                route(start, goal, avoid=units)
-
-            works = Work(among, crowded), "without", Work(planner.route, self.near)
-            yield f"10 steps{name}, avoiding 10 cells", *works
-            goals = [pair[1:] for pair in self.far[:5]]
-            yield (
-                f"a flow{name}",
-                Work(planner.flow, goals),
-                "a field",
-                Work(planner.field_to, goals),
-            )
+        planner, crowded = self.planner(), [(*pair, others(pair[0])) for pair in self.near]
+        works = Work(among, crowded), "without", Work(planner.route, self.near)
+        yield "10 steps, avoiding 10 cells", *works
+        goals = [pair[1:] for pair in self.far[:5]]
+        yield "a flow", Work(planner.flow, goals), "a field", Work(planner.field_to, goals)
 
     def prepared(self) -> Iterator[tuple[str, Work, str, Work]]:
         planner, ready = self.planner(), self.planner()
@@ -161,13 +136,8 @@ class Game:
         unasked = partial(self.pairs, count=TURNS * QUERIES)
         for name, queries in [
             ("10 steps", unasked(10)),
-            ("40 steps", unasked(40)),
             ("150 steps", unasked(150)),
             ("random pairs", unasked(None)),
-            (
-                "to the 16 cells round a goal",
-                [(start, goal + RING) for start, goal in unasked(None)],
-            ),
         ]:
             works = Work(ready.route, queries), "unprepared", Work(planner.route, queries)
             yield f"prepared, {name}", *works

@@ -26,14 +26,14 @@ import features
 import game
 import ignatius
 from contenders import BUILT, COMMAND, compete, processes
-from rasters import SIDE, Land, Moves
+from rasters import SIDE, Land
 from shifts import Shifts
 from spread import docks, groups
 from workloads import CITY_AND_GAME_MAPS, Workload, Workloads, published
 
 Rows = Iterator[list[str]]
 RACE = ["workload", "Ignatius, ms", "rival", "its ms", "speed-up"]
-RATIO = ["workload", "ms", "against", "its ms", "ratio"]
+RATIO = ["workload", "ms", "against", "its ms", "times as long"]
 SPREAD = ["queries", "how many", "median, fields", "90th percentile", "stopped"]
 LIMIT = ["measure", "result"]
 
@@ -52,10 +52,6 @@ def row(name: str, ours: float, against: str, theirs: float) -> list[str]:
 
 def measure(name: str, value: float, unit: str) -> list[str]:
     return [name, f"{figure(value)}{unit}"]
-
-
-def peak_row(name: str, bytes_a_cell: float) -> list[str]:
-    return [f"{name}, peak memory", "", "", "", f"{figure(bytes_a_cell)} bytes a cell"]
 
 
 def times(workload: Workload, *contenders: str) -> list[float]:
@@ -106,50 +102,33 @@ def in_fields(name: str, battery: real.Battery, job: real.JobMaker) -> list[str]
 
 
 def batteries(maps: Workloads) -> Rows:
-    def routes(name: str, battery: real.Battery) -> Rows:
-        free = battery.unbudgeted()
-        # A twentieth of a route is long enough to change which stations it takes.
-        slow = battery.with_budget(refill_time=0.05 * real.mean_cost(free, battery.pairs))
-        plain, instant, timed = real.race(
-            battery.pairs, lambda: free.route, battery.router, slow.router
-        )
-        yield row(name, instant, "no budget", plain)
-        yield row(f"{name}, with a refill time", timed, "no budget", plain)
-
     made = real.Batteries(maps.seed)
-    hills, opposed, varied = made.hills(), made.opposed(), {}
+    hills, opposed, public = made.hills(), made.opposed(), {}
     if "IGNATIUS_CORPUS" in os.environ:
-        robot = made.robot()
-        yield from routes("robot", robot)
-        for name, battery in (
-            ("robot, a whole field", robot),
-            ("robot, a field that the battery never binds", robot.with_budget(capacity=1000)),
-        ):
-            yield in_fields(name, battery, battery.fielder)
-        varied = {"inflated": made.robot(inflated=True), "e-bike": made.e_bike()}
-    for name, battery in (varied | {"hills": hills}).items():
-        yield from routes(name, battery)
-        yield peak_row(name, real.peak_bytes_a_cell(battery))
-    if varied:
-        single = varied["inflated"]
+        public = {"robot": made.robot(), "inflated": made.robot(True), "e-bike": made.e_bike()}
+    for name, battery in (public | {"hills": hills}).items():
+        free = battery.unbudgeted()
+        plain, ours = real.race(battery.pairs, lambda free=free: free.route, battery.router)
+        yield row(name, ours, "no budget", plain)
+    if public:
+        robot, single, bike = public.values()
+        plain, first = real.race(
+            bike.pairs, lambda: bike.unbudgeted().route, lambda: bike.route_afresh
+        )
+        yield row("e-bike, a planner's first query", first, "no budget", plain)
         wide = single.with_budget(stations=docks(single.budget["stations"], single.costs))
         narrow, ours = real.race(single.pairs, single.router, wide.router)
         yield row("inflated, docks of 3 by 3 cells", ours, "docks of one", narrow)
-        bike = varied["e-bike"]
-        free, warm = bike.unbudgeted(), bike.router()
-        plain, first, later = real.race(
-            bike.pairs, lambda: free.route, lambda: bike.route_afresh, lambda: warm
-        )
-        yield row("e-bike, a planner's first query", first, "no budget", plain)
-        yield row("e-bike, once it has flooded from its stations", later, "no budget", plain)
+        yield in_fields("robot, a whole field", robot, robot.fielder)
+        ample = robot.with_budget(capacity=1000)
+        yield in_fields("robot, a field that the battery never binds", ample, ample.fielder)
     yield in_fields("opposed, gap 0.01", opposed, lambda: opposed.router(gap=0.01))
     short = real.nearest_when_short(hills, 0.95)
     yield in_fields("hills, `nearest` with a battery 5% short", hills, lambda: short)
-    for share in 0.001, 0.01:
-        for capacity in 460, 70:
-            dense = made.scattered(share, capacity=capacity, drain="distance", refill_time=10)
-            name = f"hills, a refill time, stations on {share:.1%}, capacity {capacity}"
-            yield in_fields(name, dense, dense.router)
+    for share, capacity in (0.001, 460), (0.01, 70):
+        dense = made.scattered(share, capacity=capacity, drain="distance", refill_time=10)
+        name = f"hills, a refill time, stations on {share:.1%}, capacity {capacity}"
+        yield in_fields(name, dense, dense.router)
 
 
 def spread(maps: Workloads) -> Rows:
@@ -168,11 +147,8 @@ def trips(maps: Workloads) -> Rows:
         for workload, job in (
             ("8 vias in any order, with a rate, ending safe", shifts.any_order),
             ("8 vias in the order given", shifts.given_order),
-            ("one via", shifts.one_via),
             ("8 vias in any order, with no budget", shifts.unbudgeted),
             ("the least capacity for 8 vias in any order", shifts.least_capacity),
-            ("no via, with a rate", shifts.rate_alone),
-            ("a row of a 50 by 50 matrix, with no budget", shifts.plain_row),
             ("a row of a 50 by 50 matrix", shifts.row),
         ):
             yield in_fields(f"{name}, {workload}", battery, job)
@@ -184,33 +160,49 @@ def shapes(maps: Workloads) -> Rows:
     made = real.Batteries(maps.seed)
     robot = made.robot()
     for name, battery in ("robot", robot), ("inflated", made.robot(inflated=True)):
-        for budget, make in ("", battery.planner), (" with no budget", battery.unbudgeted):
-            usual, straight, lined = real.race(
-                battery.pairs,
-                lambda make=make: make().route,
-                lambda make=make: partial(make().route, fewest_turns=True),
-                lambda make=make: partial(make().route, waypoints=True),
-            )
-            yield row(f"{name}{budget}, waypoints", lined, "without", usual)
-            yield row(f"{name}{budget}, fewest turns", straight, "without", usual)
+        straight = partial(battery.unbudgeted().route, fewest_turns=True)
+        name = f"{name} with no budget, fewest turns"
+        yield in_fields(name, battery, lambda job=straight: job)
+    usual, lined = real.race(
+        robot.pairs, robot.router, lambda: partial(robot.router(), waypoints=True)
+    )
+    yield row("robot, waypoints", lined, "without", usual)
     yield in_fields("the radius, a keep-out mask and inflation", robot, real.set_up_body)
     yield in_fields("`set_cells` on 1,000 cells, with a radius", robot, robot.editor)
 
 
 def rasters(maps: Workloads) -> Rows:
     cells = maps.rng(8).integers(SIDE, size=(100, 2)).tolist()
-    pairs, flat = [(cell, cell) for cell in cells[:4]], Land(maps.seed)
+    starts, flat = [(cell, cell) for cell in cells[:4]], Land(maps.seed)
+    for name, job in (
+        ("a field with heights", Land(maps.seed, hills=True).fielder),
+        ("a field in degrees", Land(maps.seed, degrees=True).fielder),
+        ("a field with 16 moves", Land(maps.seed, moves=16).fielder),
+        ("a field with 32 moves", Land(maps.seed, moves=32).fielder),
+        ("an allocation from 100 starts", partial(flat.allocator, cells)),
+    ):
+        ours, plain = real.race(starts, job, flat.fielder)
+        yield row(name, ours, "a plain field", plain)
+    pairs = list(zip(cells[:32:2], cells[1:32:2], strict=True))
+    for name, job in (
+        *((f"a turn cost of {cost}", partial(flat.router, cost)) for cost in (1, 100)),
+        ("turns of at most 45°", partial(flat.router, max_turn=45)),
+    ):
+        ours, plain = real.race(pairs, job, flat.router)
+        yield row(f"random pairs, {name}", ours, "without", plain)
+
+
+def walking(maps: Workloads) -> Rows:
+    starts = [(cell, cell) for cell in maps.rng(8).integers(SIDE, size=(4, 2)).tolist()]
     for name, land in (
-        ("with heights", Land(maps.seed, hills=True)),
-        ("in degrees", Land(maps.seed, degrees=True)),
-        ("with heights, in degrees", Land(maps.seed, hills=True, degrees=True)),
+        ("8 moves", Land(maps.seed, hills=True)),
+        ("8 moves, in degrees", Land(maps.seed, hills=True, degrees=True)),
+        ("16 moves", Land(maps.seed, hills=True, moves=16)),
+        ("32 moves", Land(maps.seed, hills=True, moves=32)),
     ):
         ready = land.scipy_fielder()
-        ours, plain, scipy = real.race(pairs, land.fielder, flat.fielder, lambda job=ready: job)
-        yield row(f"a field {name}", ours, "a plain field", plain)
-        yield row(f"a field {name}", ours, "SciPy", scipy)
-    ours, plain = real.race(pairs, lambda: flat.allocator(cells), flat.fielder)
-    yield row("an allocation from 100 starts", ours, "a plain field", plain)
+        ours, scipy = real.race(starts, land.fielder, lambda job=ready: job)
+        yield race(f"a field with heights, {name}", ours, "SciPy", scipy)
 
 
 def files(maps: Workloads) -> Rows:
@@ -235,13 +227,6 @@ def windows(maps: Workloads, folder: Path) -> Rows:
     )
     name = "`field` in a window of 1000² from a GeoTIFF of 20,000²"
     yield row(name, ours.cpu_ms, "a file of that window", alone.cpu_ms)
-    yield [
-        f"{name}, peak memory",
-        "",
-        "the same",
-        "",
-        f"{figure(ours.peak_bytes / alone.peak_bytes)}x",
-    ]
 
 
 def whole_commands(maps: Workloads, folder: Path) -> Rows:
@@ -254,7 +239,6 @@ def whole_commands(maps: Workloads, folder: Path) -> Rows:
     )
     name = f"`field` from one {side}² GeoTIFF to another"
     yield row(f"{name}, on the clock", run.wall_ms, "the field alone", search)
-    yield peak_row(name, run.peak_bytes / side**2)
 
 
 def with_shapes(maps: Workloads, folder: Path) -> Rows:
@@ -282,34 +266,13 @@ def with_shapes(maps: Workloads, folder: Path) -> Rows:
     yield row("`matrix` of 20 polygons there, with its routes", run.cpu_ms, "a field", field)
 
 
-def directions(maps: Workloads) -> Rows:
-    cells = maps.rng(8).integers(SIDE, size=(32, 2)).tolist()
-    starts, flat = [(cell, cell) for cell in cells[:4]], Land(maps.seed)
-    more: list[Moves] = [16, 32]
-    for moves in more:
-        ours, plain = real.race(starts, Land(maps.seed, moves=moves).fielder, flat.fielder)
-        yield row(f"a field with {moves} moves", ours, "8 moves", plain)
-        land = Land(maps.seed, hills=True, moves=moves)
-        ready = land.scipy_fielder()
-        ours, scipy = real.race(starts, land.fielder, lambda job=ready: job)
-        yield row(f"a field with {moves} moves and heights", ours, "SciPy", scipy)
-    pairs = list(zip(cells[::2], cells[1::2], strict=True))
-    for name, job in (
-        *((f"a turn cost of {cost}", partial(flat.router, cost)) for cost in (1, 10, 100)),
-        ("turns of at most 45°", partial(flat.router, max_turn=45)),
-    ):
-        ours, plain = real.race(pairs, job, flat.router)
-        yield row(f"random pairs, 8 moves, {name}", ours, "without", plain)
-
-
 def games(maps: Workloads) -> Rows:
-    for moves in 4, 8:
-        level = game.Game(maps.seed, moves)
-        for name, ours, against, theirs in chain(
-            level.cliffs(), level.prepared(), level.worlds(), level.crowds()
-        ):
-            ms, usual = game.race(ours, theirs)
-            yield row(f"{moves} moves, {name}", ms, against, usual)
+    level = game.Game(maps.seed)
+    for name, ours, against, theirs in chain(
+        level.cliffs(), level.prepared(), level.worlds(), level.crowds()
+    ):
+        ms, usual = game.race(ours, theirs)
+        yield row(name, ms, against, usual)
 
 
 def javascript(_: Workloads) -> Rows:
@@ -321,7 +284,7 @@ def javascript(_: Workloads) -> Rows:
         shutil.copy(root / "bench/rivals.mjs", folder)
         rivals = "pathfinding@0.4.18", "l1-path-finder@1.0.0", "ndarray@1.0.19"
         subprocess.run(["npm", "install", "--silent", packed, *rivals], cwd=folder, check=True)
-        given = json.dumps([workload.costs.tolist(), workload.queries])
+        given = json.dumps([workload.costs.tolist(), workload.queries, workload.unasked])
         ms = json.loads(
             subprocess.check_output(["node", "rivals.mjs"], cwd=folder, input=given, text=True)
         )
@@ -410,6 +373,10 @@ def python(maps: Workloads) -> Rows:
         yield against(f"one call, {side}², random pairs", pairs, ["pyastar2d"], "one call")
 
 
+def from_corner(question: Callable[..., object], threads: int) -> game.Work:
+    return game.Work(partial(question, threads=threads), [[(0, 0)]])
+
+
 def limits(maps: Workloads) -> Rows:
     def growth(small: Workload, large: Workload) -> float:
         before, after = compete(("ignatius", small), ("ignatius", large))
@@ -421,8 +388,18 @@ def limits(maps: Workloads) -> Rows:
     yield measure(
         "peak memory of `route`, 4096² text map", run.peak_bytes / 4096**2, " bytes a cell"
     )
-    tenfold = growth(maps.terrain(1024), maps.terrain(3238))
-    yield measure("time for ten times the cells, terrain", tenfold, "x")
+    source = BUILT / "huge.tif"
+    features.write_costs(maps.seed, source, 8000)
+    [run] = processes(field_command(source, 4000), stdin="")
+    name = "peak memory of `field`, from one 8000² GeoTIFF to another"
+    yield measure(name, run.peak_bytes / 8000**2, " bytes a cell")
+    peak = real.peak_bytes_a_cell(real.Batteries(maps.seed).hills())
+    yield measure("peak memory of a route on the hills' battery", peak, " bytes a cell")
+    for moves in 4, 8:
+        small, large = (replace(maps.terrain(side), moves=moves).planner() for side in (1024, 6144))
+        cached, fresh = game.race(*(from_corner(planner.field, 1) for planner in (small, large)))
+        name = f"time for a cell of a field, 6144² against 1024², {moves} moves"
+        yield measure(name, fresh / (36 * cached), "x")
     for name, empty in ("terrain", False), ("empty", True):
         ratio = growth(maps.ten_steps(64, empty), maps.ten_steps(4096, empty))
         yield measure(f"a 10-step query on 4096² against 64², {name}", ratio, "x")
@@ -448,17 +425,19 @@ def threads(maps: Workloads) -> Rows:
     one, two = processes([*batch, "1"], [*batch, "2"], stdin=queries)
     if one.output != two.output:
         sys.exit("the output depends on the threads")
-    yield race("`batch` on two threads, wall time", two.wall_ms, "one thread", one.wall_ms)
-    for moves in 4, 8:
-        small, large = (replace(maps.terrain(side), moves=moves).planner() for side in (1024, 6144))
-        fields = [
-            game.Work(partial(planner.field, threads=threads), [[(0, 0)]])
-            for planner, threads in [(small, 1), (large, 1), (large, 2)]
-        ]
-        cached, alone, shared = game.race(*fields)
-        name = f"a field of 6144², {moves} moves"
-        yield race(f"{name}, on two threads, wall time", shared, "one thread", alone)
-        yield race(f"{name}, on one thread", alone, "36 of 1024²", 36 * cached)
+    yield race("`batch`", two.wall_ms, "one thread", one.wall_ms)
+    large = maps.terrain(6144)
+    four, eight = large.planner(), replace(large, moves=8).planner()
+    stations = maps.rng(8).integers(6144, size=(200, 2))
+    battery = ignatius.Planner(large.costs, moves=8, capacity=1200, stations=stations)
+    for name, question in (
+        ("a field of 6144², 4 moves", four.field),
+        ("a field of 6144², 8 moves", eight.field),
+        ("an allocation there", eight.allocation),
+        ("`reach` there, with 200 stations", battery.reach),
+    ):
+        alone, shared = game.race(*(from_corner(question, threads) for threads in (1, 2)), turns=3)
+        yield race(name, shared, "one thread", alone)
 
 
 TABLES: dict[Callable[[Workloads], Rows], list[str]] = {
@@ -468,9 +447,9 @@ TABLES: dict[Callable[[Workloads], Rows], list[str]] = {
     spread: SPREAD,
     trips: RATIO,
     shapes: RATIO,
+    walking: RACE,
     rasters: RATIO,
     files: RATIO,
-    directions: RATIO,
     games: RATIO,
     uniform: RACE,
     unfriendly: RACE,

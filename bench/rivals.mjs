@@ -6,7 +6,7 @@ import createPlanner from "l1-path-finder";
 import ndarray from "ndarray";
 import PF from "pathfinding";
 
-const [costs, queries] = JSON.parse(readFileSync(0));
+const [costs, queries, unasked] = JSON.parse(readFileSync(0));
 const [rows, cols] = [costs.length, costs[0].length];
 const walls = costs.map((row) => row.map((cost) => Number(cost === 0)));
 
@@ -24,15 +24,19 @@ const contenders = {
   l1: (start, goal) => l1.search(start[0], start[1], goal[0], goal[1], []),
 };
 
-const expected = queries.map(([start, goal]) => contenders.ignatius(start, goal));
-const best = {};
+const withCosts = (pairs) => pairs.map(([start, goal]) => [start, goal, contenders.ignatius(start, goal)]);
+const [repeated, fresh, best] = [withCosts(queries), withCosts(unasked), {}];
 for (let turn = 0; turn < 5; turn++) {
   for (const [name, find] of Object.entries(contenders)) {
+    // An index answers each query once, since its part for a repeated one would stay in the cache.
+    const isIndex = name === "prepared" || name === "l1";
+    const asked = isIndex ? fresh.filter((_, at) => at % 5 === turn) : repeated;
     const began = performance.now();
     let count = 0;
-    for (; performance.now() - began < 200; count += queries.length) {
-      if (queries.some(([start, goal], at) => find(start, goal) !== expected[at])) throw new Error(`${name} disagrees`);
-    }
+    do {
+      if (asked.some(([start, goal, cost]) => find(start, goal) !== cost)) throw new Error(`${name} disagrees`);
+      count += asked.length;
+    } while (!isIndex && performance.now() - began < 200);
     best[name] = Math.min(best[name] ?? Infinity, (performance.now() - began) / count);
   }
 }

@@ -27,8 +27,8 @@ class Shifts:
             self.vias[home] = rng.choice(safe, VIAS)
         self.points = rng.choice(safe, POINTS)
 
-    def _shift(self, ask: Any, count: int = VIAS) -> Job:
-        return lambda home, _: ask(home, home, via=self.vias[home][:count])
+    def _shift(self, ask: Any) -> Job:
+        return lambda home, _: ask(home, home, via=self.vias[home])
 
     def any_order(self) -> Job:
         planner = self.battery.planner(refill_rate=RATE)
@@ -37,21 +37,11 @@ class Shifts:
     def given_order(self) -> Job:
         return self._shift(self.battery.planner().route)
 
-    def one_via(self) -> Job:
-        return self._shift(self.battery.planner().route, 1)
-
     def unbudgeted(self) -> Job:
         return self._shift(partial(self.battery.unbudgeted().route, any_order=True))
 
     def least_capacity(self) -> Job:
         return self._shift(partial(self.battery.planner().min_capacity, any_order=True))
-
-    def rate_alone(self) -> Job:
-        return self.battery.planner(refill_rate=RATE).route
-
-    def plain_row(self) -> Job:
-        planner = self.battery.unbudgeted()
-        return lambda home, _: planner.matrix([home], self.points, threads=1)
 
     def row(self) -> Job:
         planner = self.battery.planner()
