@@ -1,7 +1,8 @@
-//! The public face of the engine. This file makes a planner, and turns queries into problems.
+//! The public face of the engine. This file makes a planner.
 
 mod area;
 mod areas;
+mod ask;
 mod avoid;
 mod between;
 mod by_name;
@@ -22,22 +23,20 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 pub use area::{Allocation, Field, Flow, Matrix, Reach, ReachClass};
-use avoid::{Spares, View};
-use checks::{check_query, check_totals, largest_value};
+use ask::Uses;
+use avoid::Spares;
+use checks::{check_totals, largest_value};
 pub use prepare::Preparation;
 pub use query::Query;
 use snap::SnappedStations;
 
-use crate::frontier::{Watch, journal};
 use crate::index::Prepared;
-use crate::kernels::Trip;
 use crate::kernels::jump::JumpMap;
-use crate::model::tolerance::{ALLOWANCE, GREATEST_EXACT};
 use crate::model::{
-    Board, Body, Budget, Cell, Costs, Error, FarMoves, Grid, Pace, Relief, Rules, StepModel,
-    ViaList, Wrap, check_mixes, is_whole,
+    Board, Body, Cell, Costs, Error, FarMoves, Grid, Pace, Relief, Rules, StepModel, Wrap,
+    check_mixes,
 };
-use crate::solve::{Problem, RangeMemo};
+use crate::solve::RangeMemo;
 
 /// A grid under rules, ready for queries. Make one and reuse it, from any number of threads.
 ///
@@ -68,14 +67,6 @@ pub struct Planner {
     snapped: SnappedStations,
     spares: Spares,
     prepared: Option<Prepared>,
-}
-
-/// The ends that a question uses.
-#[derive(Clone, Copy, PartialEq)]
-enum Uses {
-    Both,
-    Starts,
-    Goals,
 }
 
 impl Planner {
@@ -167,98 +158,6 @@ impl Planner {
             &self.far_moves,
             &self.model,
         )
-    }
-
-    /// The kernel that a route would begin with, or a field if the query has no goals.
-    #[cfg(test)]
-    pub(crate) fn first_kernel(
-        &self,
-        query: &Query,
-    ) -> Result<crate::solve::kernel::Kernel, Error> {
-        let uses = if query.goals.is_empty() { Uses::Starts } else { Uses::Both };
-        self.ask("", query, uses, crate::solve::strategy::first_kernel)
-    }
-
-    /// Checks a query, and hands it to `answer` in the kernels' terms. The log calls it `what`.
-    #[inline]
-    fn ask<T>(
-        &self,
-        what: &'static str,
-        query: &Query,
-        uses: Uses,
-        answer: impl FnOnce(&Problem) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        self.ask_under(&query.watch(), what, query, uses, answer)
-    }
-
-    #[inline]
-    fn ask_under<T>(
-        &self,
-        watch: &Watch,
-        what: &'static str,
-        query: &Query,
-        uses: Uses,
-        answer: impl FnOnce(&Problem) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        check_query(query, uses, &self.rules)?;
-        let starts = if uses == Uses::Goals { &[] } else { &*query.starts };
-        self.with_view(query, starts, watch, |view| {
-            self.ask_in(view, watch, what, query, uses, answer)
-        })
-    }
-
-    #[inline]
-    fn ask_in<T>(
-        &self,
-        View { costs, jump_map, may_jump, range_memo, prepared }: View,
-        watch: &Watch,
-        what: &'static str,
-        query: &Query,
-        uses: Uses,
-        answer: impl FnOnce(&Problem) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let starts = if uses == Uses::Goals { &[] } else { &*query.starts };
-        let goals = if uses == Uses::Starts { &[] } else { &*query.goals };
-        let snapper = self.snapper(costs, watch);
-        let starts = snapper.ends("start", starts, query.snap_of_starts())?;
-        let goals = snapper.goals(goals, query)?;
-        let mut board = self.board();
-        board.costs = costs;
-        let reach = query.station_snap;
-        let snaps_stations = reach > 0.0 && self.rules.capacity.is_some();
-        let snapped = if snaps_stations { self.snapped_stations(reach, watch)? } else { None };
-        let stations = snapped.as_deref().unwrap_or(&self.grid.layers.stations);
-        let (mut given_vias, mut vias) = (Vec::new(), ViaList::default());
-        if !query.vias.is_empty() {
-            self.check_vias(query)?;
-            given_vias = self.open_vias(query, stations, &snapper)?;
-            vias = ViaList::new(&given_vias, query.any_order)?;
-        }
-        let mut problem = Problem {
-            trip: Trip { board, starts: &starts, goals: &goals, watch },
-            vias: vias.vias(),
-            given_vias: &given_vias,
-            has_closed_via: given_vias.len() < query.vias.len(),
-            budget: Budget::new(&board, stations, query.initial, query.reserve, &given_vias)?,
-            has_other_stations: snapped.is_some(),
-            end_safe: query.end_safe,
-            gap: query.gap,
-            max_cost: query.max_cost.unwrap_or(f64::INFINITY),
-            may_take_gap: query.max_cost.is_none() && !query.fewest_turns,
-            memory_limit: self.rules.memory_limit,
-            jump_map,
-            may_jump,
-            range_memo,
-            prepared,
-        };
-        let stopped = given_vias.iter().fold(0.0, |sum, via| sum + via.time);
-        if problem.max_cost > GREATEST_EXACT || !problem.is_exact() || !is_whole(stopped) {
-            problem.max_cost *= 1.0 + ALLOWANCE;
-        }
-        problem.max_cost -= stopped;
-        watch.check()?;
-        let _call = journal::call(what);
-        answer(&problem).map_err(|error| error.needed_for("the search"))
     }
 
     fn check_totals(&self, largest: f64, vias: usize) -> Result<(), Error> {

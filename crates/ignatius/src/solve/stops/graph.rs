@@ -8,7 +8,8 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::survey::{Segment, Stop, Surveyor};
+use super::stop::{Segment, Stop};
+use super::survey::Surveyor;
 use crate::frontier::MemoryLimit;
 use crate::kernels::network::{Network, State, Transition};
 use crate::model::{Error, Index, Move, OutOfMemory, Vias, memory};

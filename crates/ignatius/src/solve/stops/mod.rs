@@ -13,6 +13,7 @@ mod docks;
 mod graph;
 mod heuristic;
 mod siblings;
+mod stop;
 mod survey;
 
 pub(super) use docks::Docks;
@@ -20,7 +21,7 @@ use graph::Graph;
 pub(super) use heuristic::Heuristic;
 use rustc_hash::FxHashMap;
 use siblings::Siblings;
-use survey::Stop;
+use stop::Stop;
 pub(super) use survey::Surveyor;
 
 use super::kernel::Survey;

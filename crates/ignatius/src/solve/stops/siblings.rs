@@ -2,7 +2,8 @@
 //! a lazy search would work on each in turn. Instead a wave or two give a *cut*, which bounds them all.
 
 use super::docks::Docks;
-use super::survey::{Stop, Surveyor};
+use super::stop::Stop;
+use super::survey::Surveyor;
 use crate::kernels::Trip;
 use crate::model::tolerance::PRICED_SLACK;
 use crate::model::{Error, Metric};

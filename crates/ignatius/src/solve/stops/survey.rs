@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use super::docks::Docks;
 use super::heuristic::Potentials;
+use super::stop::{Segment, Stop};
 use crate::kernels::constrained::Band;
 use crate::kernels::{Heuristic, Trip, each_member};
 use crate::model::tolerance::MARGIN;
-use crate::model::{Budget, Error, Index, Metric, Octile, OutOfMemory, Vias, memory};
+use crate::model::{Budget, Error, Index, Metric, Octile, OutOfMemory, memory};
 use crate::solve::end_charges::EndCharges;
 use crate::solve::kernel::Survey;
 use crate::solve::plain::{self, Potential};
@@ -17,27 +18,6 @@ use crate::solve::range::drain_wave;
 /// A guided search looks at detours of up to this share of a leg's typical cost. Segments that need a
 /// longer one are seldom wanted, and get that as their bound.
 const LONGEST_DETOUR: f64 = 0.5;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Stop {
-    /// All the starts together.
-    Starts,
-    /// With the bits of what the stop there drains.
-    Via(Index, u64),
-    Refill(Index),
-    /// All the goals together, where nothing tells them apart.
-    AnyGoal,
-    Goal(Index),
-}
-
-/// The paths from one stop to the next. It has lower bounds on their costs and on their drains, which
-/// need not be those of one path.
-#[derive(Clone, Copy)]
-pub(super) struct Segment<To = Stop> {
-    pub to: To,
-    pub cost: f64,
-    pub drain: f64,
-}
 
 pub(crate) struct Surveyor<'a> {
     pub(super) problem: &'a Problem<'a>,
@@ -63,29 +43,6 @@ pub(crate) struct Surveyor<'a> {
     from_docks: BTreeMap<Index, Vec<Segment<Index>>>,
     /// With the index, the cost from each station that has a goal in range.
     last_segments: BTreeMap<Index, f64>,
-}
-
-impl Stop {
-    pub fn via(vias: &Vias, number: usize) -> Self {
-        Self::Via(vias.cells[number], vias.drain(number).to_bits())
-    }
-
-    /// What stopping here drains.
-    pub fn drain(self) -> f64 {
-        if let Self::Via(_, drain) = self { f64::from_bits(drain) } else { 0.0 }
-    }
-
-    pub fn dock(self, docks: &Docks) -> Option<&[Index]> {
-        if let Self::Refill(at) = self { docks.of(at) } else { None }
-    }
-
-    pub fn cells<'a>(&'a self, problem: &Problem<'a>) -> &'a [Index] {
-        match self {
-            Self::Starts => problem.trip.starts,
-            Self::AnyGoal => problem.trip.goals,
-            Self::Via(at, _) | Self::Refill(at) | Self::Goal(at) => std::slice::from_ref(at),
-        }
-    }
 }
 
 impl<'a> Surveyor<'a> {
