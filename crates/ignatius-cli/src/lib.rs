@@ -7,6 +7,7 @@ mod diagnosis;
 mod failure;
 mod finding;
 mod flags;
+mod help;
 mod inputs;
 mod itinerary;
 mod json;
@@ -24,20 +25,22 @@ mod verbose;
 
 use std::ffi::OsString;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use commands::{
     batch, check, completions, field, generate, matrix, reach, route, solve, stress, validate,
 };
 use failure::Failure;
 
-/// Exact routes on grids, on a budget that refills
+/// Exact routes on game maps, robot maps and rasters, on a budget that refills
 #[derive(Parser)]
 #[command(name = "ignatius", version, max_term_width = 100)]
 #[command(after_help = "Examples:
-  ignatius route maze.txt --capacity 6 --reserve 1
   ignatius route depot.yaml --from 2,3 --to 25,12 --radius 0.25 --draw route.html
-  ignatius solve hdu1072 input.txt
-  ignatius stress hdu1026 solution.cpp")]
+  ignatius field dem.tif --elevation dem.tif --from 600400,5201300 --out seconds.tif
+  ignatius route level.txt --capacity 6 --json
+  ignatius stress hdu1026 solution.cpp
+
+After a command, -h shows its common flags, and --help all of them. --version prints the version.")]
 enum Command {
     /// Find the cheapest route on a map
     Route(route::Args),
@@ -45,7 +48,7 @@ enum Command {
     Batch(batch::Args),
     /// Print the cost from each of some points to each of some others
     Matrix(matrix::Args),
-    /// Print the least cost to or from every cell
+    /// Give the least cost to or from every cell: a cost surface, catchments or isochrones
     Field(field::Args),
     /// Print which cells a budget reaches, and from which a station can still be reached
     Reach(reach::Args),
@@ -63,13 +66,19 @@ enum Command {
     Completions(completions::Args),
 }
 
+fn parse(words: &[OsString]) -> Result<Command, clap::Error> {
+    let mut parser = help::laid_out(Command::command());
+    let matches = parser.try_get_matches_from_mut([&"ignatius".into()].into_iter().chain(words))?;
+    Command::from_arg_matches(&matches).map_err(|error| error.format(&mut parser))
+}
+
 /// Runs the command on the words after its name, and returns its exit code.
 #[doc(hidden)]
 pub fn run(words: &[OsString]) -> u8 {
     // To a judge, 2 from a checker would blame the contestant.
     let checking = words.first().is_some_and(|word| word == "check");
     let bad_input = if checking { check::NOT_THE_CONTESTANTS_FAULT } else { 2 };
-    let result = match Command::try_parse_from([&"ignatius".into()].into_iter().chain(words)) {
+    let result = match parse(words) {
         Ok(Command::Route(args)) => route::run(args),
         Ok(Command::Batch(args)) => batch::run(args),
         Ok(Command::Matrix(args)) => matrix::run(args),

@@ -3,6 +3,7 @@
 mod areas;
 mod crowds;
 mod files;
+mod help;
 mod judge;
 mod misreads;
 mod pairs;
