@@ -140,6 +140,8 @@ typedef struct ignatius_no_route {
   double min_capacity;
   // The via that is the cause, or -1.
   ptrdiff_t via_index;
+  // With "walled_off", whether only slopes that are barred stand in the way.
+  bool too_steep;
 } ignatius_no_route;
 
 #ifdef __cplusplus

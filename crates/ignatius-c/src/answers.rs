@@ -51,6 +51,8 @@ pub struct ignatius_no_route {
     pub min_capacity: f64,
     /// The via that is the cause, or -1.
     pub via_index: isize,
+    /// With "walled_off", whether only slopes that are barred stand in the way.
+    pub too_steep: bool,
 }
 
 /// What C sees, and then what that points into.
@@ -99,6 +101,7 @@ impl From<Option<NoRoute>> for ignatius_no_route {
             reason: word(why.map(|why| why.reason)),
             min_capacity: why.and_then(|why| why.min_capacity).unwrap_or(f64::NAN),
             via_index: why.and_then(|why| why.via_index).map_or(-1, |index| index as isize),
+            too_steep: why.is_some_and(|why| why.too_steep),
         }
     }
 }

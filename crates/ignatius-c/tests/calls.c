@@ -130,6 +130,13 @@ static void hills(void) {
   WORKS(ignatius_planner_new(&grid, rules, 3, &planner));
   assert(cost(planner, across) == 7);
   ignatius_planner_free(planner);
+
+  ignatius_no_route why;
+  const ignatius_setting only_down = {.name = "slope_cost", .pairs = table, .pair_count = 2};
+  WORKS(ignatius_planner_new(&grid, &only_down, 1, &planner));
+  WORKS(ignatius_explain(planner, &across, &why));
+  assert(!strcmp(why.reason, "walled_off") && why.too_steep);
+  ignatius_planner_free(planner);
 }
 
 int main(void) {
