@@ -1,4 +1,5 @@
-# On a tag such as v1.1.0, drafts a GitHub release with the wheels, the commands, the playground and the npm package.
+# On a tag such as v2.0.0, drafts a GitHub release with the wheels, the commands, the C libraries, the crates,
+# the playground and the npm package.
 name: Release
 
 on:
@@ -26,13 +27,13 @@ jobs:
           - windows-11-arm
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       - uses: dtolnay/rust-toolchain@stable
       - run: scripts/package
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}
           path: dist/*
@@ -41,7 +42,7 @@ jobs:
   playground:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - uses: dtolnay/rust-toolchain@stable
         with:
           targets: wasm32-unknown-unknown
@@ -50,7 +51,7 @@ jobs:
           scripts/notices ignatius-web wasm32-unknown-unknown > target/playground-notices.txt
           cat web/node_modules/fflate/LICENSE >> target/playground-notices.txt
       - run: js/build
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: playground
           path: |
@@ -59,14 +60,26 @@ jobs:
             target/ignatius-*.tgz
           if-no-files-found: error
 
+  crates:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+      - uses: dtolnay/rust-toolchain@stable
+      - run: cargo package --locked --package ignatius --package ignatius-maps --package ignatius-draw --package ignatius-judge --package ignatius-cli
+      - uses: actions/upload-artifact@v7
+        with:
+          name: crates
+          path: target/package/*.crate
+          if-no-files-found: error
+
   release:
-    needs: [package, playground]
+    needs: [package, playground, crates]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

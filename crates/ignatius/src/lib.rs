@@ -65,5 +65,5 @@ pub use planner::{
 };
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/recipes.md")]
-struct Recipes;
+#[doc = include_str!("../../../docs/games.md")]
+struct Games;
