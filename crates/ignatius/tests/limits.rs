@@ -283,7 +283,7 @@ fn a_gap_answers_what_the_memory_limit_stops() {
     // These would refuse a gap.
     let (bounded, straight) = (across.clone().max_cost(1e6), across.clone().fewest_turns(true));
     for answer in [planner.route(&bounded), planner.route(&straight)] {
-        assert!(answer.unwrap_err().to_string().ends_with("raise the limit with --memory-limit"));
+        assert!(answer.unwrap_err().to_string().ends_with("raise the limit with memory_limit"));
     }
     assert_eq!(planner.explain(&across), Ok(None));
     assert!(planner.route(&across.clone().gap(f64::MAX)).unwrap().is_some());
