@@ -1,15 +1,14 @@
-"""What crosses to the native module and back."""
+"""What comes back from the native module."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._convert import Cell, Placement, Places
+from ._convert import Cell, Placement
 
 if TYPE_CHECKING:
     from . import _native
@@ -17,38 +16,6 @@ if TYPE_CHECKING:
 Reason: TypeAlias = Literal[
     "start_blocked", "goal_blocked", "via_blocked", "walled_off", "budget", "max_cost"
 ]
-
-
-@dataclass(slots=True)
-class More:
-    """What few queries have, so that the others are spared its conversion."""
-
-    within: float
-    avoid: Places
-    reserve: float | None
-    snap_start: float | None
-    via_times: list[float] | None
-    via_drains: list[float] | None
-    threads: int
-
-
-@dataclass(slots=True)
-class Asked:
-    starts: Places
-    goals: Places
-    initial: float | None
-    end_safe: bool
-    snap: float
-    max_cost: float | None
-    gap: float
-    time_limit: float | None
-    vias: Places
-    any_order: bool
-    spent: float
-    fewest_turns: bool = False
-    waypoints: bool = False
-    deadline: float | None = None
-    more: More | None = None
 
 
 class Found(TypedDict):

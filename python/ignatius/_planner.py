@@ -1,7 +1,5 @@
 from __future__ import annotations
 
-import logging
-import time
 import warnings
 from collections.abc import Mapping, Sequence
 from types import EllipsisType
@@ -10,17 +8,16 @@ from typing import Any, Literal, TypeVar, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _convert, _links, _native, _places, _rules
+from . import _convert, _links, _native, _places, _query, _rules
 from ._convert import Pairs, Placement, Places
-from ._crossing import Asked, More
 from ._grid import Arrow, Grid, counted, extent, with_layers, wrap
 from ._links import Links
 from ._map import Map
 from ._places import Where
+from ._query import Asked
 from ._results import NoRoute, Route
 from ._source import Source
 
-_LOG = logging.getLogger("ignatius")
 _Array = TypeVar("_Array", bound=NDArray[Any])
 _Bounded = tuple[NDArray[np.float64], NDArray[np.float64]]
 
@@ -233,12 +230,7 @@ class Planner:
         >>> Planner(np.ones((1, 6)), capacity=9).route((0, 0), (0, 5), gap=0.01).lower_bound
         5.0
         """
-        asked = self._ask(
-            start, goal, initial, end_safe, snap, max_cost, time_limit, gap, via, any_order
-        )
-        self._add(asked, within, avoid, reserve, snap_start, via_time, via_drain)
-        _shape(asked, fewest_turns, waypoints)
-        asked.deadline = _convert.seconds("deadline", deadline)
+        asked = self._ask(locals(), "start", "goal")
         found = self._native.route(asked, False)
         return None if found is None else Route(found, self, asked)
 
@@ -271,12 +263,7 @@ class Planner:
         >>> Planner([[1, 1, 0, 1]]).nearest((0, 0), (0, 3))
         <Route: cost 1, from (0, 0) to (0, 1), 1 step, partial (walled_off)>
         """
-        asked = self._ask(
-            start, goal, initial, end_safe, snap, max_cost, time_limit, gap, via, any_order
-        )
-        self._add(asked, within, avoid, reserve, snap_start)
-        _shape(asked, fewest_turns, waypoints)
-        asked.deadline = _convert.seconds("deadline", deadline)
+        asked = self._ask(locals(), "start", "goal")
         found = self._native.route(asked, True)
         return None if found is None else Route(found, self, asked)
 
@@ -304,15 +291,12 @@ class Planner:
         >>> Planner(np.ones((1, 5))).routes((0, 1), [(0, 0), (0, 4)], max_cost=2)
         [<Route: cost 1, from (0, 1) to (0, 0), 1 step>, None]
         """
-        asked = self._ask(start, goals, initial, end_safe, snap, max_cost, time_limit, gap)
-        self._add(asked, within, avoid, reserve, snap_start)
-        _shape(asked, fewest_turns, waypoints)
-        asked.deadline = _convert.seconds("deadline", deadline)
-        if not _places.count(asked.starts):
+        asked = self._ask(locals(), "start", "goal")
+        if not _places.count(asked["start"]):
             raise ValueError("there is no start: give at least one")
         found = self._native.routes(asked)
         # Each route is drawn with its own end as its goal.
-        asked.goals = []
+        asked["goal"] = []
         return [None if each is None else Route(each, self, asked) for each in found]
 
     def explain(
@@ -339,10 +323,7 @@ class Planner:
         >>> Planner(np.ones((1, 8)), capacity=5).explain((0, 0), (0, 7))
         NoRoute(reason='budget', min_capacity=7.0)
         """
-        asked = self._ask(
-            start, goal, initial, end_safe, snap, max_cost, time_limit, 0.0, via, any_order
-        )
-        self._add(asked, within, avoid, reserve, snap_start, via_time, via_drain)
+        asked = self._ask(locals(), "start", "goal")
         why = self._native.explain(asked)
         return None if why is None else NoRoute(**why)
 
@@ -371,8 +352,7 @@ class Planner:
         >>> planner.min_capacity((0, 0), (0, 0), via=[(0, 7)])
         8.0
         """
-        asked = self._ask(start, goal, None, end_safe, snap, None, time_limit, 0.0, via, any_order)
-        self._add(asked, within, avoid, reserve, snap_start, via_time, via_drain)
+        asked = self._ask(locals(), "start", "goal")
         return self._native.min_capacity(asked)
 
     @overload
@@ -429,9 +409,7 @@ class Planner:
         >>> Planner([[1, 2, 3, 4]]).field((0, 0), max_cost=5).tolist()
         [[0.0, 2.0, 5.0, inf]]
         """
-        asked = self._ask(start, [], initial, False, snap, max_cost, time_limit)
-        self._add(asked, 0.0, avoid, reserve, snap_start, threads=threads)
-        asked.deadline = _convert.seconds("deadline", deadline)
+        asked = self._ask(locals(), "start")
         found = _with_bounds(asked, lower_bounds, *self._native.field(asked, False))
         if isinstance(found, tuple):
             return self._by_floor(found[0]), self._by_floor(found[1])
@@ -453,8 +431,7 @@ class Planner:
         >>> Planner([[1, 2, 3, 4]]).field_to((0, 3)).tolist()
         [[9.0, 7.0, 4.0, 0.0]]
         """
-        asked = self._ask([], goal, None, False, snap, max_cost, time_limit)
-        self._add(asked, within, avoid, threads=threads)
+        asked = self._ask(locals(), "goal")
         return self._by_floor(self._native.field(asked, True)[0])
 
     def flow(
@@ -476,8 +453,7 @@ class Planner:
         >>> Planner([[1, 1, 1]]).flow((0, 2)).tolist()
         [[[0, 1], [0, 2], [-1, -1]]]
         """
-        asked = self._ask([], goals, None, False, snap, max_cost, time_limit)
-        self._add(asked, within, avoid, threads=threads)
+        asked = self._ask(locals(), "goal")
         return self._by_floor(_places.with_floors(self._native.flow(asked), self._native.grid()))
 
     def allocation(
@@ -498,8 +474,7 @@ class Planner:
         >>> Planner([[1, 1, 9, 1, 0]]).allocation([(0, 0), (0, 3)]).tolist()
         [[0, 0, 1, 1, -1]]
         """
-        asked = self._ask(starts, [], None, False, snap, max_cost, time_limit)
-        self._add(asked, 0.0, avoid, None, snap_start, threads=threads)
+        asked = self._ask(locals(), "start")
         return self._by_floor(self._native.allocation(asked, False))
 
     def allocation_to(
@@ -514,8 +489,7 @@ class Planner:
         threads: int | None = None,
     ) -> NDArray[np.int32]:
         """Like `allocation`, for the goal that each cell's cheapest route leads to."""
-        asked = self._ask([], goals, None, False, snap, max_cost, time_limit)
-        self._add(asked, within, avoid, threads=threads)
+        asked = self._ask(locals(), "goal")
         return self._by_floor(self._native.allocation(asked, True))
 
     def reach(
@@ -535,8 +509,7 @@ class Planner:
         >>> Planner(np.ones((1, 6)), capacity=4, stations=[(0, 0)]).reach((0, 0)).tolist()
         [[2, 2, 2, 1, 1, 0]]
         """
-        asked = self._ask(start, [], initial, False, snap, None, time_limit)
-        self._add(asked, 0.0, avoid, reserve, snap_start, threads=threads)
+        asked = self._ask(locals(), "start")
         return self._by_floor(self._native.reach(asked))
 
     def route_costs(
@@ -564,24 +537,14 @@ class Planner:
         >>> Planner([[1, 1, 0, 1]]).route_costs([(0, 0), (0, 0)], [(0, 1), (0, 3)]).tolist()
         [1.0, inf]
         """
-        asked = self._ask(
-            starts,
-            goals,
-            initial,
-            end_safe,
-            snap,
-            max_cost,
-            time_limit,
-            gap,
-            single="each of a pair",
-        )
-        self._add(asked, within, avoid, reserve, snap_start)
-        asked.deadline = _convert.seconds("deadline", deadline)
-        counts = _places.count(asked.starts), _places.count(asked.goals)
+        asked = _query.asked(locals(), self._paired_places)
+        counts = [
+            _places.count(asked.setdefault(end, self._ends[end])) for end in ("start", "goal")
+        ]
         if counts[0] != counts[1]:
             found = counted(counts[0], "start"), counted(counts[1], "goal")
             raise ValueError(f"starts and goals go in pairs, but there are {' and '.join(found)}")
-        return self._native.route_costs(asked, _threads(threads))
+        return self._native.route_costs(asked)
 
     @overload
     def matrix(
@@ -651,15 +614,13 @@ class Planner:
         >>> Planner([[1, 2, 4]]).matrix([(0, 0), (0, 2)]).tolist()
         [[0.0, 6.0], [3.0, 0.0]]
         """
-        asked = self._ask(starts, goals, initial, end_safe, snap, max_cost, time_limit, gap)
-        self._add(asked, within, avoid, reserve, snap_start)
+        asked = self._ask(locals(), "start", "goal")
         if goals is None:
-            asked.goals = asked.starts
-        shape = _places.count(asked.starts), _places.count(asked.goals)
-        asked.deadline = _convert.seconds("deadline", deadline)
+            asked["goal"] = asked["start"]
+        shape = _places.count(asked["start"]), _places.count(asked["goal"])
         if 0 in shape:
             return _with_bounds(asked, lower_bounds, np.empty(shape), None)
-        costs, bounds = self._native.matrix(asked, _threads(threads))
+        costs, bounds = self._native.matrix(asked)
         return _with_bounds(asked, lower_bounds, costs.reshape(shape), bounds)
 
     def cost_at(self, position: ArrayLike) -> float:
@@ -761,62 +722,14 @@ class Planner:
         >>> planner.route((0, 0), (7, 7)).cost
         14.0
         """
-        _native.set_logging(_LOG.isEnabledFor(logging.DEBUG))
-        self._native.prepare(_threads(threads), _convert.seconds("time_limit", time_limit))
+        self._native.prepare(self._ask(locals()))
 
-    def _ask(
-        self,
-        start: object,
-        goal: object,
-        initial: object,
-        end_safe: object,
-        snap: object,
-        max_cost: object,
-        time_limit: object,
-        gap: object = 0.0,
-        via: object = None,
-        any_order: object = False,
-        single: str | None = None,
-    ) -> Asked:
-        began = 0.0 if time_limit is None else time.monotonic()
-        _native.set_logging(_LOG.isEnabledFor(logging.DEBUG))
-        return Asked(
-            self._ends["start"] if start is None else self._places("start", start, single),
-            self._ends["goal"] if goal is None else self._places("goal", goal, single),
-            _convert.optional_number("initial", initial),
-            _convert.switch("end_safe", end_safe),
-            _convert.number("snap", snap),
-            _convert.optional_number("max_cost", max_cost),
-            _convert.number("gap", gap),
-            None if time_limit is None else _convert.seconds("time_limit", time_limit),
-            [] if via is None else self._places("via", via, "a via"),
-            via is not None and _convert.switch("any_order", any_order),
-            0.0 if time_limit is None else time.monotonic() - began,
-        )
-
-    def _add(
-        self,
-        asked: Asked,
-        within: object,
-        avoid: object,
-        reserve: object = None,
-        snap_start: object = None,
-        via_time: object = None,
-        via_drain: object = None,
-        threads: int | None = None,
-    ) -> None:
-        is_plain = avoid is reserve is snap_start is via_time is via_drain is threads is None
-        if is_plain and within == 0:
-            return
-        asked.more = More(
-            _convert.number("within", within),
-            [] if avoid is None else self._places("avoid", avoid),
-            _convert.optional_number("reserve", reserve),
-            _convert.optional_number("snap_start", snap_start),
-            None if via_time is None else _for_each_via("via_time", via_time, asked),
-            None if via_drain is None else _for_each_via("via_drain", via_drain, asked),
-            _threads(threads),
-        )
+    def _ask(self, keywords: Mapping[str, Any], *ends: str) -> Asked:
+        """`ends` are those that the query has, each of which is the map's own unless given."""
+        asked = _query.asked(keywords, self._places)
+        for end in ends:
+            asked.setdefault(end, self._ends[end])
+        return asked
 
     def _position(self, value: object) -> Sequence[float]:
         if _convert.is_plain_position(value):
@@ -828,7 +741,11 @@ class Planner:
             return [value]
         if _convert.are_plain_positions(value):
             return list(value)
+        single = "a via" if name == "via" else single
         return _places.places(name, value, self._native.grid(), self._placement, single)
+
+    def _paired_places(self, name: str, value: object) -> Places:
+        return self._places(name, value, None if name == "avoid" else "each of a pair")
 
     def _by_floor(self, values: _Array) -> _Array:
         """With floors it is a list. The annotations leave that out, to suit all other maps."""
@@ -851,28 +768,11 @@ class Planner:
         self._native = _native.Planner(grid._native, self._placement, rules, {})
 
 
-def _for_each_via(name: str, given: object, asked: Asked) -> list[float]:
-    values = np.asarray(_places.values(name, given, _places.count(asked.vias), "vias"))
-    amounts: list[float] = _convert.floats(name, values).tolist()
-    return amounts
-
-
-def _shape(asked: Asked, fewest_turns: object, waypoints: object) -> None:
-    if fewest_turns is not False:
-        asked.fewest_turns = _convert.switch("fewest_turns", fewest_turns)
-    if waypoints is not False:
-        if isinstance(waypoints, list | tuple | set | np.ndarray):
-            raise TypeError("waypoints is True or False: give the cells to pass as via=")
-        asked.waypoints = _convert.switch("waypoints", waypoints)
-
-
-def _threads(threads: int | None) -> int:
-    return 0 if threads is None else _convert.whole("threads", threads, 1, 1024)
-
-
 def _with_bounds(
     asked: Asked, is_wanted: bool, costs: NDArray[np.float64], bounds: NDArray[np.float64] | None
 ) -> NDArray[np.float64] | _Bounded:
     if not _convert.switch("lower_bounds", is_wanted):
         return costs
-    return costs, costs / (1 + asked.gap) if bounds is None else bounds.reshape(costs.shape)
+    return costs, costs / (1 + asked.get("gap", 0.0)) if bounds is None else bounds.reshape(
+        costs.shape
+    )

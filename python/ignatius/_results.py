@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from . import _native, _places
 from ._convert import Features
-from ._crossing import Asked, Found, Reason
+from ._crossing import Found, Reason
 from ._grid import counted
+from ._query import Asked
 from ._source import writing
 
 if TYPE_CHECKING:
@@ -85,9 +86,9 @@ class Route:
             found["floors"],
         )
         self.clock, self._stops = found["clock"], found["stops"]
-        self._planner, self._snap = planner, asked.snap
-        self._reserve = asked.more and asked.more.reserve
-        self._goals = asked.goals.copy() if isinstance(asked.goals, np.ndarray) else asked.goals
+        self._planner, self._snap = planner, asked.get("snap", 0.0)
+        self._reserve, goals = asked.get("reserve"), asked["goal"]
+        self._goals = goals.copy() if isinstance(goals, np.ndarray) else goals
 
     @property
     def vias(self) -> NDArray[np.intp]:

@@ -1,6 +1,7 @@
 //! The private native module of the Python package. It only converts; `python/ignatius` is the
 //! face that users see.
 
+mod ends;
 mod errors;
 mod grid;
 mod heap;

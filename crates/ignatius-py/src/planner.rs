@@ -15,16 +15,15 @@ use numpy::{IntoPyArray, PyArray3, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use crate::ends::{Ends, Question, placed};
 use crate::errors::Result;
 use crate::grid::Grid;
 use crate::links;
 use crate::output::Source;
 use crate::picture::Picture;
 use crate::positions::{Placement, Places, Position, locate, locator};
-use crate::query::{Asked, Found, Matrix, Vector, Why, duration};
-use crate::remarks::{
-    StationNotes, closed_stations, warn_of_closed, warn_of_links, warn_of_stations,
-};
+use crate::query::{Asked, Found, Matrix, Vector, Why};
+use crate::remarks::{StationNotes, closed_stations, warn_of_links, warn_of_stations};
 use crate::rules::Named;
 use crate::signals::{no_thread, on_another_thread, on_this_thread, with_helpers};
 
@@ -36,32 +35,6 @@ pub struct Planner {
     planner: Mutex<Arc<ignatius::Planner>>,
     map: Arc<Map>,
     stations: Mutex<StationNotes>,
-}
-
-/// What a query's ends are to it.
-#[derive(Clone, Copy, PartialEq)]
-enum Question {
-    /// Those of one route. If all its starts or all its goals are closed, the answer says so.
-    Route,
-    /// Each goal has a route of its own, which is `None` if it is closed.
-    Routes,
-    Area,
-    /// Each start has routes of its own, and avoids what it does not cover itself.
-    Rows,
-}
-
-/// A query's starts, or its goals, after snapping.
-struct Ends {
-    cells: Vec<Cell>,
-    /// If they were shapes, where the cells of each end.
-    of_features: Option<Vec<usize>>,
-}
-
-impl Ends {
-    /// Where the cells of each place end.
-    fn of_places(&self) -> Result<Vec<usize>> {
-        Ok(self.of_features.clone().map_or_else(|| memory::collect(1..self.cells.len() + 1), Ok)?)
-    }
 }
 
 #[pymethods]
@@ -170,7 +143,7 @@ impl Planner {
         let (query, [starts, goals]) = self.query(py, &planner, &asked, Question::Area)?;
         let ends = if backward { goals.of_features } else { starts.of_features };
         let query = query.starts(starts.cells).goals(goals.cells);
-        let mut owners = with_helpers(py, asked.threads(), || ask(&planner, &query))?;
+        let mut owners = with_helpers(py, asked.threads, || ask(&planner, &query))?;
         if let Some(ends) = ends {
             owners = owners.grouped(&ends);
         }
@@ -186,14 +159,10 @@ impl Planner {
         Ok(classes.into_pyarray(py).reshape(shape)?)
     }
 
-    fn route_costs<'py>(
-        &self,
-        py: Python<'py>,
-        asked: Asked,
-        threads: usize,
-    ) -> Result<Vector<'py, f64>> {
+    fn route_costs<'py>(&self, py: Python<'py>, asked: Asked) -> Result<Vector<'py, f64>> {
         let planner = self.snapshot();
         let (query, [starts, goals]) = self.query(py, &planner, &asked, Question::Rows)?;
+        let threads = asked.threads;
         let costs = on_another_thread(py, move |cancel| {
             let pair = |(start, goal)| query.clone().cancel(cancel).starts([start]).goals([goal]);
             let queries = memory::collect(starts.cells.into_iter().zip(goals.cells).map(pair))?;
@@ -207,10 +176,10 @@ impl Planner {
         &self,
         py: Python<'py>,
         asked: Asked,
-        threads: usize,
     ) -> Result<(Vector<'py, f64>, Option<Vector<'py, f64>>)> {
         let planner = self.snapshot();
         let (query, [starts, goals]) = self.query(py, &planner, &asked, Question::Rows)?;
+        let threads = asked.threads;
         let costs = on_another_thread(py, move |cancel| {
             let ends = [starts.of_places()?, goals.of_places()?];
             let query = query.cancel(cancel).starts(starts.cells).goals(goals.cells);
@@ -264,13 +233,14 @@ impl Planner {
         warn_of_links(py, &self.map, &self.snapshot())
     }
 
-    fn prepare(&self, py: Python, threads: usize, time_limit: Option<f64>) -> Result<()> {
+    fn prepare(&self, py: Python, asked: Asked) -> Result<()> {
+        let Asked { threads, time_limit, .. } = asked;
         let before = self.snapshot();
         let mut planner = ignatius::Planner::clone(&before);
         let (planner, outcome) = on_another_thread(py, move |cancel| {
             let mut preparation = Preparation::new().cancel(cancel);
-            if let Some(seconds) = time_limit {
-                preparation = preparation.time_limit(duration(seconds));
+            if let Some(limit) = time_limit {
+                preparation = preparation.time_limit(limit);
             }
             let outcome = pool(threads)?.install(|| planner.try_prepare(&preparation));
             Ok((planner, outcome))
@@ -332,7 +302,7 @@ impl Planner {
                 Ok(pool(0)?.install(|| question(&planner, &query.cancel(cancel)))?)
             });
         }
-        with_helpers(py, asked.threads(), || question(&planner, &query))
+        with_helpers(py, asked.threads, || question(&planner, &query))
     }
 
     /// A query that lacks only its ends, and those after snapping. It warns of closed places.
@@ -343,59 +313,8 @@ impl Planner {
         asked: &Asked,
         kind: Question,
     ) -> Result<(Query, [Ends; 2])> {
-        let (mut query, snap, more) = (asked.without_places(), asked.snap, asked.more.as_ref());
-        let snap_start = more.and_then(|more| more.snap_start).unwrap_or(snap);
-        let avoided = more.map_or(Ok(Vec::new()), |more| more.avoid.points(&self.map))?;
-        query = query.avoid(avoided.iter().map(|point| point.cell));
-        // What is open then differs from row to row, so the engine must snap each itself.
-        let snaps_by_row = kind == Question::Rows && !avoided.is_empty();
-        if snaps_by_row {
-            query = query.snap(snap).snap_start(snap_start);
-        }
-        let may_be_closed = more.is_some_and(|more| more.within > 0.0);
-        // No cell under a start is avoided. `starts` is `None` while they are being snapped themselves.
-        let ends =
-            |places: &Places, what: &str, snap: f64, starts: Option<&[Cell]>| -> Result<Ends> {
-                let is_open = |cell| (may_be_closed && what == "goal") || planner.is_open(cell);
-                let mut features = places.features(&self.map)?;
-                features.iter_mut().for_each(|features| features.drop_closed(is_open));
-                let mut alone =
-                    if features.is_none() { places.points(&self.map)? } else { Vec::new() };
-                let points = features.as_mut().map_or(&mut alone, |features| &mut features.points);
-                let given = snaps_by_row
-                    .then(|| memory::collect(points.iter().map(|it| it.cell)))
-                    .transpose()?;
-                if snap != 0.0 {
-                    let query = match starts {
-                        Some(starts) => query.clone().starts(starts.iter().copied()),
-                        None => query.clone().starts(points.iter().map(|point| point.cell)),
-                    };
-                    let targets = on_this_thread(py, || planner.snap_all(points, snap, &query))?;
-                    for (point, target) in points.iter_mut().zip(targets) {
-                        *point = target.map_or(*point, Point::from);
-                    }
-                }
-                let cells = memory::collect(points.iter().map(|point| point.cell))?;
-                let warns = match (kind, what) {
-                    (_, "via") | (Question::Routes, "goal") => false,
-                    (Question::Area | Question::Rows, _) => true,
-                    _ => cells.iter().copied().any(is_open),
-                };
-                if warns {
-                    let alone =
-                        alone.iter().filter(|it| !is_open(it.cell)).map(|&it| (None, Some(it)));
-                    let closed = features.iter().flat_map(|features| features.closed(is_open));
-                    warn_of_closed(py, &self.map, what, closed.chain(alone))?;
-                }
-                Ok(Ends {
-                    cells: given.unwrap_or(cells),
-                    of_features: features.map(|features| features.ends),
-                })
-            };
-        let starts = ends(&asked.starts, "start", snap_start, None)?;
-        let shared = Some(&starts.cells[..]);
-        let (goals, vias) =
-            (ends(&asked.goals, "goal", snap, shared)?, ends(&asked.vias, "via", snap, shared)?);
+        let (query, ends) = placed(py, planner, &self.map, asked, kind)?;
+        let snap = asked.snap;
         if planner.rules().capacity.is_some() && self.station_notes().snap != Some(snap) {
             // Stations snap whatever is avoided.
             let limits = query.clone().avoid([]);
@@ -403,7 +322,7 @@ impl Planner {
             let news = self.station_notes().news(snap, fates);
             warn_of_stations(py, &self.map, &news)?;
         }
-        Ok((query.via(vias.cells), [starts, goals]))
+        Ok((query, ends))
     }
 
     fn station_notes(&self) -> MutexGuard<'_, StationNotes> {

@@ -52,6 +52,12 @@ pub enum Places<'py> {
     Features(Features<'py>),
 }
 
+impl Default for Places<'_> {
+    fn default() -> Self {
+        Self::List(Vec::new())
+    }
+}
+
 /// Python's `Features`.
 #[derive(FromPyObject)]
 pub struct Features<'py> {

@@ -2,93 +2,87 @@
 
 use std::time::{Duration, Instant};
 
-use ignatius::{NoRoute, Query, Route, memory};
+use ignatius::{NoRoute, Query, Route, RuleValue, memory};
 use ignatius_maps::Map;
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray1, PyArray2};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
-use crate::errors::Result;
+use crate::errors::{Raised, Result};
 use crate::positions::Places;
 use crate::signals::HANDLERS;
 
 pub type Vector<'py, T> = Bound<'py, PyArray1<T>>;
 pub type Matrix<'py, T> = Bound<'py, PyArray2<T>>;
 
-/// Python's `Asked`.
-#[derive(FromPyObject)]
+/// Python's `Asked`: a dict of the keywords that were given.
+#[derive(Default)]
 pub struct Asked<'py> {
+    /// All but the places.
+    pub query: Query,
     pub starts: Places<'py>,
     pub goals: Places<'py>,
-    initial: Option<f64>,
-    end_safe: bool,
-    pub snap: f64,
-    max_cost: Option<f64>,
-    gap: f64,
-    deadline: Option<f64>,
-    time_limit: Option<f64>,
-    /// The seconds of it that Python has taken.
-    spent: f64,
     pub vias: Places<'py>,
+    pub avoid: Places<'py>,
+    pub within: f64,
+    pub snap: f64,
+    pub snap_start: Option<f64>,
+    pub time_limit: Option<Duration>,
+    /// 0 is one for each core.
+    pub threads: usize,
     any_order: bool,
-    fewest_turns: bool,
-    waypoints: bool,
-    pub more: Option<More<'py>>,
+    has_deadline: bool,
 }
 
-/// Python's `More`.
-#[derive(FromPyObject)]
-pub struct More<'py> {
-    pub within: f64,
-    pub avoid: Places<'py>,
-    reserve: Option<f64>,
-    pub snap_start: Option<f64>,
-    via_times: Option<Vec<f64>>,
-    via_drains: Option<Vec<f64>>,
-    threads: usize,
+impl<'py> FromPyObject<'_, 'py> for Asked<'py> {
+    type Error = PyErr;
+
+    fn extract(given: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let (mut asked, mut query) = (Self::default(), Query::default());
+        for (name, value) in given.cast::<PyDict>()?.iter() {
+            let seconds = || value.extract().map(duration);
+            match name.extract()? {
+                "start" => asked.starts = value.extract()?,
+                "goal" => asked.goals = value.extract()?,
+                "via" => asked.vias = value.extract()?,
+                "avoid" => asked.avoid = value.extract()?,
+                "within" => asked.within = value.extract()?,
+                "snap" => asked.snap = value.extract()?,
+                "snap_start" => asked.snap_start = value.extract()?,
+                "time_limit" => asked.time_limit = Some(seconds()?),
+                "threads" => asked.threads = value.extract()?,
+                "any_order" => asked.any_order = value.extract()?,
+                "via_time" => query = query.via_times(value.extract::<Vec<f64>>()?),
+                "via_drain" => query = query.via_drains(value.extract::<Vec<f64>>()?),
+                "spent" => query = query.began(Instant::now() - seconds()?),
+                name => {
+                    asked.has_deadline |= name == "deadline";
+                    query = query
+                        .set(name, RuleValue::Number(value.extract()?))
+                        .map_err(Raised::from)?;
+                }
+            }
+        }
+        if let Some(limit) = asked.time_limit {
+            query = query.time_limit(limit);
+        }
+        asked.any_order = asked.any_order && given.contains("via")?;
+        query = query.within(asked.within).snap_stations(asked.snap);
+        asked.query = query.any_order(asked.any_order).cancel(&HANDLERS);
+        Ok(asked)
+    }
 }
 
 impl Asked<'_> {
-    /// All but the places. It starts the clock.
-    pub fn without_places(&self) -> Query {
-        let mut query = Query::default().end_safe(self.end_safe).snap_stations(self.snap);
-        query = query.gap(self.gap).any_order(self.any_order);
-        query = query.fewest_turns(self.fewest_turns).waypoints(self.waypoints);
-        if let Some(initial) = self.initial {
-            query = query.initial(initial);
-        }
-        if let Some(max_cost) = self.max_cost {
-            query = query.max_cost(max_cost);
-        }
-        if let Some(seconds) = self.deadline {
-            query = query.deadline(duration(seconds));
-        }
-        if let Some(seconds) = self.time_limit {
-            query =
-                query.time_limit(duration(seconds)).began(Instant::now() - duration(self.spent));
-        }
-        if let Some(More { within, reserve, via_times, via_drains, .. }) = &self.more {
-            query = query.within(*within);
-            query = reserve.iter().copied().fold(query, Query::reserve);
-            query = via_times.iter().cloned().fold(query, Query::via_times);
-            query = via_drains.iter().cloned().fold(query, Query::via_drains);
-        }
-        query.cancel(&HANDLERS)
-    }
-
-    /// 0 is one for each core.
-    pub fn threads(&self) -> usize {
-        self.more.as_ref().map_or(0, |more| more.threads)
-    }
-
     /// Whether a route may search for the order of its vias on all cores.
     pub fn may_use_cores(&self) -> bool {
-        self.any_order && self.deadline.is_some()
+        self.any_order && self.has_deadline
     }
 }
 
 /// Python has checked that it is 0 or more.
-pub fn duration(seconds: f64) -> Duration {
+fn duration(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
 }
 
