@@ -133,6 +133,8 @@ def _array(name: str, value: Any, grid: _native.Grid, placement: Placement | Non
         if found := _native.position_columns(grid, placement, list(map(str, titles))):
             named, are_degrees = found
             value = np.stack([value[titles[column]] for column in named], axis=-1)
+            if (blank := np.argwhere(np.isnan(np.atleast_2d(_convert.numeric(name, value))))).size:
+                raise ValueError(f"row {blank[0, 0]} of {name} has no position: fill it or drop it")
             if are_degrees:
                 pairs = _convert.position_array(name, value).tolist()
                 value = _native.from_lon_lat(grid, placement, pairs)

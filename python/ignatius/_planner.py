@@ -537,7 +537,7 @@ class Planner:
         >>> Planner([[1, 1, 0, 1]]).route_costs([(0, 0), (0, 0)], [(0, 1), (0, 3)]).tolist()
         [1.0, inf]
         """
-        asked = _query.asked(locals(), self._paired_places)
+        asked = _query.asked(self._native, locals(), self._paired_places)
         counts = [
             _places.count(asked.setdefault(end, self._ends[end])) for end in ("start", "goal")
         ]
@@ -670,7 +670,7 @@ class Planner:
 
         `cells` is positions, or a bool mask of the grid's shape, which counts row by row. Each of
         the others is one value for all, or one for each. With `clip`, positions outside the map
-        are passed over, as a sensor's may be.
+        or at infinity are passed over, as a sensor's may be.
 
         >>> planner = Planner(np.ones((2, 2)))
         >>> planner.set_cells(np.eye(2, dtype=bool), cost=[5, 0])
@@ -685,7 +685,7 @@ class Planner:
         )
         ways = _places.words("one_way", one_way, count)
         if _convert.switch("clip", clip) and (given := np.asarray(places)).dtype != bool:
-            given = _convert.floats("cells", given)
+            given = _convert.position_array("cells", given, has_floors=True)
             kept = np.flatnonzero(_native.are_inside(self._native.grid(), self._placement, given))
             places, ways = given[kept], [ways[at] for at in kept] if len(ways) > 1 else ways
             costs, drains, stations = (
@@ -726,7 +726,7 @@ class Planner:
 
     def _ask(self, keywords: Mapping[str, Any], *ends: str) -> Asked:
         """`ends` are those that the query has, each of which is the map's own unless given."""
-        asked = _query.asked(keywords, self._places)
+        asked = _query.asked(self._native, keywords, self._places)
         for end in ends:
             asked.setdefault(end, self._ends[end])
         return asked

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from . import _convert, _native, _places
+from . import _convert, _native, _places, _stops
 from ._convert import Places
 
 Asked: TypeAlias = dict[str, Any]
@@ -17,7 +17,9 @@ Asked: TypeAlias = dict[str, Any]
 _LOG = logging.getLogger("ignatius")
 
 
-def asked(keywords: Mapping[str, Any], places: Callable[[str, object], Places]) -> Asked:
+def asked(
+    planner: _native.Planner, keywords: Mapping[str, Any], places: Callable[[str, object], Places]
+) -> Asked:
     """Those that a caller gave. `places` reads the ones that say where."""
     began = time.monotonic()
     _native.set_logging(_LOG.isEnabledFor(logging.DEBUG))
@@ -29,11 +31,13 @@ def asked(keywords: Mapping[str, Any], places: Callable[[str, object], Places]) 
             given[name] = convert(name, value)
         elif side := _PLACES.get(name):
             given[side] = places(side, value)
-    for name in "via_time", "via_drain":
-        if keywords.get(name) is not None:
-            count = _places.count(given.get("via", []))
-            amounts = np.asarray(_places.values(name, keywords[name], count, "vias"))
-            given[name] = _convert.floats(name, amounts).tolist()
+    if (
+        "via" in given
+        or keywords.get("via_time") is not None
+        or keywords.get("via_drain") is not None
+    ):
+        has_budget = planner.rules()["capacity"] is not None
+        given |= _stops.of_vias(keywords, _places.count(given.get("via", [])), has_budget)
     if "time_limit" in given:
         # Reading shapes can take long, and the limit is for the whole call.
         given["spent"] = time.monotonic() - began

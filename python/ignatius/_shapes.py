@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
 
@@ -27,17 +27,30 @@ def are_shapes(value: object) -> bool:
 
 
 def as_text(name: str, value: Any) -> Text:
-    items = value if isinstance(value, list | tuple) else [value]
-    systems = {_system(item) for item in items if item is not None}
+    systems = {_system(item) for item in _items(value) if item is not None}
     if len(systems) > 1:
         raise ValueError(f"{name} has shapes in several coordinate systems: convert them to one")
-    features = [feature for item in items for feature in _features(name, item)]
+    named = [{**it, "properties": _name_in(it["properties"])} for it in features(name, value)]
     try:
-        collection = {"type": "FeatureCollection", "features": features}
+        collection = {"type": "FeatureCollection", "features": named}
         text = json.dumps(collection, allow_nan=False, default=lambda array: array.tolist())
     except (ValueError, AttributeError) as error:
         raise ValueError(f"{name} has coordinates that are not finite numbers") from error
     return text, next(iter(systems), None)
+
+
+def features(name: str, value: object) -> list[dict[str, Any]]:
+    return [feature for item in _items(value) for feature in _features(name, item)]
+
+
+def _items(value: object) -> Sequence[Any]:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _name_in(properties: Mapping[Any, Any]) -> dict[str, str]:
+    """The other properties need not be JSON."""
+    names = [it for key, it in properties.items() if str(key).lower() == "name" and it is not None]
+    return {"name": str(names[-1])} if names else {}
 
 
 def _system(shape: object) -> str | None:
@@ -53,7 +66,6 @@ def _system(shape: object) -> str | None:
 
 
 def _features(name: str, shape: object) -> list[dict[str, Any]]:
-    """Of their properties, only the name is kept."""
     given: Any = getattr(shape, "__geo_interface__", shape)
     if given is None:
         return [{"type": "Feature", "geometry": None, "properties": {}}]
@@ -66,6 +78,4 @@ def _features(name: str, shape: object) -> list[dict[str, Any]]:
     if given["type"] != "Feature":
         return [{"type": "Feature", "geometry": given, "properties": {}}]
     geometry, properties = given.get("geometry"), given.get("properties") or {}
-    names = [it for key, it in properties.items() if str(key).lower() == "name" and it is not None]
-    kept = {"name": str(names[-1])} if names else {}
-    return [{"type": "Feature", "geometry": geometry, "properties": kept}]
+    return [{"type": "Feature", "geometry": geometry, "properties": properties}]

@@ -180,7 +180,7 @@ FREOPEN = 'freopen("in.txt", "r", stdin); freopen("out", "w", stdout);'
             "int main() {",
             "using namespace std; char row[9]; void f() { gets(row); }\nint main() {",
             0,
-            "Passed",
+            "compiles only as the old judges had it",
         ),
         ("queue.pop()", "queue.pip()", 2, "pip"),
     ],

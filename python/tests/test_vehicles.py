@@ -1,8 +1,10 @@
 """Speeds, powers, stops, regained charge and starts below the reserve."""
 
+import json
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import ndimage
 
@@ -20,6 +22,34 @@ def test_stops_take_one_value_or_one_for_each():
     assert robot.explain(**trip, via_time=40).reason == "budget"
     with pytest.raises(ValueError, match="one for each of the 2 vias"):
         robot.route(**trip, via_time=[30])
+
+
+def test_vias_bring_their_own_times_and_drains_as_in_the_command(command, tmp_path):
+    aisle, picks = tmp_path / "aisle.txt", tmp_path / "picks.csv"
+    aisle.write_text("S.......G")
+    picks.write_text("Name,row,col,Time (s),drain\nA,0,2,30,\nB,0,4,,2\nC,0,6,5,1\n")
+    table = pd.read_csv(picks)
+    for rules, usual in ({"capacity": 99}, {}), ({"capacity": 99}, {"via_time": 7}), ({}, {}):
+        flags = [f"--{name.replace('_', '-')}={it}" for name, it in (rules | usual).items()]
+        told = json.loads(command("route", aisle, "--vias", picks, "--json", *flags))
+        route = ignatius.Planner(ignatius.load(aisle), **rules).route(via=table, **usual)
+        assert route.cost == told["cost"] == 43 + usual.get("via_time", 0)
+        assert not rules or route.left[-1] == told["left"][-1] == 58
+
+    robot, ends = ignatius.Planner(AISLE), ((0, 0), (0, 8))
+    assert robot.route(*ends, via=table, via_time=[1, 1, 1]).cost == 11
+    with pytest.raises(ValueError, match="the time of via 0 must be a number, not 'noon'"):
+        robot.route(*ends, via=table.assign(time="noon"))
+    with pytest.raises(ValueError, match="row 3 of via has no position"):
+        robot.route(*ends, via=table.reindex(range(4)))
+
+
+def test_shapes_as_vias_bring_their_own_times(root):
+    office = ignatius.Planner(ignatius.load(root / "examples/office.yaml"))
+    point = {"type": "Point", "coordinates": [2, 1]}
+    pick = {"type": "Feature", "geometry": point, "properties": {"Time": 30}}
+    costs = [office.route((1, 1), (3, 1), via=[via]).cost for via in (point, pick)]
+    assert costs == pytest.approx([2, 32])
 
 
 def test_a_query_has_its_own_reserve_and_may_start_below_it():
@@ -40,7 +70,8 @@ def test_only_the_start_is_snapped():
 def test_clipping_keeps_each_value_with_its_cell():
     planner = ignatius.Planner(np.ones((1, 3)))
     planner.set_cells([(0, -1), (0, 1), (5, 5), (0, 2)], cost=[7, 2, 7, 3], clip=True)
-    planner.set_cells([(9, 9)], cost=0, clip=True)
+    for scan in [(9, 9)], [], np.empty((0, 2)), [(np.inf, 0), (np.nan, -np.inf)]:
+        planner.set_cells(scan, cost=0, clip=True)
     assert planner.grid.costs.tolist() == [[1, 2, 3]]
     with pytest.raises(ValueError, match="NaN"):
         planner.set_cells([(0, np.nan)], cost=0, clip=True)

@@ -5,7 +5,6 @@ use ignatius_draw::short;
 use ignatius_maps::internal::{Number, Places};
 
 use crate::loopholes;
-use crate::places::cells;
 use crate::setup::Setup;
 
 /// All that an answer is told in terms of.
@@ -13,7 +12,7 @@ pub struct Trip {
     pub setup: Setup,
     pub starts: Places,
     pub goals: Places,
-    pub vias: Vec<Point>,
+    pub vias: Places,
     pub any_order: bool,
     pub nearest: bool,
     pub max_cost: Option<f64>,
@@ -22,7 +21,7 @@ pub struct Trip {
 impl Trip {
     pub fn with_stops(&self, query: Query) -> Query {
         let query = query.starts(self.starts.cells()).goals(self.goals.cells());
-        query.via(cells(&self.vias)).any_order(self.any_order)
+        query.via(self.vias.cells()).any_order(self.any_order)
     }
 
     pub fn cause(&self, why: &NoRoute) -> String {
@@ -42,7 +41,8 @@ impl Trip {
     }
 
     fn stop(&self, via: Option<usize>) -> String {
-        let named = |via: usize| format!("via {} ({})", via + 1, self.setup.name(self.vias[via]));
+        let named =
+            |via: usize| format!("via {} ({})", via + 1, self.setup.name(self.vias.points[via]));
         via.map_or("the goal".into(), named)
     }
 
@@ -65,10 +65,10 @@ impl Trip {
             (Reason::StartBlocked, _) => setup.why_all_closed("start", &self.starts),
             (Reason::GoalBlocked, _) => setup.why_all_closed("goal", &self.goals),
             (Reason::ViaBlocked, Some(via)) => {
-                setup.why_closed(&format!("via {}", via + 1), self.vias[via])
+                setup.why_closed(&format!("via {}", via + 1), self.vias.points[via])
             }
             (Reason::MaxCost, _) => {
-                let what = if self.vias.is_empty() { "goal" } else { "whole trip" };
+                let what = if self.vias.points.is_empty() { "goal" } else { "whole trip" };
                 format!("no {what} is within --max-cost {}", self.max_cost.unwrap_or_default())
             }
             (Reason::Budget, _) if self.is_stuck_below_reserve() => {
@@ -81,7 +81,9 @@ impl Trip {
             (Reason::Budget, _) if setup.flags.end_safe => {
                 "the budget does not last to the goal and on to a station".into()
             }
-            (Reason::Budget, _) if self.vias.is_empty() => "the budget runs out on the way".into(),
+            (Reason::Budget, _) if self.vias.points.is_empty() => {
+                "the budget runs out on the way".into()
+            }
             (Reason::Budget, _) => "the budget lasts for the vias, but not on to the goal".into(),
             _ if grid.links().is_empty() && self.spans_floors() => {
                 "only --links join floors, and there are none".into()
@@ -109,7 +111,7 @@ impl Trip {
         let is_apart =
             |point: &Point| self.starts.points.iter().all(|start| floor(start) != floor(point));
         !self.setup.map.floors.is_empty()
-            && (self.vias.iter().any(is_apart) || self.goals.points.iter().all(is_apart))
+            && (self.vias.points.iter().any(is_apart) || self.goals.points.iter().all(is_apart))
     }
 
     pub fn remedy(&self, why: &NoRoute) -> String {
@@ -121,7 +123,10 @@ impl Trip {
                     &self.with_stops(self.setup.crowd.clone()),
                     why.too_steep,
                 );
-                match (loophole, self.vias.is_empty() && !self.nearest && !self.spans_floors()) {
+                match (
+                    loophole,
+                    self.vias.points.is_empty() && !self.nearest && !self.spans_floors(),
+                ) {
                     (Some(flags), true) => {
                         format!(
                             "; {flags} would get through, and --nearest goes as close as one can"

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use clap::error::{ContextKind, ContextValue};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use ignatius::Message;
 use ignatius::memory::OutOfMemory;
 use ignatius_judge::PROBLEMS;
@@ -36,6 +36,14 @@ impl Failure {
                 error.remove(ContextKind::Suggested);
                 error.remove(ContextKind::Usage);
             }
+        }
+        // For the second number of `--from 10 -5`, clap would suggest `-- -5`.
+        if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidArg)
+            && error.kind() == ErrorKind::UnknownArgument
+            && word.parse::<f64>().is_ok()
+        {
+            let tip = "a position is one word with a comma, such as 10,-5";
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
         }
         // Problems with names that are alike have nothing else in common.
         let is_a_problem = |kind| {

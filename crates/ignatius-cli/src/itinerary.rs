@@ -11,11 +11,11 @@ const MOST_ROWS: usize = 40;
 const HEADINGS: [[&str; 3]; 3] =
     [["up-left", "up", "up-right"], ["left", "", "right"], ["down-left", "down", "down-right"]];
 
-/// `ends` has the names of the places where it begins and ends.
+/// `place` is what the user calls the place at an index of the path, and `name` spells a cell.
 pub fn table(
     course: &Course,
     planner: &Planner,
-    ends: [Option<String>; 2],
+    place: impl Fn(usize) -> Option<String>,
     name: impl Fn(Cell) -> String,
 ) -> String {
     let Course { path, left, refills, refilled, vias, stops, links, waypoints, .. } = *course;
@@ -23,9 +23,6 @@ pub fn table(
     let stride = |arrival: usize| course.stride(planner, arrival);
     let refills_at = |arrival: usize| refills.binary_search(&arrival).is_ok();
     let mut notes = BTreeMap::<usize, Vec<String>>::new();
-    for (at, name) in [0, path.len() - 1].into_iter().zip(ends) {
-        name.into_iter().for_each(|name| notes.entry(at).or_default().push(name));
-    }
     for (number, &at) in vias.iter().enumerate() {
         let [time, drain] = stops.get(number).copied().unwrap_or_default();
         let seconds = if clock.unit.is_empty() { "" } else { "s" };
@@ -57,6 +54,9 @@ pub fn table(
                 .entry(at)
                 .or_default()
                 .push(format!("refill +{}", in_unit(refilled[refill], unit)));
+        }
+        if let Some(place) = place(at) {
+            notes.entry(at).or_default().insert(0, place);
         }
     }
 

@@ -68,11 +68,12 @@ impl Setup {
     }
 
     /// The vias after snapping. The query learns what their stops take.
-    pub fn vias(&mut self, flags: &Vias) -> Result<Vec<Point>, Failure> {
+    pub fn vias(&mut self, flags: &Vias) -> Result<Places, Failure> {
         let given = located(&self.map, "--via", &flags.via)?.into_iter();
-        let mut stops = Vec::from_iter(given.map(|point| Stop { point, time: None, drain: None }));
+        let mut stops =
+            Vec::from_iter(given.map(|point| Stop { point, name: None, time: None, drain: None }));
         for file in &flags.vias {
-            memory::extend(&mut stops, &read_stops(&mut self.map, file)?)?;
+            stops.append(&mut read_stops(&mut self.map, file)?);
         }
         self.map.warnings.drain(..).for_each(warn);
         let for_vias = [
@@ -96,7 +97,19 @@ impl Setup {
         if has_budget && drains.clone().any(|drain| drain.is_some()) {
             self.query = self.query.clone().via_drains(drains);
         }
-        self.snapped("via", memory::collect(stops.iter().map(|stop| stop.point))?)
+        let points = self.snapped("via", memory::collect(stops.iter().map(|stop| stop.point))?)?;
+        let names = stops.into_iter().enumerate().filter_map(|(via, stop)| Some((via, stop.name?)));
+        Ok(Places { names: names.collect(), ..Places::of_points(points)? })
+    }
+
+    /// The stations of the files, where snapping has put them.
+    pub fn snapped_stations(&self) -> Result<Places, Failure> {
+        let (mut stations, snap) = (self.stations.clone(), self.flags.snap.unwrap_or(0.0));
+        let targets = self.planner.snap_all(&stations.points, snap, &Query::default())?;
+        for (point, target) in stations.points.iter_mut().zip(targets) {
+            point.cell = target.unwrap_or(point.cell);
+        }
+        Ok(stations)
     }
 
     /// Whether a kind of place serves though it is closed.

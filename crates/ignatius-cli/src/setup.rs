@@ -19,6 +19,8 @@ use crate::settings::{options, rules, slope_table};
 pub struct Setup {
     pub map: Map,
     pub planner: Planner,
+    /// Those that came from files, before snapping.
+    pub stations: Places,
     /// Everything but the ends, which are snapped before they go into it.
     pub query: Query,
     /// Only how near a goal will do, and what is avoided.
@@ -47,9 +49,12 @@ impl Setup {
         let options = options(&flags)?;
         let mut map = busy("reading", || load_or_stdin(&flags.path, &options))?;
         let rules = rules(&flags, &map)?;
-        let stations = located(&map, "--station", &flags.station)?;
-        map.grid = map.grid.with_stations_at(stations)?;
-        flags.stations.iter().try_for_each(|path| add_stations(&mut map, path))?;
+        let given = located(&map, "--station", &flags.station)?;
+        map.grid = map.grid.with_stations_at(given)?;
+        let mut stations = Places::default();
+        for path in &flags.stations {
+            stations.append(add_stations(&mut map, path)?)?;
+        }
         if let Some(path) = &flags.drain_map {
             set_drain_map(&mut map, path)?;
         }
@@ -70,7 +75,8 @@ impl Setup {
             query = query.initial(initial);
         }
         let planner = Planner::new(map.grid.clone(), rules)?;
-        let setup = Self { planner, map, query, crowd, snaps_by_row: false, flags, inputs };
+        let setup =
+            Self { planner, map, stations, query, crowd, snaps_by_row: false, flags, inputs };
         // A name that will be refused is refused before the search.
         for output in outputs.into_iter().flatten() {
             setup.destination(output)?;

@@ -181,7 +181,9 @@ impl Map {
     pub fn locate_on(&self, floor: f64, position: [f64; 2]) -> Result<Point, Error> {
         self.check_floor(floor)?;
         let Some(own) = self.floors.get(floor as usize) else {
-            return locate(self.frame.as_ref(), self.grid.shape(), position, "the map".into());
+            let located =
+                locate(self.frame.as_ref(), self.grid.shape(), position, "the map".into());
+            return located.map_err(|error| self.if_lon_lat(error, position));
         };
         let shape = own.window.shape();
         let point = locate(own.frame.as_ref(), shape, position, floor_name(floor as usize))?;

@@ -79,8 +79,11 @@ impl Layer {
             parsed.map_err(|error| error.without_settings(&wanted).in_file(path))?;
         let shape = map.grid.shape();
         if about.shape != shape {
-            let cause = other_shape(what, about.shape, shape);
-            return Err(Error::new(cause).in_file(path));
+            let mut error = Error::new(other_shape(what, about.shape, shape));
+            if map.georef.is_some() && about.georef.is_some() {
+                error = error.remedy("resample it onto the map's grid, as gdalwarp does");
+            }
+            return Err(error.in_file(path));
         }
         if let (Some(ours), Some(theirs)) = (&map.georef, &about.georef) {
             ours.require_aligned(theirs, shape, what).map_err(|error| error.in_file(path))?;

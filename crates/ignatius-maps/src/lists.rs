@@ -15,8 +15,8 @@ use crate::table::{Row, Table, header_in_doubt};
 use crate::words::{file_name, quoted};
 use crate::{foreign, text};
 
-/// Makes stations of the places of a file.
-pub fn add_stations(map: &mut Map, path: &Path) -> Result<(), Error> {
+/// Makes stations of the places of a file, and returns those.
+pub fn add_stations(map: &mut Map, path: &Path) -> Result<Places, Error> {
     let mut stations = read_places(map, path)?;
     stations.drop_closed(|cell| map.grid.cost(cell).is_some());
     for (title, _) in stations.closed(|_| true) {
@@ -26,8 +26,8 @@ pub fn add_stations(map: &mut Map, path: &Path) -> Result<(), Error> {
             title = title.cloned().unwrap_or("a place".into())
         ));
     }
-    map.grid = map.grid.clone().with_stations_at(stations.points)?;
-    Ok(())
+    map.grid = map.grid.clone().with_stations_at(stations.points.iter().copied())?;
+    Ok(stations)
 }
 
 /// Reads GeoJSON, a raster of labels, or a CSV that has one position a row. It may add a warning.
@@ -43,8 +43,7 @@ pub fn read_places(map: &mut Map, path: &Path) -> Result<Places, Error> {
         Ok((columns[0].clone(), column_named(first, "name")))
     };
     let place = |map: &Map, row: &Row, (columns, name): &(_, Option<usize>)| {
-        let name = name.map(|column| row.cell(column)).filter(|name| !name.is_empty());
-        Ok((position(map, row, columns)?, name.map(str::to_owned)))
+        Ok((position(map, row, columns)?, optional_name(row, *name)))
     };
     let wanted = message!(
         "give places as GeoJSON, a raster of labels, or a CSV of {names}",
@@ -60,11 +59,16 @@ pub fn read_places(map: &mut Map, path: &Path) -> Result<Places, Error> {
     Ok(places)
 }
 
+fn optional_name(row: &Row, column: Option<usize>) -> Option<String> {
+    column.map(|column| row.cell(column)).filter(|name| !name.is_empty()).map(str::to_owned)
+}
+
 /// A via, with what its row says of the stop there.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 #[allow(missing_docs, reason = "the fields are the columns")]
 pub struct Stop {
     pub point: Point,
+    pub name: Option<String>,
     pub time: Option<f64>,
     pub drain: Option<f64>,
 }
@@ -78,11 +82,13 @@ pub fn read_stops(map: &mut Map, path: &Path) -> Result<Vec<Stop>, Error> {
     let layout = |map: &Map, first: &Row| {
         let amounts = ["time", "drain"].map(|name| column_named(first, name));
         let free = (0..first.len).filter(|&column| !amounts.contains(&Some(column))).collect();
-        Ok((columns_of(map, first, free, 1, !map.floors.is_empty())?[0].clone(), amounts))
+        let place = columns_of(map, first, free, 1, !map.floors.is_empty())?[0].clone();
+        Ok((place, column_named(first, "name"), amounts))
     };
-    let stop = |map: &Map, row: &Row, &(ref place, [time, drain]): &(_, [_; 2])| {
+    let stop = |map: &Map, row: &Row, &(ref place, name, [time, drain]): &(_, _, [_; 2])| {
         Ok(Stop {
             point: position(map, row, place)?,
+            name: optional_name(row, name),
             time: optional_amount(row, time, "a via's time")?,
             drain: optional_amount(row, drain, "a via's drain")?,
         })
@@ -110,7 +116,8 @@ fn stops_of(shapes: &Shapes) -> Result<Vec<Stop>, Error> {
     };
     let points = Places::of_single_points(shapes, message!("a via"))?.points;
     let stop = |(feature, point)| {
-        Ok(Stop { point, time: amount(feature, "time")?, drain: amount(feature, "drain")? })
+        let (time, drain) = (amount(feature, "time")?, amount(feature, "drain")?);
+        Ok(Stop { point, name: feature.name(), time, drain })
     };
     shapes.features.iter().zip(points).map(stop).collect()
 }

@@ -16,6 +16,7 @@ use crate::options::{Coordinates, Options, Unknown};
 use crate::shapes::{Shapes, has_shapes};
 use crate::source::Source;
 use crate::values::Role;
+use crate::words::file_name;
 use crate::{burn, disk, foreign, masks, setting, speed, steep, text};
 
 impl Map {
@@ -57,9 +58,17 @@ pub fn load_or_stdin(path: &Path, options: &Options) -> Result<Map, Error> {
 }
 
 fn from_file(bytes: impl Read, source: Source, options: &Options) -> Result<Map, Error> {
-    with_floors(options, || {
+    let mut map = with_floors(options, || {
         assemble(bytes, source, options).map_err(|error| error.in_file(source.path))
-    })
+    })?;
+    let yaml = source.path.with_extension("yaml");
+    if map.format == Format::Image && disk::open(&yaml).is_ok() {
+        map.warn(message!(
+            "this is read as a picture, in pixels; for a ROS map in metres, give {yaml}",
+            yaml = file_name(&yaml)
+        ));
+    }
+    Ok(map)
 }
 
 /// The map that `ground` reads, under any floors of the options.

@@ -149,6 +149,19 @@ impl Map {
         self.frame.as_ref().map_or(kind == Some(Kind::Geographic), Frame::in_degrees)
     }
 
+    /// Gives another remedy for a position off a projected map that could be in degrees.
+    pub(crate) fn if_lon_lat(&self, error: Error, [x, y]: [f64; 2]) -> Error {
+        let is_projected = self.georef.as_ref().and_then(Georef::kind) == Some(Kind::Projected);
+        if self.frame.is_some() && is_projected && x.abs() <= 180.0 && y.abs() <= 90.0 {
+            error.remedy(message!(
+                "give longitude and latitude as GeoJSON, or in a table with the header lon,lat, and row,col with {cells}",
+                cells = setting::CELLS
+            ))
+        } else {
+            error
+        }
+    }
+
     /// That of the raster, if it is a window of one.
     pub(crate) fn whole_shape(&self) -> (usize, usize) {
         self.crop.as_ref().map_or(self.grid.shape(), |crop| crop.whole)

@@ -104,8 +104,12 @@ fn placement(map: &Map, mask: &Map, what: &'static str) -> Result<[Vec<Option<us
                 crop.each_col().map(Some).collect(),
             ]);
         } else if mask_shape != shape {
-            return Err(Error::new(other_shape(what, mask_shape, shape))
-                .remedy("only a ROS mask on a ROS map may differ in shape"));
+            let remedy = if map.georef.is_some() && mask.georef.is_some() {
+                message!("resample it onto the map's grid, as gdalwarp does")
+            } else {
+                message!("only a ROS mask on a ROS map may differ in shape")
+            };
+            return Err(Error::new(other_shape(what, mask_shape, shape)).remedy(remedy));
         }
         if let (Some(ours), Some(theirs)) = (&map.georef, &mask.georef)
             && mask.format != Format::Ros

@@ -123,6 +123,15 @@ impl Places {
         self.ends.partition_point(|&end| end <= point)
     }
 
+    /// The name of a place that has this cell.
+    pub fn name_at(&self, cell: Cell) -> Option<&str> {
+        let has_cell = |&number: &usize| {
+            let first = number.checked_sub(1).map_or(0, |before| self.ends[before]);
+            self.points[first..self.ends[number]].iter().any(|point| point.cell == cell)
+        };
+        self.names.iter().find(|(number, _)| has_cell(number)).map(|(_, name)| name.as_str())
+    }
+
     /// Whether each is one cell.
     pub fn are_single(&self) -> bool {
         self.each().all(|points| points.len() == 1)

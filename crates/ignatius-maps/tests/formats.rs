@@ -330,7 +330,7 @@ fn stations_drains_and_queries_are_csvs_too() {
         let (_, map) = with_file("s.csv", text, |map, path| add_stations(map, path).unwrap());
         assert_eq!(Vec::from_iter(map.grid.stations()), [(0, 2), (1, 0)], "{text:?}");
     }
-    let refusal = with_file("s.csv", "x,y\n0,1\n", add_stations).0.unwrap_err();
+    let refusal = with_file("s.csv", "x,y\n0,1\n", add_stations).0.err().unwrap();
     assert!(refusal.to_string().contains("takes row,col"));
     let (_, map) =
         with_file("d.csv", "0,1,2\n3,4,0.5\n", |map, path| set_drain_map(map, path).unwrap());

@@ -131,7 +131,9 @@ pub fn are_inside(
     positions: PyReadonlyArray2<f64>,
 ) -> PyResult<Vec<bool>> {
     let map = locator(grid, placement);
-    let is_inside = |numbers| match locate(&map, Position::new(numbers)) {
+    let is_inside = |numbers: &[f64]| match locate(&map, Position::new(numbers)) {
+        // A ray that hit nothing.
+        _ if numbers[..2].iter().any(|number| number.is_infinite()) => Ok(false),
         Err(error) if error.is_instance_of::<PyIndexError>(py) => Ok(false),
         located => located.map(|_| true),
     };

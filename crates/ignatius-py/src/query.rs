@@ -54,7 +54,7 @@ impl<'py> FromPyObject<'_, 'py> for Asked<'py> {
                 "threads" => asked.threads = value.extract()?,
                 "any_order" => asked.any_order = value.extract()?,
                 "via_time" => query = query.via_times(value.extract::<Vec<f64>>()?),
-                "via_drain" => query = query.via_drains(value.extract::<Vec<f64>>()?),
+                "via_drain" => query = query.via_drains(value.extract::<Vec<Option<f64>>>()?),
                 "spent" => query = query.began(Instant::now() - seconds()?),
                 name => {
                     asked.has_deadline |= name == "deadline";

@@ -90,7 +90,7 @@ impl Request {
             match role {
                 Role::Map | Role::Relief | Role::Heights => {}
                 Role::Keepout => map = add_keepout(map, path)?,
-                Role::Stations => add_stations(&mut map, path)?,
+                Role::Stations => _ = add_stations(&mut map, path)?,
                 Role::Drains => set_drain_map(&mut map, path)?,
                 Role::Links => {
                     let mut links = map.grid.links().to_vec();

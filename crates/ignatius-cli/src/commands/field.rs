@@ -63,6 +63,8 @@ impl Args {
         if self.float32 && self.out.as_deref().map(RasterKind::of) != Some(Ok(RasterKind::GeoTiff))
         {
             Err("--float32 is for a GeoTIFF: add --out FILE.tif".into())
+        } else if self.allocation && has_polygons {
+            Err("an allocation is a raster: write a .tif".into())
         } else if self.bands.is_empty() && has_polygons {
             Err("a field's .geojson has the areas within some costs: add --bands, or write a .tif"
                 .into())

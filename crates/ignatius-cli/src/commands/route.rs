@@ -136,16 +136,24 @@ impl Question {
         } else if self.json {
             Answer::route(route, setup).write_line(output::stdout())?;
         } else {
-            let name_at = |places: &Places, cell| {
-                let point = places.cells().position(|other| other == cell)?;
-                places.names.get(&places.place_of(point)).map(|name| output::printable(name))
-            };
-            let last = route.path[route.path.len() - 1];
-            let ends = [name_at(&self.trip.starts, route.path[0]), name_at(&self.trip.goals, last)];
-            let table = itinerary::table(&course, &setup.planner, ends, |cell| setup.name(cell));
+            let stations = setup.snapped_stations()?;
+            let place = |at| self.place_at(&course, at, &stations).map(output::printable);
+            let table = itinerary::table(&course, &setup.planner, place, |cell| setup.name(cell));
             output::show(&format!("{table}\n{}\n{headline}\n", output::map(&scene()?)))?;
         }
         Ok(0)
+    }
+
+    /// The name of the place that a route has come for, at an index of its path.
+    fn place_at<'a>(&'a self, route: &Course, at: usize, stations: &'a Places) -> Option<&'a str> {
+        let Trip { starts, goals, vias, .. } = &self.trip;
+        let roles = [
+            (at == 0, starts),
+            (at + 1 == route.path.len(), goals),
+            (route.vias.contains(&at), vias),
+            (route.refills.contains(&at), stations),
+        ];
+        roles.into_iter().filter(|role| role.0).find_map(|role| role.1.name_at(route.path[at]))
     }
 
     fn show_no_route(&self, why: NoRoute) -> Outcome {
@@ -153,7 +161,7 @@ impl Question {
         if !self.json || self.draw.draw.is_some() {
             let sentence = format!("No route: {obstacle}{}.", trip.remedy(&why));
             let is_reached = reached(&trip.setup.planner, &self.query, trip.max_cost.is_some())?;
-            let (vias, shading) = (cells(&trip.vias), Shading::Reached(&*is_reached));
+            let (vias, shading) = (cells(&trip.vias.points), Shading::Reached(&*is_reached));
             let scene = Scene { vias, shading, ..self.scene(&sentence)? };
             if let Some(file) = &self.draw.draw {
                 trip.setup.draw(&scene, file)?;

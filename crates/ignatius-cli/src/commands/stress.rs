@@ -181,6 +181,11 @@ fn build(source: &Path) -> Result<Build, Failure> {
         BuildError::Other(cause) => within(name, cause),
     })?;
     show(&build.warnings);
+    if build.is_old {
+        warn(message!(
+            "it compiles only as the old judges had it, and a newer judge may refuse it"
+        ));
+    }
     if let Some(class) = &build.odd_class {
         warn(message!(
             "the class with main is {class}; before you submit, call it Main and drop any package",

@@ -126,3 +126,24 @@ fn the_libraries_words_for_the_ends_lead_to_the_flags() {
     desk.run("route map.txt --start 0,0").exits(2).says("'--from'");
     desk.run("route map.txt --goal 0,0").exits(2).says("'--to'");
 }
+
+#[test]
+fn a_likely_slip_gets_its_own_remedy() {
+    let desk = Desk::with(&[
+        ("floor.pgm", "P2 2 1 255 255 255 "),
+        ("floor.yaml", ""),
+        ("fine.asc", "ncols 2\nnrows 2\nxllcorner 500\nyllcorner 500\ncellsize 1\n1 1\n1 1\n"),
+        ("coarse.asc", "ncols 1\nnrows 1\nxllcorner 500\nyllcorner 500\ncellsize 2\n7\n"),
+    ]);
+    desk.write("valley.tif", include_bytes!("../../../../examples/valley.tif"));
+    for (words, code, remedy) in [
+        ("route floor.pgm --from 0,0 --to 0,1", 0, "for a ROS map in metres, give floor.yaml"),
+        ("field fine.asc --from 501,501 --elevation coarse.asc", 2, "as gdalwarp does"),
+        ("field fine.asc --from 501,501 --keepout coarse.asc", 2, "as gdalwarp does"),
+        ("field fine.asc --from 501,501 --allocation --out a.geojson", 2, "is a raster"),
+        ("field valley.tif --from 10.3,46.9", 2, "the header lon,lat"),
+        ("field fine.asc --from 10 -5", 2, "such as 10,-5"),
+    ] {
+        desk.run(words).exits(code).says(remedy);
+    }
+}

@@ -30,7 +30,7 @@ fn a_rate_takes_just_enough_and_every_view_shows_it() {
     assert_eq!((&route["cost"], &route["refilled"]), (&json!(25.5), &json!([3, 8])));
     let picture = desk.read("trip.svg");
     assert!([">+3<", ">+8<", ">via<", ">2<"].iter().all(|text| picture.contains(text)));
-    desk.run(trip).says("0  refill +8").says("5  via 2").says("S>V2").says("@ refill +3 +8");
+    desk.run(trip).says("0  refill +8").says("5  near, via 2").says("S>V2").says("@ refill +3 +8");
     let full = desk.run("route detour.txt --capacity 5 --json").json();
     assert_eq!(full["refilled"], json!([4]));
 }

@@ -127,3 +127,16 @@ fn bad_input_names_its_cause() {
         desk.run(&format!("route {words}")).exits(2).says(cause);
     }
 }
+
+#[test]
+fn an_itinerary_names_its_picks_and_its_docks() {
+    let desk = Desk::with(&[
+        ("aisle.txt", "S.......G\n#########\n"),
+        ("picks.csv", "name,row,col,time\nbolts,0,2,1\n,0,3,\n"),
+        ("docks.csv", "name,row,col\nunused,1,8\neast dock,1,5\n"),
+    ]);
+    let ran =
+        desk.run("route aisle.txt --vias picks.csv --stations docks.csv --snap 1 --capacity 7");
+    let ran = ran.exits(0).says("  bolts, via 1 (1, -1)\n").says("  via 2\n");
+    ran.says("  east dock, refill +6\n");
+}

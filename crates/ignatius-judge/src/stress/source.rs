@@ -29,6 +29,8 @@ pub struct Build {
     pub folder: TempDir,
     /// What the compiler warned of.
     pub warnings: String,
+    /// Whether today's compiler refused it, and an old dialect took it.
+    pub is_old: bool,
     /// The class that has `main`, if a judge would not find it by that name.
     pub odd_class: Option<String>,
 }
@@ -88,9 +90,11 @@ fn native(
         compile(command.arg("-o").arg(&program).arg("-lm"))
     };
     // If none builds it, today's compiler has the clearest words.
-    let warnings = build(dialects[0])
-        .or_else(|error| dialects[1..].iter().find_map(|old| build(old).ok()).ok_or(error))?;
-    Ok(Build { command: vec![program.into()], folder, warnings, odd_class: None })
+    let today = build(dialects[0]);
+    let is_old = today.is_err();
+    let warnings =
+        today.or_else(|error| dialects[1..].iter().find_map(|old| build(old).ok()).ok_or(error))?;
+    Ok(Build { command: vec![program.into()], folder, warnings, is_old, odd_class: None })
 }
 
 fn python(source: &Path, folder: TempDir) -> Result<Build, BuildError> {
@@ -100,7 +104,7 @@ fn python(source: &Path, folder: TempDir) -> Result<Build, BuildError> {
     command.env("PYTHONPYCACHEPREFIX", folder.path()).current_dir(&folder);
     let warnings = compile(command.args(["-m", "py_compile"]).arg(&source))?;
     let command = vec![interpreter.into(), "-B".into(), source.into()];
-    Ok(Build { command, folder, warnings, odd_class: None })
+    Ok(Build { command, folder, warnings, is_old: false, odd_class: None })
 }
 
 fn java(source: &Path, folder: TempDir) -> Result<Build, BuildError> {
@@ -120,7 +124,13 @@ fn java(source: &Path, folder: TempDir) -> Result<Build, BuildError> {
     let words =
         ["java", "-DONLINE_JUDGE=true", "-Xss64m", "-XX:TieredStopAtLevel=1", "-cp", ".", &class];
     let command = words.map(OsString::from).into();
-    Ok(Build { command, folder, warnings, odd_class: (class != "Main").then_some(class) })
+    Ok(Build {
+        command,
+        folder,
+        warnings,
+        is_old: false,
+        odd_class: (class != "Main").then_some(class),
+    })
 }
 
 /// The first public class that is in no braces and no comment.
