@@ -83,7 +83,9 @@ class Ground:
         self.plain = ignatius.Planner(costs, moves=8)
         self.surfaces: dict[int, Floats] = {}
         rooms = ndimage.label(costs > 0)[0]
-        self.cells: Cells = np.argwhere(rooms == np.bincount(rooms.flat)[1:].argmax() + 1)
+        largest = np.bincount(rooms.flat)[1:].argmax() + 1
+        # Each draw would copy an array that is not contiguous.
+        self.cells: Cells = np.ascontiguousarray(np.argwhere(rooms == largest))
 
     @cached_property
     def field_seconds(self) -> float:
