@@ -773,6 +773,6 @@ def _with_bounds(
 ) -> NDArray[np.float64] | _Bounded:
     if not _convert.switch("lower_bounds", is_wanted):
         return costs
-    return costs, costs / (1 + asked.get("gap", 0.0)) if bounds is None else bounds.reshape(
-        costs.shape
-    )
+    if bounds is None:
+        return costs, costs / (1 + asked.get("gap", 0.0))
+    return costs, bounds.reshape(costs.shape)

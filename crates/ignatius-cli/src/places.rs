@@ -73,7 +73,9 @@ impl Setup {
         let mut stops =
             Vec::from_iter(given.map(|point| Stop { point, name: None, time: None, drain: None }));
         for file in &flags.vias {
-            stops.append(&mut read_stops(&mut self.map, file)?);
+            let more = read_stops(&mut self.map, file)?;
+            memory::reserve(&mut stops, more.len())?;
+            stops.extend(more);
         }
         self.map.warnings.drain(..).for_each(warn);
         let for_vias = [

@@ -118,11 +118,6 @@ impl Places {
         self.points.iter().map(|point| point.cell)
     }
 
-    /// The number of the place that one of the points belongs to.
-    pub fn place_of(&self, point: usize) -> usize {
-        self.ends.partition_point(|&end| end <= point)
-    }
-
     /// The name of a place that has this cell.
     pub fn name_at(&self, cell: Cell) -> Option<&str> {
         let has_cell = |&number: &usize| {
