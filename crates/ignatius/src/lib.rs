@@ -25,7 +25,7 @@
 //!
 //! # Features
 //!
-//! - `rayon`, on by default, shares matrices, lists of routes and the index among the cores.
+//! - `rayon`, on by default, shares matrices, lists of routes, the index and the fields of large maps among the cores.
 //! - `geodesics`, on by default, allows a grid to [lie on the Earth](field@Rules::south_latitude).
 //! - `web-time` gives deadlines and time limits a clock in a browser, through `wasm-bindgen`.
 //!
