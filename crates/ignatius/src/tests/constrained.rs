@@ -13,6 +13,7 @@ use crate::kernels::astar::AStar;
 use crate::kernels::constrained::{Course, Labels, Outcome, Sidetracks, ToEnd, Totals, Wanted};
 use crate::kernels::{Trip, Wave};
 use crate::model::{Bits, Budget, Index, Metric};
+use crate::{Grid, Planner, Rules};
 
 /// Ground where the cheap cells drain most, with no stations and a few vias in a fixed order.
 fn one_leg(rng: &mut Rng) -> World {
@@ -66,6 +67,23 @@ fn both_searches_find_the_cheapest_way_that_fits() {
         }
     });
     expect_often("a proof by sidetracks", proofs.load(Ordering::Relaxed), 1000);
+}
+
+/// As where some cells cost a million times what others do.
+#[test]
+fn sidetracks_give_up_soon_where_laps_cost_next_to_nothing() {
+    let planner = Planner::new(Grid::from_u8(1, 4, &[1; 4]).unwrap(), Rules::new()).unwrap();
+    let (board, watch) = (planner.board(), Watch::new(None, None));
+    let [start, goal] = [(0, 0), (0, 3)].map(|cell| [board.layout.index(cell)]);
+    let parts = vec![Trip { board, starts: &start, goals: &goal, watch: &watch }];
+    let priced = Metric::priced(1.0).unwrap();
+    let bound = (priced, to_end(&parts, priced));
+    let course =
+        Course { parts, range: 1.0, band: None, memory_limit: MemoryLimit::new(100, false) };
+    let (grain, most_labels) = (Totals::default(), 10_000_000);
+    let wanted = Wanted { to_beat: 1e6, enough: 1.0, grain, bucket: 0.0, most_labels };
+    let Outcome { path, work, .. } = Sidetracks::new(&course, &bound).search(wanted).unwrap();
+    assert!(path.is_none() && work < most_labels / 100, "{work}");
 }
 
 /// Whatever a search is asked, its path fits and its bound is true. Returns whether it has found and proven

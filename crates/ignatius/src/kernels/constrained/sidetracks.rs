@@ -6,7 +6,7 @@
 //!
 //! Cells are taken in order of falling weight to go, each with its whole Pareto front. A front moves
 //! along a next step as it is, and fronts that meet are merged in one pass. A cell keeps nothing once
-//! its front has gone, so where paths may well turn back, the work can grow without end.
+//! its front has gone, so where paths may well turn back, labels go round in circles, and the search gives up.
 
 use std::collections::BinaryHeap;
 
@@ -19,6 +19,9 @@ use crate::model::{Error, Index, Metric, Move, OutOfMemory, Path, Step, memory};
 /// Taking a cell is the work of so many labels, and so many labels are the work of one poll.
 const LABELS_A_CELL: usize = 32;
 const LABELS_A_POLL: usize = 8192;
+
+/// Labels go round in circles if the cells that they have met are taken so many times each.
+const MOST_LAPS: usize = 256;
 
 const NONE: u32 = u32::MAX;
 
@@ -111,7 +114,7 @@ impl<'a> Sidetracks<'a> {
             let label = Label { totals: Totals { cost: 0.0, drain }, turn: NONE };
             self.turn_off(&mut search, vec![label], turn)?;
         }
-        let (mut next_poll, mut is_full) = (0, false);
+        let (mut next_poll, mut taken, mut is_full) = (0, 0, false);
         while let Some((_, node)) = search.queue.pop() {
             if search.work >= next_poll {
                 next_poll = search.work + LABELS_A_POLL;
@@ -121,7 +124,8 @@ impl<'a> Sidetracks<'a> {
             search.held -= front.labels.capacity();
             // That is no error, since labels under more bounds may yet do with less.
             is_full |= course.memory_limit.check(self.memory(&search, &front)).is_err();
-            if is_full || search.work > wanted.most_labels {
+            taken += 1;
+            if is_full || search.work > wanted.most_labels || taken > MOST_LAPS * self.nodes.len() {
                 search.is_whole = false;
             } else if !front.labels.is_empty() && self.nodes[node as usize].next.is_some() {
                 self.spread(&mut search, node, front)?;
