@@ -1,6 +1,8 @@
 //! Large maps, extreme numbers, and what is refused.
 
-use ignatius::{Drain, Edit, Error, Grid, Moves, Planner, Query, ReachClass, Reason, Rules};
+use ignatius::{
+    Drain, Edit, Error, Grid, Moves, Planner, Query, ReachClass, Reason, Rules, SlopeCost,
+};
 
 fn line(costs: &[f64], rules: Rules) -> Result<Planner, Error> {
     Planner::new(Grid::new(1, costs.len(), costs)?, rules)
@@ -356,4 +358,46 @@ fn a_huge_capacity_does_not_swallow_the_initial_budget() {
         let left = route(3.5).unwrap().left.unwrap();
         assert_eq!(left[..5], [3.5, 2.5, 1.5, 0.5, capacity - 1.0]);
     }
+}
+
+/// The via is 80 from the start, and 40 from the station. A range of 100 goes to the station first, and spares the leg of 120.
+#[test]
+fn the_least_capacity_may_be_for_a_leg_that_only_saves_charge_for_a_later_one() {
+    for (gain, stations) in [(0.0, 1), (1.0, 1), (0.0, 40), (1.0, 40)] {
+        let grid = Grid::from_u8(12, 140, &[1; 12 * 140])
+            .unwrap()
+            .with_elevation(&[0.0; 12 * 140])
+            .unwrap();
+        let grid = grid.with_stations((100..100 + stations).map(|col| (0, col))).unwrap();
+        let rules = Rules::new()
+            .capacity(1.0)
+            .slope_cost(SlopeCost::None)
+            .climb_drain(2.0)
+            .descent_gain(gain);
+        let trip = Query::new((0, 0), (0, 100)).via([(10, 70)]);
+        assert_eq!(Planner::new(grid, rules).unwrap().min_capacity(&trip), Ok(Some(100.0)));
+    }
+}
+
+#[test]
+fn the_least_capacity_among_whole_regions_of_stations_needs_no_labels() {
+    const SIDE: usize = 150;
+    let cells = || (0..SIDE * SIDE).map(|at| (at / SIDE, at % SIDE));
+    let height = |(row, col): (usize, usize)| {
+        let (y, x) = (row as f64, col as f64);
+        (x / 7.0 + (y / 19.0).sin()).sin() + (y / 5.0 + x / 23.0).sin()
+    };
+    let grid = Grid::from_u8(SIDE, SIDE, &[1; SIDE * SIDE]).unwrap();
+    let grid = grid.with_elevation(&Vec::from_iter(cells().map(height))).unwrap();
+    let grid = grid.with_stations(cells().filter(|&cell| height(cell) < -1.5)).unwrap();
+    let rules = Rules::new().moves(Moves::Eight).slope_cost(SlopeCost::None).climb_drain(12.0);
+    let planner = |rules| Planner::new(grid.clone(), rules).unwrap();
+    let vias = (1..=8).map(|via| (via * 53 % SIDE, via * 97 % SIDE));
+    let round = Query::new((5, 5), (140, 20)).via(vias).via_drain(2.0);
+
+    let least =
+        planner(rules.clone().capacity(1.0).memory_limit(1)).min_capacity(&round).unwrap().unwrap();
+    let has_route =
+        |capacity| planner(rules.clone().capacity(capacity)).route(&round).unwrap().is_some();
+    assert!(has_route(least) && !has_route(least * (1.0 - 1e-8)));
 }

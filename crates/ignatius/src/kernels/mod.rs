@@ -21,6 +21,7 @@ pub(crate) mod sweep;
 pub(crate) mod tour;
 pub(crate) mod turns;
 mod wave;
+pub(crate) mod widening;
 
 use std::ops::Range;
 

@@ -1,10 +1,7 @@
 //! How far a budget goes, whatever the cost. Each function drives a wave that adds up drain and has
 //! no goals. Seeding a station with 0 is a refill, and lowers only the cells that it helps.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use super::{Guide, Wave, each_cell, each_member};
+use super::{Guide, Wave, each_member};
 use crate::model::{Bits, Budget, Error, Index, Path, memory};
 
 /// A wave whose amounts are what a budget has used. With a descent gain, the one inside counts from the floors.
@@ -180,49 +177,4 @@ pub(crate) fn to_nearest_station(
         }))?;
     }
     Ok(least)
-}
-
-/// The least range that gets from a start to an end: the bottleneck of the best chain of legs.
-/// `end_charge` gives what must be in hand at a cell for it to be an end, or infinity.
-///
-/// As in Prim's algorithm, the range grows only when no other station is within it. There must be no
-/// descent gain.
-pub(crate) fn least_range(
-    DrainWave(mut wave): DrainWave,
-    stations: &Bits,
-    end_charge: impl Fn(Index) -> f64,
-) -> Result<Option<f64>, Error> {
-    let (mut range, mut ceiling, mut to_end) = (0.0_f64, 0.0, f64::INFINITY);
-    // The bits of a drain sort as it does.
-    let mut waiting: BinaryHeap<Reverse<(u64, Index)>> = BinaryHeap::new();
-    loop {
-        wave.run(ceiling, None)?;
-        memory::reserve(&mut waiting, stations.count())?;
-        wave.take_gains(each_cell(|at, used| {
-            to_end = to_end.min(used + end_charge(at));
-            if used > 0.0 && stations.contains(at) {
-                waiting.push(Reverse((used.to_bits(), at)));
-            }
-        }))?;
-        while waiting.peek().is_some_and(|&Reverse((_, at))| wave.amount(at) == 0.0) {
-            waiting.pop();
-        }
-        let to_station = waiting.peek().map_or(f64::INFINITY, |next| f64::from_bits(next.0.0));
-        let nearest = to_station.min(to_end);
-        if wave.next_key()? < nearest {
-            ceiling = wave.next_ceiling()?.min(nearest);
-            continue;
-        }
-        range = range.max(nearest);
-        if to_end <= range {
-            return Ok(range.is_finite().then_some(range));
-        }
-        ceiling = range;
-        while let Some(&Reverse((used, station))) = waiting.peek()
-            && f64::from_bits(used) <= range
-        {
-            waiting.pop();
-            wave.seed(station, 0.0)?;
-        }
-    }
 }

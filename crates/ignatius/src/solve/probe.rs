@@ -33,6 +33,8 @@ pub(crate) enum Event {
     RefillInDoubt,
     /// One of the latter then beat every route with no refill.
     RefillWon,
+    /// A longer range got to a via with less used.
+    ViaHadSeveralArrivals,
 }
 
 #[cfg(not(test))]

@@ -4,9 +4,11 @@ use super::choice::{Choice, FEW_STATIONS};
 use super::regained::{self, uses_at_vias};
 use super::route::route;
 use crate::kernels::range;
+use crate::kernels::widening::{self, Arrival};
 use crate::model::{Budget, Error, Metric, memory};
 use crate::solve::end_charges::EndCharges;
 use crate::solve::kernel::{Kernel, Survey};
+use crate::solve::probe::{self, Event};
 use crate::solve::problem::Problem;
 use crate::solve::range::drain_wave;
 use crate::solve::stops::{StopSearch, Surveyor};
@@ -44,9 +46,7 @@ pub(crate) fn min_capacity(problem: &Problem, budget: &Budget) -> Result<Option<
             .then(|| regained::least_range(problem, &budget))
             .transpose()?
     } else if problem.vias.is_empty() {
-        let starts = problem.trip.starts.iter().map(|&start| (start, 0.0));
-        let wave = drain_wave(problem.trip, &budget, starts)?;
-        range::least_range(wave, budget.stations, |at| ends.at(at))?
+        range_part_by_part(problem, &budget, &ends, 0.0)?
     } else {
         range_through_vias(problem, &budget, &ends, 0.0)?
     };
@@ -74,6 +74,11 @@ fn range_through_vias(
         return Ok(None);
     }
     let kernel = Choice::new(problem, budget, false)?.kernel();
+    // The search over stops takes a wave from each station, and the other a longer one from each via.
+    let stations_outnumber = budget.stations.count() > FEW_STATIONS.max(problem.vias.cells.len());
+    if !problem.vias.any_order && (stations_outnumber || kernel == Kernel::Pareto) {
+        return range_part_by_part(problem, budget, ends, at_least);
+    }
     let _running = dispatch::begin(kernel);
     if kernel == Kernel::Pareto {
         return grid_labels::least_range(problem, budget, ends, at_least);
@@ -92,4 +97,30 @@ fn range_through_vias(
         }
         trial.limit = (2.0 * trial.limit).max(f64::MIN_POSITIVE).min(budget.limit);
     }
+}
+
+/// The same for vias in order, or none, with one wave for each part of the trip.
+fn range_part_by_part(
+    problem: &Problem,
+    budget: &Budget,
+    ends: &EndCharges,
+    at_least: f64,
+) -> Result<Option<f64>, Error> {
+    let (trip, mut starts) = (problem.trip, problem.trip.starts);
+    let mut arrivals = vec![Arrival { range: at_least, used: budget.used_at_start() }];
+    for (number, via) in problem.vias.cells.iter().enumerate() {
+        let drain = problem.vias.drain(number);
+        let backward = drain_wave(trip.reversed(), budget, [(*via, drain)])?;
+        let from_a_station = Some(range::to_nearest_station(backward, budget)?);
+        let stop = |at| if at == *via { drain } else { f64::INFINITY };
+        let wave = drain_wave(trip, budget, [])?;
+        arrivals = widening::arrivals(wave, budget, starts, &arrivals, stop, from_a_station)?;
+        if arrivals.len() > 1 {
+            probe::note(Event::ViaHadSeveralArrivals);
+        }
+        starts = std::slice::from_ref(via);
+    }
+    let wave = drain_wave(trip, budget, [])?;
+    let at_goals = widening::arrivals(wave, budget, starts, &arrivals, |at| ends.at(at), None)?;
+    Ok(at_goals.first().map(|arrival| arrival.range))
 }

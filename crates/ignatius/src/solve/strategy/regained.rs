@@ -61,21 +61,24 @@ fn known_to_suffice(problem: &Problem, budget: &Budget) -> Result<f64, Error> {
     if has_route {
         return Ok(budget.limit);
     }
-    // Backward, up to the part in which the budget runs out.
+    // Backward, until the budget runs out that way too. The leg that is too long is in a part that both ways get to.
     let mut ends = memory::collect(trip.goals.iter().map(|&goal| (goal, ends.at(goal))))?;
-    for via in (uses.len()..vias.cells.len()).rev() {
-        let needs = range::after_refills(trip.reversed(), budget, ends)?;
-        let need = needs.amount(vias.cells[via]);
-        if need > budget.limit {
-            return Ok(f64::INFINITY);
+    let mut known = f64::INFINITY;
+    for part in (0..=vias.cells.len()).rev() {
+        let (needs, via) =
+            (range::after_refills(trip.reversed(), budget, ends)?, part.checked_sub(1));
+        if part <= uses.len() {
+            let used = match via {
+                Some(via) => range::after_refills(trip, budget, [(vias.cells[via], uses[via])])?,
+                None => range::least_uses(trip, budget)?,
+            };
+            let through = trip.board.layout.indices().map(|at| used.amount(at) + needs.amount(at));
+            known = through.fold(known, f64::min);
         }
-        ends = vec![(vias.cells[via], need + vias.drain(via))];
+        let Some(via) = via.filter(|&via| needs.amount(vias.cells[via]) <= budget.limit) else {
+            break;
+        };
+        ends = vec![(vias.cells[via], needs.amount(vias.cells[via]) + vias.drain(via))];
     }
-    let needs = range::after_refills(trip.reversed(), budget, ends)?;
-    let used = match uses.last() {
-        Some(&used) => range::after_refills(trip, budget, [(vias.cells[uses.len() - 1], used)])?,
-        None => range::least_uses(trip, budget)?,
-    };
-    let through = trip.board.layout.indices().map(|at| used.amount(at) + needs.amount(at));
-    Ok(through.fold(f64::INFINITY, f64::min).max(budget.limit.next_up()))
+    Ok(known.max(budget.limit.next_up()))
 }
