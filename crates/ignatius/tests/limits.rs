@@ -395,8 +395,10 @@ fn the_least_capacity_among_whole_regions_of_stations_needs_no_labels() {
     let vias = (1..=8).map(|via| (via * 53 % SIDE, via * 97 % SIDE));
     let round = Query::new((5, 5), (140, 20)).via(vias).via_drain(2.0);
 
-    let least =
-        planner(rules.clone().capacity(1.0).memory_limit(1)).min_capacity(&round).unwrap().unwrap();
+    let frugal = planner(rules.clone().capacity(1.0).memory_limit(1));
+    let least = frugal.min_capacity(&round).unwrap().unwrap();
+    let in_any_order = frugal.min_capacity(&round.clone().any_order(true)).unwrap().unwrap();
+    assert!((in_any_order - least).abs() < 1e-9);
     let has_route =
         |capacity| planner(rules.clone().capacity(capacity)).route(&round).unwrap().is_some();
     assert!(has_route(least) && !has_route(least * (1.0 - 1e-8)));

@@ -77,6 +77,12 @@ impl Vias<'_> {
         self.drains.get(number).copied().unwrap_or(0.0)
     }
 
+    /// One of them, by its number.
+    pub fn only(self, number: usize) -> Self {
+        let drains = self.drains.get(number..=number).unwrap_or_default();
+        Self { cells: &self.cells[number..=number], drains, any_order: false }
+    }
+
     /// What the stops that are yet to be made drain.
     pub fn drain_ahead(&self, made: Made) -> f64 {
         let ahead = self.drains.iter().enumerate().filter(|&(number, _)| !self.has(made, number));

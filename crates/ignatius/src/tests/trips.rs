@@ -213,9 +213,11 @@ fn the_least_capacity_is_the_least() {
     };
     each_world(2500, trip, &mut test);
     each_world(30, many_stations, &mut test);
-    each_world(1500, |rng| World { any_order: false, ..roomy(rng).with_vias(rng, 6) }, &mut test);
+    for (any_order, vias) in [(false, 6), (true, 4)] {
+        each_world(1500, |rng| World { any_order, ..roomy(rng).with_vias(rng, vias) }, &mut test);
+    }
     tally.expect(Event::Ran(Kernel::Stops(Survey::Measured)), 400);
-    tally.expect(Event::Ran(Kernel::Pareto), 300);
+    tally.expect(Event::Ran(Kernel::Pareto), 100);
     tally.expect(Event::ViaHadSeveralArrivals, 50);
 }
 

@@ -66,7 +66,7 @@ fn range_through_vias(
     problem: &Problem,
     budget: &Budget,
     ends: &EndCharges,
-    at_least: f64,
+    mut at_least: f64,
 ) -> Result<Option<f64>, Error> {
     let model = problem.trip.board.model.without_rate();
     let problem = &Problem { max_cost: f64::INFINITY, ..problem.under(&model) };
@@ -74,11 +74,39 @@ fn range_through_vias(
         return Ok(None);
     }
     let kernel = Choice::new(problem, budget, false)?.kernel();
-    // The search over stops takes a wave from each station, and the other a longer one from each via.
+    // The search over stops takes a wave from each station, and that by parts a longer one from each via.
     let stations_outnumber = budget.stations.count() > FEW_STATIONS.max(problem.vias.cells.len());
-    if !problem.vias.any_order && (stations_outnumber || kernel == Kernel::Pareto) {
-        return range_part_by_part(problem, budget, ends, at_least);
+    if stations_outnumber || kernel == Kernel::Pareto {
+        let through = |vias, at_least| {
+            range_part_by_part(&Problem { vias, ..*problem }, budget, ends, at_least)
+        };
+        let as_listed = through(problem.vias, at_least)?;
+        let meets = |bound| as_listed.is_some_and(|range| range * budget.margin() <= bound);
+        if !problem.vias.any_order || meets(at_least) {
+            return Ok(as_listed);
+        }
+        // No order needs less than one via alone does, and among many stations most need no more.
+        for number in 0..problem.vias.cells.len() {
+            let Some(alone) = through(problem.vias.only(number), at_least)? else {
+                return Ok(None);
+            };
+            if meets(alone) {
+                return Ok(as_listed);
+            }
+            at_least = alone;
+        }
     }
+    range_on_a_network(problem, budget, ends, at_least, kernel)
+}
+
+/// The same by a bottleneck search, of the grid's steps or of the graph of stops.
+fn range_on_a_network(
+    problem: &Problem,
+    budget: &Budget,
+    ends: &EndCharges,
+    at_least: f64,
+    kernel: Kernel,
+) -> Result<Option<f64>, Error> {
     let _running = dispatch::begin(kernel);
     if kernel == Kernel::Pareto {
         return grid_labels::least_range(problem, budget, ends, at_least);
@@ -99,7 +127,7 @@ fn range_through_vias(
     }
 }
 
-/// The same for vias in order, or none, with one wave for each part of the trip.
+/// The same for any vias in the order listed, with one wave for each part of the trip.
 fn range_part_by_part(
     problem: &Problem,
     budget: &Budget,
