@@ -423,7 +423,7 @@ impl<'a> Slow<'a> {
             }
         }
         // Up and down a hill that gives everything back, rounding alone may gain a little.
-        let noise = if rules.descent_gain > 0.0 { 1e-12 } else { 0.0 };
+        let noise = if rules.descent_gain > 0.0 { 1e-15 * capacity.max(1e3) } else { 0.0 };
         let (mut arrivals, mut most_left) = (Arrivals::new(), FxHashMap::default());
         while let Some((Reverse(cost), left, place)) = heap.pop() {
             let (cost, left) = (f64::from_bits(cost), f64::from_bits(left));
